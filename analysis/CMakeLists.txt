@@ -1,0 +1,1 @@
+earshot_layer(analysis ABOVE estimators PACKAGES cairo xlsxwriter gsl)

@@ -1,0 +1,40 @@
+// Directions as seen from the listener's head.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    double azimuth_deg;   // in (-180, 180]: 0 ahead, positive to the right
+    double elevation_deg; // in [-90, 90]: positive upward
+} Direction;
+
+// Also the channel order of every stereo buffer.
+typedef enum { EAR_LEFT, EAR_RIGHT } Ear;
+enum { EAR_COUNT = 2 };
+
+// "left" or "right".
+const char *ear_name(Ear ear);
+
+static inline double to_radians(double angle_deg) {
+    return angle_deg * (G_PI / 180);
+}
+
+static inline double to_degrees(double angle_rad) {
+    return angle_rad * (180 / G_PI);
+}
+
+// The same angle in (-180, 180]. Never -0.
+double azimuth_wrap(double angle_deg);
+
+// The mirror image in the line through the ears: 45 becomes 135.
+double azimuth_front_back_mirror(double azimuth_deg);
+
+// The angle from the median plane, in [-90, 90]: 45 and 135 both give 45.
+double azimuth_lateral(double azimuth_deg);
+
+// The great-circle angle between two directions, in [0, 180].
+double direction_separation_deg(Direction a, Direction b);
+
+// True within a thousandth of a degree in both coordinates.
+bool direction_equal(Direction a, Direction b);

@@ -1,0 +1,32 @@
+// Files that are read within a limit, and written whole or not at all.
+#pragma once
+
+#include "common/error.h"
+
+#include <stdio.h>
+
+// Fails unless `path` is a readable regular file of at most `limit_bytes`.
+bool file_check(const char *path, size_t limit_bytes, GError **error);
+
+// The contents, followed by a NUL that is not counted. Fails as file_check does.
+GBytes *file_read(const char *path, size_t limit_bytes, GError **error);
+
+// Makes a folder and its parents. `mode` is as for mkdir.
+bool folder_make(const char *path, int mode, GError **error);
+
+// A file being written beside its destination. Freeing it unpublished leaves no trace.
+typedef struct {
+    char *destination;
+    char *path;   // for libraries that open files by name
+    FILE *stream; // for everything else
+} Draft;
+
+// `mode` is as for open: 0600 for personal data, else 0666.
+Draft *draft_new(const char *destination, int mode, GError **error);
+
+// Syncs the draft and moves it over the destination. Fails if any write to the stream failed.
+bool draft_publish(Draft *draft, GError **error);
+
+void draft_free(Draft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)

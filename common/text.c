@@ -1,0 +1,63 @@
+#include "common/text.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 48, REPLACEMENT_CHARACTER = 0xFFFD };
+
+static bool steers_terminal(gunichar character) {
+    bool overrides_direction = (character >= 0x202A && character <= 0x202E) ||
+                               (character >= 0x2066 && character <= 0x2069);
+    return overrides_direction || (g_unichar_iscntrl(character) && character != '\n');
+}
+
+char *text_printable(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *safe = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(safe,
+                                steers_terminal(character) ? REPLACEMENT_CHARACTER : character);
+    }
+    return g_string_free(safe, FALSE);
+}
+
+// Insertions, deletions, changes and swaps of neighbours, in the first LONGEST_NAME bytes.
+static size_t edit_distance(const char *a, const char *b) {
+    size_t rows = strnlen(a, LONGEST_NAME), columns = strnlen(b, LONGEST_NAME);
+    size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            bool differ = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            size_t gap = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+            cost[i][j] = MIN(gap, cost[i - 1][j - 1] + differ);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+const char *text_nearest(const char *typed, const char *const *names) {
+    const char *nearest = NULL;
+    size_t too_far = 2 + strnlen(typed, LONGEST_NAME) / 4;
+    for (; *names; names++) {
+        size_t distance = edit_distance(typed, *names);
+        if (strlen(typed) >= 3 && g_str_has_prefix(*names, typed))
+            distance = MIN(distance, 1);
+        if (distance < too_far) {
+            nearest = *names;
+            too_far = distance;
+        }
+    }
+    return nearest;
+}
+
+char *text_suggestion(const char *typed, const char *const *names) {
+    const char *nearest = text_nearest(typed, names);
+    return nearest ? g_strdup_printf(" Did you mean '%s'?", nearest) : g_strdup("");
+}

@@ -1,0 +1,6 @@
+add_subdirectory(store)
+add_subdirectory(audio)
+add_subdirectory(session)
+add_subdirectory(screen)
+add_subdirectory(study)
+add_subdirectory(cli)

@@ -1,0 +1,1 @@
+earshot_layer(audio ABOVE stimuli PACKAGES portaudio-2.0)

@@ -1,0 +1,156 @@
+#include "harness/cli/command.h"
+
+#include <string.h>
+
+struct Call {
+    const Command *command;
+    size_t option_count;
+    char ***values;  // [option_count]: each value that the option was given
+    gboolean *flags; // [option_count]
+    char **words;    // the program's name, then the arguments
+};
+
+static GOptionContext *new_parser(Call *call) {
+    const Command *command = call->command;
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, call->option_count + 1);
+    for (size_t i = 0; i < call->option_count; i++) {
+        const Option *option = &command->options[i];
+        // Values are taken as file names, so that no locale can change their bytes.
+        entries[i] = (GOptionEntry){
+            .long_name = option->name,
+            .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+            .arg_data = option->value ? (void *)&call->values[i] : &call->flags[i],
+            .description = option->help,
+            .arg_description = option->value,
+        };
+    }
+    GOptionContext *parser = g_option_context_new(command->arguments);
+    g_autofree char *example = g_strdup_printf("Example:\n  %s\n", command->example);
+    g_option_context_set_summary(parser, command->summary);
+    g_option_context_set_description(parser, example);
+    g_option_context_add_main_entries(parser, entries, NULL);
+    return parser;
+}
+
+static bool check_options(const Call *call, GError **error) {
+    for (size_t i = 0; i < call->option_count; i++) {
+        const Option *option = &call->command->options[i];
+        if (option->required && !call->values[i])
+            return fail_call(error, "--%s %s is missing", option->name, option->value);
+        if (call->values[i] && call->values[i][1])
+            return fail_call(error, "--%s is given twice", option->name);
+    }
+    return true;
+}
+
+static bool check_arguments(const Call *call, GError **error) {
+    const char *arguments = call->command->arguments;
+    g_auto(GStrv) expected = g_strsplit(arguments ? arguments : "", " ", -1);
+    size_t given = g_strv_length(call->words) - 1, most = g_strv_length(expected);
+    if (given > most)
+        return fail_call(error, "unexpected argument '%s'", call_argument(call, most));
+    if (given < most && expected[given][0] != '[')
+        return fail_call(error, "%s is missing", expected[given]);
+    return true;
+}
+
+Call *call_parse(const Command *command, char *const *words, GError **error) {
+    g_autoptr(Call) call = g_new0(Call, 1);
+    call->command = command;
+    while (command->options && command->options[call->option_count].name)
+        call->option_count++;
+    call->values = g_new0(char **, call->option_count);
+    call->flags = g_new0(gboolean, call->option_count);
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, command->name);
+    g_strv_builder_addv(builder, (const char **)words);
+    call->words = g_strv_builder_end(builder);
+
+    g_autoptr(GOptionContext) parser = new_parser(call);
+    g_autoptr(GError) problem = NULL;
+    if (!g_option_context_parse_strv(parser, &call->words, &problem)) {
+        fail_call(error, "%s", problem->message);
+        return NULL;
+    }
+    if (!check_arguments(call, error) || !check_options(call, error))
+        return NULL;
+    return g_steal_pointer(&call);
+}
+
+void call_free(Call *call) {
+    for (size_t i = 0; i < call->option_count; i++)
+        g_strfreev(call->values[i]);
+    g_free(call->values);
+    g_free(call->flags);
+    g_strfreev(call->words);
+    g_free(call);
+}
+
+const char *call_argument(const Call *call, size_t index) {
+    return index + 1 < g_strv_length(call->words) ? call->words[index + 1] : NULL;
+}
+
+static size_t option_index(const Call *call, const char *name) {
+    for (size_t i = 0; i < call->option_count; i++)
+        if (strcmp(call->command->options[i].name, name) == 0)
+            return i;
+    g_error("%s does not declare --%s", call->command->name, name);
+}
+
+const char *call_text(const Call *call, const char *option) {
+    char **values = call->values[option_index(call, option)];
+    return values ? values[0] : NULL;
+}
+
+bool call_flag(const Call *call, const char *option) {
+    return call->flags[option_index(call, option)];
+}
+
+char **call_list(const Call *call, const char *option) {
+    const char *text = call_text(call, option);
+    char **items = text ? g_strsplit(text, ",", -1) : NULL;
+    for (char **item = items; item && *item; item++)
+        g_strstrip(*item);
+    return items;
+}
+
+bool call_integer(const Call *call, const char *option, int64_t lowest, int64_t highest,
+                  int64_t *value, GError **error) {
+    const char *text = call_text(call, option);
+    gint64 parsed = *value;
+    if (text && !g_ascii_string_to_signed(text, 10, lowest, highest, &parsed, NULL))
+        return fail_call(error, "--%s takes a whole number from %lld to %lld, not '%s'", option,
+                         (long long)lowest, (long long)highest, text);
+    *value = parsed;
+    return true;
+}
+
+bool call_number(const Call *call, const char *option, double lowest, double highest, double *value,
+                 GError **error) {
+    const char *text = call_text(call, option);
+    if (!text)
+        return true;
+    char *end;
+    double parsed = g_ascii_strtod(text, &end);
+    if (end == text || *end || !(parsed >= lowest && parsed <= highest))
+        return fail_call(error, "--%s takes a number from %g to %g, not '%s'", option, lowest,
+                         highest, text);
+    *value = parsed;
+    return true;
+}
+
+bool call_choice(const Call *call, const char *option, int *index, GError **error) {
+    const char *text = call_text(call, option);
+    if (!text)
+        return true;
+    const char *listed = call->command->options[option_index(call, option)].value;
+    g_auto(GStrv) choices = g_strsplit(listed, "|", -1);
+    for (int i = 0; choices[i]; i++) {
+        if (g_ascii_strcasecmp(choices[i], text) == 0) {
+            *index = i;
+            return true;
+        }
+    }
+    return fail_call(error, "--%s takes %s, not '%s'", option, listed, text);
+}

@@ -1,0 +1,48 @@
+// A command of the program. Its description drives parsing, --help, the man page and completion.
+#pragma once
+
+#include "common/error.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const char *name;  // without the dashes
+    const char *value; // as help shows it ("FILE", "left|right"); NULL for a flag
+    const char *help;
+    bool required;
+} Option;
+
+typedef struct Call Call;
+
+typedef struct {
+    const char *name;      // one word or two: "participant add"
+    const char *arguments; // "STUDY ID [NOTE]", where brackets mark optional ones; NULL if none
+    const char *summary;
+    const char *example;
+    const Option *options; // ended by {0}; NULL if none
+    bool (*run)(const Call *call, GError **error);
+} Command;
+
+// Parses the words that follow the command's name. Prints help and exits on --help.
+Call *call_parse(const Command *command, char *const *words, GError **error);
+void call_free(Call *call);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Call, call_free)
+
+// NULL for an optional argument that was left out.
+const char *call_argument(const Call *call, size_t index);
+
+// NULL if the option was not given.
+const char *call_text(const Call *call, const char *option);
+bool call_flag(const Call *call, const char *option);
+
+// The comma-separated items, trimmed; NULL if the option was not given. Free with g_strfreev.
+char **call_list(const Call *call, const char *option);
+
+// These leave `value` alone if the option was not given, and fail for a value out of range.
+bool call_integer(const Call *call, const char *option, int64_t lowest, int64_t highest,
+                  int64_t *value, GError **error);
+bool call_number(const Call *call, const char *option, double lowest, double highest, double *value,
+                 GError **error);
+
+// The index of the option's value among the alternatives that its `value` lists with "|".
+bool call_choice(const Call *call, const char *option, int *index, GError **error);

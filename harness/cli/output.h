@@ -1,0 +1,17 @@
+// How commands print: data on standard output, everything else on standard error.
+#pragma once
+
+#include "analysis/table.h"
+#include "harness/cli/command.h"
+
+// A line of progress or a warning, with users' text made safe for the terminal.
+void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// The option that print_table reads.
+#define FORMAT_OPTION                                                                              \
+    { "format", "table|csv|json|markdown|latex", "How to print the table (default: table)", false }
+
+// Fails early, before long work, for a --format that print_table would refuse.
+bool check_format(const Call *call, GError **error);
+
+bool print_table(const Call *call, const Table *table, GError **error);

@@ -1,0 +1,1 @@
+earshot_layer(screen ABOVE session PACKAGES ncursesw)

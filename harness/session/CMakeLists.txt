@@ -1,0 +1,1 @@
+earshot_layer(session ABOVE common protocols)

@@ -1,0 +1,1 @@
+earshot_layer(store ABOVE common stimuli estimators protocols PACKAGES sqlite3)

@@ -1,0 +1,1 @@
+earshot_layer(study ABOVE analysis protocols store session screen audio)

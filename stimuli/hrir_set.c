@@ -1,0 +1,30 @@
+#include "stimuli/hrir_set.h"
+
+HrirSet *hrir_set_new(const Direction *directions, size_t count, size_t taps, double rate_hz) {
+    HrirSet *set = g_new(HrirSet, 1);
+    *set = (HrirSet){
+        .rate_hz = rate_hz,
+        .taps = taps,
+        .count = count,
+        .directions = g_memdup2(directions, count * sizeof *directions),
+        .distances_m = g_new(double, count),
+        .samples = g_new0(float, count *EAR_COUNT *taps),
+    };
+    for (size_t i = 0; i < count; i++)
+        set->distances_m[i] = 1;
+    return set;
+}
+
+void hrir_set_free(HrirSet *set) {
+    g_free(set->directions);
+    g_free(set->distances_m);
+    g_free(set->samples);
+    g_free(set);
+}
+
+gssize hrir_set_find(const HrirSet *set, Direction direction) {
+    for (size_t i = 0; i < set->count; i++)
+        if (direction_equal(set->directions[i], direction))
+            return (gssize)i;
+    return -1;
+}

@@ -1,0 +1,26 @@
+// Head-related impulse responses for a set of directions.
+#pragma once
+
+#include "common/direction.h"
+
+typedef struct {
+    double rate_hz;
+    size_t taps;
+    size_t count;
+    Direction *directions; // [count]
+    double *distances_m;   // [count]
+    float *samples;        // [count][EAR_COUNT][taps]
+} HrirSet;
+
+// Silent responses, at 1 m, for a copy of the directions.
+HrirSet *hrir_set_new(const Direction *directions, size_t count, size_t taps, double rate_hz);
+void hrir_set_free(HrirSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HrirSet, hrir_set_free)
+
+// One ear's `taps` samples for the direction at `index`.
+static inline float *hrir_set_response(const HrirSet *set, size_t index, Ear ear) {
+    return set->samples + (index * EAR_COUNT + ear) * set->taps;
+}
+
+// The first index of exactly this direction, or -1.
+gssize hrir_set_find(const HrirSet *set, Direction direction);

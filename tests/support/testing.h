@@ -1,0 +1,43 @@
+// What all tests share: a scratch folder, the real data, and the built program.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Starts GLib's test framework in a new, empty working folder, which also serves as the home,
+// cache and configuration folder. testing_run removes it, and gives 77 if a test was skipped.
+void testing_init(int *argc, char ***argv);
+int testing_run(void);
+
+// A path in the real data. Where that is absent, marks the test as skipped and gives NULL.
+// These paths are never freed.
+const char *data_path(const char *relative);
+const char *source_path(const char *relative);
+const char *earshot_program(void);
+
+void write_text(const char *path, const char *text);
+char *read_text(const char *path);
+
+typedef struct {
+    int status; // the exit status, or minus the signal
+    char *out, *err;
+} Outcome;
+
+void outcome_free(Outcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
+
+// Runs the built program, without a terminal, on arguments that are split as a shell would.
+Outcome *earshot(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// As earshot(), asserting success. Gives standard output, which is never freed.
+const char *earshot_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// As earshot(), asserting this status and a message that contains `expected`.
+void earshot_refuses(int status, const char *expected, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+#define assert_contains(text, part) check_contains(text, part, G_STRLOC)
+void check_contains(const char *text, const char *part, const char *place);
+
+// Asserts that the error is set and mentions `part`, then clears it.
+#define assert_fails_with(error, part) check_error(&(error), part, G_STRLOC)
+void check_error(GError **error, const char *part, const char *place);

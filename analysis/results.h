@@ -1,0 +1,70 @@
+// All that analysis knows of a study, or of a file of trials.
+#pragma once
+
+#include "analysis/table.h"
+#include "common/trial.h"
+
+typedef struct {
+    const char *id;
+    const char *exclusion; // the reason; NULL unless excluded
+    const char *sex;       // NULL if unknown
+    double age_years;      // NaN if unknown
+} ListenerFacts;
+
+typedef struct {
+    const char *first, *second;
+} MethodPair;
+
+// What one version of the protocol did, for the methods paragraph.
+typedef struct {
+    int protocol_version;
+    const char *source; // a phrase: "pink-noise bursts", "the sound file speech.wav"
+    double duration_s;  // of one stimulus; NaN if unknown
+    int repetitions;
+    bool blocked; // methods came in blocks, not interleaved
+    int practice_trials;
+    bool feedback;    // in practice
+    int replay_limit; // negative for none
+    double rove_db;   // the level varied by up to this much, up or down
+    bool common_itd;
+    bool checks; // of level and of left and right
+} Procedure;
+
+// Things that can differ between sittings or listeners. Each is a list of the values really used.
+typedef enum {
+    FACT_PROGRAM_VERSION, // "0.1.0"
+    FACT_HEADPHONES,
+    FACT_DEVICE,
+    FACT_SAMPLE_RATE_HZ, // at the device: "48000"
+    FACT_LEVEL_DB_SPL,   // "65"; "uncalibrated" for a sitting without calibration
+    FACT_EQUALISATION,   // the name of the headphone filter's file
+    FACT_MODEL,          // "dnn37: 35 CIPIC subjects, 100000 epochs, SHA-256 1f3a9c0e"
+    FACT_ADJUSTMENT,     // a sentence on an input that was limited, a direction that was moved...
+} Fact;
+enum { FACT_COUNT = FACT_ADJUSTMENT + 1 };
+
+typedef struct {
+    const char *name; // of the study's folder or the file, without its path
+    TrialSet *trials; // of every status, by participant and then in the order of presentation
+
+    // The rest is known only for a study.
+    Table *details;    // more columns for exports, with one row for each trial; or NULL
+    GArray *listeners; // ListenerFacts, for those who have trials
+    GArray *procedures;
+    GPtrArray *facts[FACT_COUNT];
+    const char *primary_score; // a column of `score`, fixed by the protocol; or NULL
+    GArray *planned_pairs;     // MethodPair
+
+    GStringChunk *texts;
+} Results;
+
+// With no trials, and empty arrays. `path` gives the name.
+Results *results_new(const char *path);
+void results_free(Results *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
+
+// A copy that lives as long as the results, for the texts above. NULL gives NULL.
+const char *results_keep(Results *results, const char *text);
+
+// Adds a value to a fact's list, unless it is there already.
+void results_add_fact(Results *results, Fact fact, const char *format, ...) G_GNUC_PRINTF(3, 4);

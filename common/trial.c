@@ -1,0 +1,30 @@
+#include "common/trial.h"
+
+const char *trial_status_name(TrialStatus status) {
+    static const char *const names[TRIAL_STATUS_COUNT] = {
+        "scored", "practice", "superseded", "missed", "underrun", "spoiled", "unanswered"};
+    return names[status];
+}
+
+TrialSet *trial_set_new(void) {
+    TrialSet *set = g_new0(TrialSet, 1);
+    set->names = g_string_chunk_new(1024);
+    return set;
+}
+
+void trial_set_free(TrialSet *set) {
+    g_string_chunk_free(set->names);
+    g_free(set->items);
+    g_free(set);
+}
+
+void trial_set_add(TrialSet *set, const Trial *trial) {
+    if (set->count == set->capacity) {
+        set->capacity = MAX(2 * set->capacity, 256);
+        set->items = g_renew(Trial, set->items, set->capacity);
+    }
+    Trial *copy = &set->items[set->count++];
+    *copy = *trial;
+    copy->participant = g_string_chunk_insert_const(set->names, trial->participant);
+    copy->method = g_string_chunk_insert_const(set->names, trial->method);
+}

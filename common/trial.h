@@ -1,0 +1,46 @@
+// The record of one presentation and its answer, wherever it came from.
+#pragma once
+
+#include "common/direction.h"
+
+typedef enum {
+    TRIAL_SCORED,
+    TRIAL_PRACTICE,
+    TRIAL_SUPERSEDED, // an answer that the participant then corrected
+    TRIAL_MISSED,     // spoiled: the participant said "I missed it"
+    TRIAL_UNDERRUN,   // spoiled: the sound had a gap
+    TRIAL_SPOILED,    // spoiled in another way, such as by a lost device
+    TRIAL_UNANSWERED, // a row of a trial file that has no response
+} TrialStatus;
+enum { TRIAL_STATUS_COUNT = TRIAL_UNANSWERED + 1 };
+
+// As trial files spell it: "scored", "practice" and so on.
+const char *trial_status_name(TrialStatus status);
+
+typedef struct {
+    const char *participant, *method;
+    Direction target;
+    double response_deg;    // an azimuth; NaN only if the trial is not scored
+    double response_time_s; // from the sound's onset; NaN if unknown
+    double rating;          // of how far outside the head the sound was; NaN if not asked
+    int sitting;            // from 1
+    int protocol_version;   // from 1
+    int replays;
+    TrialStatus status;
+    bool simulated;
+    bool unfinished; // the participant has trials left to do
+    bool excluded;   // the participant is left out of the analysis
+} Trial;
+
+typedef struct {
+    Trial *items;
+    size_t count, capacity;
+    GStringChunk *names;
+} TrialSet;
+
+TrialSet *trial_set_new(void);
+void trial_set_free(TrialSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrialSet, trial_set_free)
+
+// Copies the trial and its names. Within a set, equal names are the same pointer.
+void trial_set_add(TrialSet *set, const Trial *trial);

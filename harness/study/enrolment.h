@@ -1,0 +1,23 @@
+// Bringing participants into a study, and keeping what is known of them.
+#pragma once
+
+#include "harness/store/participant.h"
+#include "harness/study/study.h"
+
+// What is given for one participant. Whatever is NULL or NaN stays as it was.
+typedef struct {
+    const char *id;
+    const Person *person; // its measurements, and its ear image if it has one
+    const char *photos[EAR_COUNT];
+    const char *crops[EAR_COUNT]; // "X,Y,WIDTH,HEIGHT" in the upright photo
+    const char *sofa;
+    bool flip_sofa;
+    const char *details[DETAIL_COUNT]; // "" clears one
+} Enrolment;
+
+// Adds the participant, or adds to the one with this ID. Once they have answered, nothing from
+// which their sounds were made can be changed.
+bool study_enrol(Study *study, const Enrolment *enrolment, GError **error);
+
+// Fails, suggesting the nearest ID, if there is none such.
+Participant *study_participant(Study *study, const char *id, GError **error);

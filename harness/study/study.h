@@ -1,0 +1,50 @@
+// A study: a folder that holds protocol.ini, study.db and the files that the protocol names.
+#pragma once
+
+#include "harness/store/records.h"
+#include "protocols/protocol.h"
+
+typedef struct Study Study;
+
+typedef struct {
+    const char *protocol; // a preset's name or a file; NULL for "default"
+    const char *source;   // a sound file in place of the protocol's source, or NULL
+    bool simulated;       // it takes only models' answers, where others take only people's
+} StudyRecipe;
+
+// Makes a study in a new or empty folder, with a copy of every file that the protocol names.
+// A failure leaves nothing behind.
+Study *study_create(const char *folder, const StudyRecipe *recipe, GError **error);
+
+// Makes a study for simulated listeners, with the protocol, files and seed of another.
+Study *study_create_simulated(const char *folder, Study *original, GError **error);
+
+typedef enum { STUDY_READ, STUDY_WRITE } StudyAccess;
+
+// Fails, changing nothing, for a study that is damaged or of a newer format, and with STUDY_WRITE
+// for one that is read-only. A Study and its sittings serve one thread at a time.
+Study *study_open(const char *folder, StudyAccess access, GError **error);
+void study_free(Study *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
+
+const char *study_folder(const Study *study);
+bool study_is_simulated(const Study *study);
+
+// What protocol.ini says now, read at the first call. The study owns it.
+const Protocol *study_protocol(Study *study, GError **error);
+
+// Fails if writing to `path` would replace one of the study's own files.
+bool study_check_destination(Study *study, const char *path, GError **error);
+
+// Everything between these two is stored in one step, with one sync, or not at all. Freeing the
+// study in between drops it.
+bool study_begin_batch(Study *study, GError **error);
+bool study_commit_batch(Study *study, GError **error);
+
+// The device last used or calibrated in this study. Both are left alone if there is none.
+bool study_remembered_device(Study *study, char **name, char **host_api, GError **error);
+
+// Records that the device plays `signal_dbfs` (RMS in one channel, where a constant 1 is 0 dB) at
+// `meter_db_spl`.
+bool study_calibrate(Study *study, const DeviceFacts *device, double signal_dbfs,
+                     double meter_db_spl, GError **error);

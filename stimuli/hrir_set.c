@@ -28,3 +28,18 @@ gssize hrir_set_find(const HrirSet *set, Direction direction) {
             return (gssize)i;
     return -1;
 }
+
+HrirSet *hrir_set_padded(const HrirSet *set, size_t before, size_t after) {
+    HrirSet *padded = hrir_set_new_like(set, before + set->taps + after, set->rate_hz);
+    for (size_t i = 0; i < set->count; i++)
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            memcpy(hrir_set_response(padded, i, ear) + before, hrir_set_response(set, i, ear),
+                   set->taps * sizeof(float));
+    return padded;
+}
+
+HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz) {
+    HrirSet *like = hrir_set_new(set->directions, set->count, taps, rate_hz);
+    memcpy(like->distances_m, set->distances_m, set->count * sizeof *set->distances_m);
+    return like;
+}

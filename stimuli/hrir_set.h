@@ -24,3 +24,9 @@ static inline float *hrir_set_response(const HrirSet *set, size_t index, Ear ear
 
 // The first index of exactly this direction, or -1.
 gssize hrir_set_find(const HrirSet *set, Direction direction);
+
+// A copy whose responses start `before` samples later and end with `after` more zeros.
+HrirSet *hrir_set_padded(const HrirSet *set, size_t before, size_t after);
+
+// Silent responses for the same directions and distances.
+HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz);

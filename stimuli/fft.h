@@ -1,0 +1,40 @@
+// Fourier transforms of real signals, in double precision.
+//
+// FFTW's planner is not thread-safe, so plans are made under a lock, once for each size. An Fft is
+// cheap to make and belongs to one thread. Plans are never timed, so results do not vary by run.
+#pragma once
+
+#include <complex.h>
+#include <glib.h>
+
+// A plan serves any buffers that are aligned like those it was made with.
+enum { FFT_ALIGNMENT = 64 };
+
+typedef struct {
+    size_t size, bins;        // bins = size / 2 + 1
+    double *samples;          // [size]
+    double complex *spectrum; // [bins]
+    struct FftPlans *plans;
+} Fft;
+
+// Both buffers start as zeros.
+Fft *fft_new(size_t size);
+void fft_free(Fft *fft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fft, fft_free)
+
+// The smallest power of two that is at least `count`.
+size_t fft_size_for(size_t count);
+
+// From `samples` to `spectrum`.
+void fft_forward(Fft *fft);
+
+// The spectrum of a signal of any length at the Fft's bins: a short one is padded with zeros, and
+// a long one is wrapped around.
+void fft_forward_signal(Fft *fft, const float *signal, size_t count);
+
+// From `spectrum`, which it destroys, to `samples`. It undoes fft_forward, scale included.
+void fft_inverse(Fft *fft);
+
+static inline double squared_magnitude(double complex value) {
+    return creal(value) * creal(value) + cimag(value) * cimag(value);
+}

@@ -1,0 +1,18 @@
+// Levels of a finished sound. A square wave at full scale has 0 dBFS, and silence minus infinity.
+#pragma once
+
+#include "common/error.h"
+#include "stimuli/sound.h"
+
+// Levels are taken over stretches of this length, close to a sound level meter's "fast".
+#define LEVEL_STRETCH_S 0.1
+
+// The highest sample. NaN if a sample is not finite.
+double sound_peak_dbfs(const Sound *sound);
+
+// The unweighted RMS of the loudest stretch in the louder channel: what a ceiling in dB SPL limits.
+double sound_level_dbfs(const Sound *sound);
+
+// The last guard before a device or a file. Fails if a sample is not finite or reaches full scale,
+// or if sound_level_dbfs is over `ceiling_dbfs`, which is 0 where nothing is calibrated.
+bool sound_check_safe(const Sound *sound, double ceiling_dbfs, GError **error);

@@ -1,0 +1,25 @@
+// A sound in memory. Full scale is 1.
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    double rate_hz;
+    size_t frames;
+    size_t channels; // 1 for a source; EAR_COUNT, left first, for a stimulus
+    float *samples;  // [frames][channels]
+} Sound;
+
+// Silence.
+Sound *sound_new(size_t frames, size_t channels, double rate_hz);
+void sound_free(Sound *sound);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sound, sound_free)
+
+static inline double sound_duration_s(const Sound *sound) {
+    return (double)sound->frames / sound->rate_hz;
+}
+
+void sound_amplify(Sound *sound, double gain_db);
+
+// Fades both ends with a raised cosine, each over `ramp_s` or half of the sound if that is less.
+void sound_ramp(Sound *sound, double ramp_s);

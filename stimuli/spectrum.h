@@ -1,0 +1,15 @@
+// Log-magnitude spectra and minimum phase. Like all of stimuli/, safe on several threads.
+#pragma once
+
+#include <stddef.h>
+
+// Writes 20 log10 |H| for bins 0 to fft_size / 2. Never below -200 dB, so always finite.
+void log_magnitude_db(const float *response, size_t taps, size_t fft_size, double *magnitude_db);
+
+// Writes the first `taps` samples of the minimum-phase response that has this magnitude at bins 0
+// to fft_size / 2. `taps` is at most `fft_size`, which is even.
+void minimum_phase_from_db(const double *magnitude_db, size_t fft_size, float *response,
+                           size_t taps);
+
+// Writes the minimum-phase response of the same length and magnitude. `result` may be `response`.
+void minimum_phase(const float *response, size_t taps, float *result);

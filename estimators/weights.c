@@ -1,0 +1,107 @@
+// Encoded, weights are a run of arrays: a NUL-ended name, a 32-bit count, and that many IEEE
+// floats. Numbers are little-endian.
+#include "estimators/weights.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 63, MOST_ARRAYS = 256 };
+
+typedef struct {
+    char *name;
+    size_t count;
+    float *values;
+} Array;
+
+struct Weights {
+    GArray *arrays;
+};
+
+static void array_clear(void *data) {
+    Array *array = data;
+    g_free(array->name);
+    g_free(array->values);
+}
+
+Weights *weights_new(void) {
+    Weights *weights = g_new(Weights, 1);
+    weights->arrays = g_array_new(FALSE, FALSE, sizeof(Array));
+    g_array_set_clear_func(weights->arrays, array_clear);
+    return weights;
+}
+
+void weights_free(Weights *weights) {
+    g_array_unref(weights->arrays);
+    g_free(weights);
+}
+
+float *weights_add(Weights *weights, const char *name, size_t count) {
+    Array array = {g_strdup(name), count, g_new0(float, MAX(count, 1))};
+    g_array_append_val(weights->arrays, array);
+    return array.values;
+}
+
+const float *weights_get(const Weights *weights, const char *name, size_t count, GError **error) {
+    for (size_t i = 0; i < weights->arrays->len; i++) {
+        const Array *array = &g_array_index(weights->arrays, Array, i);
+        if (strcmp(array->name, name) != 0)
+            continue;
+        if (array->count != count)
+            return fail_null(error, "the weights '%s' hold %zu values, not %zu", name, array->count,
+                             count);
+        return array->values;
+    }
+    return fail_null(error, "the weights '%s' are missing", name);
+}
+
+// Copies 32-bit words between this machine's byte order and the file's.
+static void copy_words(void *to, const void *from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        guint32 word;
+        memcpy(&word, (const char *)from + i * sizeof word, sizeof word);
+        word = GUINT32_TO_LE(word);
+        memcpy((char *)to + i * sizeof word, &word, sizeof word);
+    }
+}
+
+static void append_words(GByteArray *bytes, const void *words, size_t count) {
+    guint end = bytes->len;
+    g_byte_array_set_size(bytes, end + (guint)(count * sizeof(guint32)));
+    copy_words(bytes->data + end, words, count);
+}
+
+GBytes *weights_encode(const Weights *weights) {
+    GByteArray *bytes = g_byte_array_new();
+    for (size_t i = 0; i < weights->arrays->len; i++) {
+        const Array *array = &g_array_index(weights->arrays, Array, i);
+        guint32 count = (guint32)array->count;
+        g_byte_array_append(bytes, (const guint8 *)array->name, (guint)strlen(array->name) + 1);
+        append_words(bytes, &count, 1);
+        append_words(bytes, array->values, count);
+    }
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+Weights *weights_decode(GBytes *bytes, GError **error) {
+    g_autoptr(Weights) weights = weights_new();
+    size_t left;
+    const char *at = g_bytes_get_data(bytes, &left);
+    while (left > 0) {
+        guint32 count;
+        size_t name_size = strnlen(at, left) + 1, head_size = name_size + sizeof count;
+        if (name_size > LONGEST_NAME || head_size > left || weights->arrays->len == MOST_ARRAYS)
+            return fail_null(error, "an array of weights is malformed");
+        copy_words(&count, at + name_size, 1);
+        if (count > (left - head_size) / sizeof(float))
+            return fail_null(error, "the weights '%s' are cut short", at);
+
+        float *values = weights_add(weights, at, count);
+        copy_words(values, at + head_size, count);
+        for (size_t i = 0; i < count; i++)
+            if (!isfinite(values[i]))
+                return fail_null(error, "the weights '%s' are not finite", at);
+        at += head_size + count * sizeof(float);
+        left -= head_size + count * sizeof(float);
+    }
+    return g_steal_pointer(&weights);
+}

@@ -1,0 +1,221 @@
+#include "tests/support/sound_server.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CHANNELS = 2, FRAME_BYTES = CHANNELS * sizeof(float), GLANCE_US = 5000, PATIENCE_S = 60 };
+
+struct SoundServer {
+    GPid pid;
+    int rate_hz;
+    char *address;
+    GHashTable *sink_modules;
+};
+
+static GMutex recording_lock;
+
+// Sets a variable to a path in the working folder, and gives its value.
+static const char *set_path(const char *variable, const char *prefix, const char *name) {
+    g_autofree char *path = g_canonicalize_filename(name, NULL);
+    g_autofree char *value = g_strconcat(prefix, path, NULL);
+    g_setenv(variable, value, TRUE);
+    return g_getenv(variable);
+}
+
+void sound_isolate(void) {
+    g_assert_no_errno(g_mkdir_with_parents("sound", 0700));
+    set_path("XDG_RUNTIME_DIR", "", "sound");
+    set_path("PULSE_RUNTIME_PATH", "", "sound");
+    set_path("PULSE_STATE_PATH", "", "sound");
+    set_path("PULSE_COOKIE", "", "sound/cookie");
+    set_path("DBUS_SESSION_BUS_ADDRESS", "unix:path=", "sound/no-bus");
+    set_path("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=", "sound/no-bus");
+    g_setenv("JACK_DEFAULT_SERVER", "earshot-test-none", TRUE);
+    g_unsetenv("DISPLAY");
+    g_unsetenv("PULSE_SINK");
+    g_autofree char *configuration =
+        g_strdup_printf("pcm.default { type pulse server \"%s\" }\n",
+                        set_path("PULSE_SERVER", "unix:", "sound/ear"));
+    write_text(set_path("ALSA_CONFIG_PATH", "", "sound/alsa.conf"), configuration);
+}
+
+// A failed test aborts, and must leave nothing running.
+static void end_with_parent(G_GNUC_UNUSED void *data) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static GPid start_helper(const char *line, int *output) {
+    g_auto(GStrv) words = NULL;
+    g_assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
+    g_autoptr(GError) error = NULL;
+    GPid pid;
+    g_spawn_async_with_pipes(NULL, words, NULL,
+                             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                                 G_SPAWN_STDERR_TO_DEV_NULL,
+                             end_with_parent, NULL, &pid, NULL, output, NULL, &error);
+    g_assert_no_error(error);
+    return pid;
+}
+
+static void end_helper(GPid pid) {
+    kill(pid, SIGKILL);
+    waitpid(pid, NULL, 0);
+}
+
+static void wait_a_moment(int64_t since_us) {
+    g_assert_cmpint(g_get_monotonic_time() - since_us, <, PATIENCE_S * G_USEC_PER_SEC);
+    g_usleep(GLANCE_US);
+}
+
+// Gives what pactl printed, or NULL if it failed.
+static char *try_control(const SoundServer *server, const char *arguments) {
+    g_autofree char *line = g_strdup_printf("pactl --server '%s' %s", server->address, arguments);
+    g_autofree char *output = NULL, *complaint = NULL;
+    int status;
+    g_assert_true(g_spawn_command_line_sync(line, &output, &complaint, &status, NULL));
+    return status == 0 ? g_steal_pointer(&output) : NULL;
+}
+
+SoundServer *sound_server_start(int rate_hz) {
+    sound_isolate();
+    SoundServer *server = g_new0(SoundServer, 1);
+    server->rate_hz = rate_hz;
+    server->address = g_strdup(g_getenv("PULSE_SERVER"));
+    server->sink_modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *line = g_strdup_printf(
+        "pulseaudio -n --daemonize=no --use-pid-file=no --exit-idle-time=-1 --realtime=no "
+        "--high-priority=no --disable-shm=yes "
+        "-L 'module-native-protocol-unix socket=\"%s\" auth-anonymous=1'",
+        server->address + strlen("unix:"));
+    server->pid = start_helper(line, NULL);
+
+    g_autofree char *answer = NULL;
+    for (int64_t since_us = g_get_monotonic_time(); !(answer = try_control(server, "info"));)
+        wait_a_moment(since_us);
+    sound_server_add_sink(server, "headphones");
+    return server;
+}
+
+void sound_server_free(SoundServer *server) {
+    end_helper(server->pid);
+    g_hash_table_destroy(server->sink_modules);
+    g_free(server->address);
+    g_free(server);
+}
+
+GPid sound_server_pid(const SoundServer *server) {
+    return server->pid;
+}
+
+int sound_server_control(const SoundServer *server, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *arguments = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_autofree char *output = try_control(server, arguments);
+    if (!output)
+        g_error("pactl %s failed", arguments);
+    return (int)strtol(output, NULL, 10);
+}
+
+void sound_server_add_sink(SoundServer *server, const char *name) {
+    int module = sound_server_control(server,
+                                      "load-module module-null-sink sink_name=%s format=float32le "
+                                      "rate=%d channels=2 norewinds=1",
+                                      name, server->rate_hz);
+    g_hash_table_insert(server->sink_modules, g_strdup(name), GINT_TO_POINTER(module));
+}
+
+void sound_server_remove_sink(SoundServer *server, const char *name) {
+    sound_server_control(server, "unload-module %d",
+                         GPOINTER_TO_INT(g_hash_table_lookup(server->sink_modules, name)));
+}
+
+size_t recording_frames(const Recording *recording) {
+    return recording->bytes->len / FRAME_BYTES;
+}
+
+const float *recording_samples(const Recording *recording) {
+    return (const float *)recording->bytes->data;
+}
+
+static int64_t duration_us(const Recording *recording) {
+    return (int64_t)recording_frames(recording) * G_USEC_PER_SEC / recording->rate_hz;
+}
+
+static void *read_recording(void *data) {
+    Recording *recording = data;
+    guint8 bytes[1 << 16];
+    for (ssize_t count; (count = read(recording->pipe, bytes, sizeof bytes)) > 0;) {
+        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording_lock);
+        // Frames can only arrive late, so the earliest arrival tells when they were played.
+        int64_t start_us = g_get_real_time() - duration_us(recording);
+        g_byte_array_append(recording->bytes, bytes, (guint)count);
+        recording->start_utc_us = MIN(recording->start_utc_us, start_us);
+    }
+    return NULL;
+}
+
+static bool has_reached(const Recording *recording, int64_t time_utc_us) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording_lock);
+    return recording->bytes->len > 0 &&
+           recording->start_utc_us + duration_us(recording) > time_utc_us;
+}
+
+static void catch_up(const Recording *recording) {
+    int64_t now_utc_us = g_get_real_time();
+    for (int64_t since_us = g_get_monotonic_time(); !has_reached(recording, now_utc_us);)
+        wait_a_moment(since_us);
+}
+
+Recording *recording_start(const SoundServer *server, const char *sink) {
+    Recording *recording = g_new(Recording, 1);
+    *recording = (Recording){server->rate_hz, g_byte_array_new(), .start_utc_us = G_MAXINT64};
+    g_autofree char *line =
+        g_strdup_printf("parec --server '%s' --device %s.monitor --format float32le --rate %d "
+                        "--channels 2 --latency-msec 10 --raw",
+                        server->address, sink, server->rate_hz);
+    recording->pid = start_helper(line, &recording->pipe);
+    recording->reader = g_thread_new("recorder", read_recording, recording);
+    catch_up(recording);
+    return recording;
+}
+
+static void end_recorder(Recording *recording) {
+    end_helper(recording->pid);
+    g_thread_join(g_steal_pointer(&recording->reader));
+    close(recording->pipe);
+}
+
+void recording_stop(Recording *recording) {
+    catch_up(recording);
+    end_recorder(recording);
+}
+
+void recording_free(Recording *recording) {
+    if (recording->reader)
+        end_recorder(recording);
+    g_byte_array_unref(recording->bytes);
+    g_free(recording);
+}
+
+gssize recording_find(const Recording *recording, size_t from, const float *samples,
+                      size_t frames) {
+    size_t count = frames * CHANNELS, loudest = 0;
+    for (size_t i = 0; i < count; i++)
+        if (fabsf(samples[i]) > fabsf(samples[loudest]))
+            loudest = i;
+    for (size_t start = from; start + frames <= recording_frames(recording); start++) {
+        const float *played = recording_samples(recording) + start * CHANNELS;
+        size_t same = 0;
+        while (played[loudest] == samples[loudest] && same < count && played[same] == samples[same])
+            same++;
+        if (same == count)
+            return (gssize)start;
+    }
+    return -1;
+}

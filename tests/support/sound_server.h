@@ -1,0 +1,49 @@
+// A private PulseAudio server in the working folder, and a recorder of what is played on it.
+#pragma once
+
+#include "tests/support/testing.h"
+
+// Hides the machine's own sound devices and servers from this process and its children.
+// Afterwards the only device is "default", which works while a SoundServer runs.
+void sound_isolate(void);
+
+typedef struct SoundServer SoundServer;
+
+// Isolates, and starts a server whose only sink is "headphones". One may run at a time.
+SoundServer *sound_server_start(int rate_hz);
+
+// Kills it, as a crash would.
+void sound_server_free(SoundServer *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SoundServer, sound_server_free)
+
+GPid sound_server_pid(const SoundServer *server);
+
+// Runs pactl on the server, and gives the number that it prints: that of a loaded module.
+int sound_server_control(const SoundServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void sound_server_add_sink(SoundServer *server, const char *name);
+void sound_server_remove_sink(SoundServer *server, const char *name);
+
+typedef struct {
+    int rate_hz;
+    GByteArray *bytes;
+    int64_t start_utc_us; // when the first frame was played
+    GPid pid;
+    int pipe;
+    GThread *reader;
+} Recording;
+
+// Records a sink from now on. The members may be read after recording_stop.
+Recording *recording_start(const SoundServer *server, const char *sink);
+
+// Returns once everything that was played before the call is in the recording.
+void recording_stop(Recording *recording);
+void recording_free(Recording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
+
+// [frames][2], left first.
+const float *recording_samples(const Recording *recording);
+size_t recording_frames(const Recording *recording);
+
+// The first frame, at or after `from`, where exactly these stereo samples were played; or -1.
+gssize recording_find(const Recording *recording, size_t from, const float *samples, size_t frames);

@@ -1,1 +1,1 @@
-earshot_layer(protocols ABOVE common PACKAGES inih)
+earshot_layer(protocols ABOVE common)

@@ -7,7 +7,15 @@
 #define PINK_BURSTS "pink-bursts"
 #define MEASURED_METHOD "measured"
 
-enum { PROTOCOL_LIMIT_BYTES = 256 * 1024, REPLAYS_UNLIMITED = G_MAXINT };
+enum {
+    PROTOCOL_FORMAT = 1,
+    PROTOCOL_LIMIT_BYTES = 256 * 1024,
+    MOST_CONDITIONS = 32,
+    MOST_AZIMUTHS = 360,
+    MOST_TRIALS = 100000, // of one participant
+};
+
+enum { REPLAYS_UNLIMITED = G_MAXINT };
 
 typedef enum { ORDER_INTERLEAVED, ORDER_BLOCKS } MethodOrder;
 typedef enum { ITD_NATIVE, ITD_COMMON } ItdChoice;
@@ -33,6 +41,9 @@ typedef struct {
 
 // Members bear the names of their keys. Files are named relative to the study's folder.
 typedef struct {
+    // [earshot]
+    int format;
+
     // [design]
     GArray *conditions; // of Condition: `methods`, then any other [hrtf NAME]
     GArray *directions; // of Direction: `azimuths`
@@ -78,6 +89,9 @@ typedef struct {
     const char *const *scores;
 } Vocabulary;
 
+// The text of a protocol file. Fails unless it is UTF-8.
+char *protocol_read_text(const char *path, GError **error);
+
 // `name` stands for the text in messages. The error lists every faulty line.
 Protocol *protocol_parse(const char *text, const char *name, const Vocabulary *vocabulary,
                          GError **error);
@@ -96,3 +110,9 @@ static inline Direction protocol_direction(const Protocol *protocol, size_t inde
 gssize protocol_find_condition(const Protocol *protocol, const char *name);
 
 bool protocol_has_sound_file(const Protocol *protocol);
+
+// The scored trials of one sitting.
+size_t protocol_trial_count(const Protocol *protocol);
+
+// The addresses (char **) of all members that name a file.
+GPtrArray *protocol_files(Protocol *protocol);

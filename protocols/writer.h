@@ -1,0 +1,13 @@
+// Protocols as text. protocol_parse gives the same protocol back.
+#pragma once
+
+#include "protocols/protocol.h"
+
+// Every key with a comment, for people to edit.
+char *protocol_commented_text(const Protocol *protocol);
+
+// Every key and nothing else. Equal protocols give equal text.
+char *protocol_plain_text(const Protocol *protocol);
+
+// Adds a phrase such as "repetitions was 3 and is now 4" for each setting that differs.
+void protocol_list_changes(const Protocol *before, const Protocol *after, GPtrArray *changes);

@@ -45,7 +45,7 @@ int measurement_find(const char *name);
 // NaN, which stands for unknown, passes.
 bool measurement_check(size_t index, double value, GError **error);
 
-// Checks every value, and then that they are not together in inches, millimetres or radians where
+// Checks every value, and then that they are not together in inches or radians where
 // each could pass alone. Names every impossible value.
 bool measurements_check(const double values[MEASUREMENT_COUNT], GError **error);
 

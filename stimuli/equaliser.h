@@ -5,8 +5,8 @@
 #include "stimuli/hrir_set.h"
 
 // Reads the impulse response of an equalising filter (not of the headphones themselves), of at
-// most 1 s: mono for both ears, or stereo. Gives it as a set of one pair at `rate_hz`. Fails as
-// sound_read does, and if a channel is silent or the two differ enough to move the sound sideways.
+// most 2 s: mono for both ears, or stereo. Gives it as a set of one pair at `rate_hz`. Fails as
+// sound_read does, and for a filter that is silent, comes late, or would move the sound sideways.
 HrirSet *equaliser_read(const char *path, double rate_hz, GError **error);
 
 // Every response convolved with its ear's filter. The rates must be equal.

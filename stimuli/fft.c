@@ -8,10 +8,11 @@ typedef struct FftPlans {
     struct FftPlans *next;
 } FftPlans;
 
+GMutex fft_planner_lock;
+
 static FftPlans *plans_for(const Fft *fft) {
-    static GMutex lock;
     static FftPlans *known;
-    g_mutex_lock(&lock);
+    g_mutex_lock(&fft_planner_lock);
     FftPlans *plans = known;
     while (plans && plans->size != fft->size)
         plans = plans->next;
@@ -27,7 +28,7 @@ static FftPlans *plans_for(const Fft *fft) {
         };
         known = plans;
     }
-    g_mutex_unlock(&lock);
+    g_mutex_unlock(&fft_planner_lock);
     return plans;
 }
 

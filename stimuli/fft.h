@@ -22,6 +22,9 @@ Fft *fft_new(size_t size);
 void fft_free(Fft *fft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fft, fft_free)
 
+// Held while any FFTW plan is made.
+extern GMutex fft_planner_lock;
+
 // The smallest power of two that is at least `count`.
 size_t fft_size_for(size_t count);
 

@@ -43,3 +43,14 @@ HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz) {
     memcpy(like->distances_m, set->distances_m, set->count * sizeof *set->distances_m);
     return like;
 }
+
+void hrir_set_swap_ears(HrirSet *set) {
+    for (size_t i = 0; i < set->count; i++) {
+        float *left = hrir_set_response(set, i, EAR_LEFT), *right = left + set->taps;
+        for (size_t tap = 0; tap < set->taps; tap++) {
+            float held = left[tap];
+            left[tap] = right[tap];
+            right[tap] = held;
+        }
+    }
+}

@@ -30,3 +30,5 @@ HrirSet *hrir_set_padded(const HrirSet *set, size_t before, size_t after);
 
 // Silent responses for the same directions and distances.
 HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz);
+
+void hrir_set_swap_ears(HrirSet *set);

@@ -106,8 +106,12 @@ HrirSet *hrir_set_with_itds(const HrirSet *set, const double *itds_s) {
     return result;
 }
 
+double direction_rightward(Direction direction) {
+    return sin(to_radians(direction.azimuth_deg)) * cos(to_radians(direction.elevation_deg));
+}
+
 double spherical_head_itd_s(Direction direction) {
     const double radius_m = 0.0875, sound_speed_m_s = 343;
-    double sine = sin(to_radians(direction.azimuth_deg)) * cos(to_radians(direction.elevation_deg));
+    double sine = direction_rightward(direction);
     return radius_m / sound_speed_m_s * (asin(sine) + sine);
 }

@@ -17,5 +17,8 @@ void hrir_restore_itd(HrirSet *set, size_t index, double itd_s);
 // A longer copy of any set with the same magnitudes and the ITDs `itds_s[set->count]`.
 HrirSet *hrir_set_with_itds(const HrirSet *set, const double *itds_s);
 
+// The direction's part along the line through the ears, from -1 (left) to 1 (right).
+double direction_rightward(Direction direction);
+
 // Woodworth's ITD for a sphere of 8.75 cm radius: one that favours no method.
 double spherical_head_itd_s(Direction direction);

@@ -4,8 +4,10 @@
 #include "common/error.h"
 #include "stimuli/sound.h"
 
-// Levels are taken over stretches of this length, close to a sound level meter's "fast".
-#define LEVEL_STRETCH_S 0.1
+// Levels are taken over stretches of 100 ms, close to a sound level meter's "fast".
+static inline size_t level_stretch_frames(double rate_hz) {
+    return (size_t)(rate_hz / 10 + 0.5);
+}
 
 // The highest sample. NaN if a sample is not finite.
 double sound_peak_dbfs(const Sound *sound);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     double rate_hz;
@@ -18,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sound, sound_free)
 static inline double sound_duration_s(const Sound *sound) {
     return (double)sound->frames / sound->rate_hz;
 }
+
+// False for a sample that is not finite, or so large that it can only be damage.
+bool samples_are_sane(const float *samples, size_t count);
 
 void sound_amplify(Sound *sound, double gain_db);
 

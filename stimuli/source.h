@@ -28,8 +28,9 @@ typedef struct {
     char *warning; // a sentence, if the band is too narrow to carry front/back cues; else NULL
 } SourceFile;
 
-// Fails as sound_read does, and for a file that is silent, under 10 ms long, or whose channels
-// cancel. A constant offset is removed.
-SourceFile *source_file_read(const char *path, double rate_hz, double ramp_s, GError **error);
+// Reads and fails as sound_read does. Also fails for a file that is silent, under 10 ms long, or
+// whose channels cancel. A constant offset is removed.
+SourceFile *source_file_read(const char *path, double excerpt_s, double rate_hz, double ramp_s,
+                             GError **error);
 void source_file_free(SourceFile *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)

@@ -1,0 +1,48 @@
+#include "stimuli/level.h"
+
+#include "stimuli/decibels.h"
+
+#include <stdint.h>
+
+double sound_peak_dbfs(const Sound *sound) {
+    // Without their sign, floats order as their bits do, with infinity and NaN on top.
+    union {
+        float value;
+        uint32_t bits;
+    } peak = {0}, sample;
+    for (size_t i = 0; i < sound->frames * sound->channels; i++) {
+        sample.value = fabsf(sound->samples[i]);
+        peak.bits = MAX(peak.bits, sample.bits);
+    }
+    return isfinite(peak.value) ? gain_to_db(peak.value) : NAN;
+}
+
+double sound_level_dbfs(const Sound *sound) {
+    size_t stretch = CLAMP(sound->frames, 1, level_stretch_frames(sound->rate_hz));
+    double highest = 0;
+    for (size_t start = 0; start < sound->frames; start += stretch) {
+        size_t end = MIN(start + stretch, sound->frames) * sound->channels;
+        for (size_t channel = 0; channel < sound->channels; channel++) {
+            double energy = 0;
+            for (size_t i = start * sound->channels + channel; i < end; i += sound->channels)
+                energy += (double)sound->samples[i] * sound->samples[i];
+            highest = fmax(highest, energy);
+        }
+    }
+    return power_to_db(highest / (double)stretch);
+}
+
+bool sound_check_safe(const Sound *sound, double ceiling_dbfs, GError **error) {
+    double peak_dbfs = sound_peak_dbfs(sound);
+    if (isnan(peak_dbfs))
+        return fail(error, "the sound holds samples that are not finite; check the HRTFs");
+    if (peak_dbfs >= 0)
+        return fail(error, "the sound would clip, by %.1f dB; lower the level", peak_dbfs);
+    if (peak_dbfs <= ceiling_dbfs) // no RMS is above the peak
+        return true;
+    double excess_db = sound_level_dbfs(sound) - ceiling_dbfs;
+    if (!(excess_db <= 0))
+        return fail(error, "the sound would be %.1f dB over the ceiling; lower the level",
+                    excess_db);
+    return true;
+}

@@ -1,0 +1,127 @@
+// Overlap-save convolution. With the left response as the real part of a complex filter and the
+// right one as its imaginary part, one inverse transform gives interleaved stereo.
+#include "stimuli/render.h"
+
+#include "stimuli/decibels.h"
+#include "stimuli/fft.h"
+#include "stimuli/level.h"
+
+#include <fftw3.h>
+
+enum { SMALLEST_BLOCK = 1024 };
+
+typedef struct {
+    fftwf_plan real_forward, forward, inverse;
+} Plans;
+
+typedef struct {
+    size_t size;
+    float *mono;                               // [size]
+    float complex *filter, *spectrum, *stereo; // [size]
+    Plans plans;
+} Convolver;
+
+static Plans plans_for(const Convolver *convolver) {
+    static Plans by_log_size[64];
+    int size = (int)convolver->size;
+    Plans *plans = &by_log_size[g_bit_storage(convolver->size)];
+    g_mutex_lock(&fft_planner_lock);
+    if (!plans->forward) {
+        float complex *spectrum = convolver->spectrum, *stereo = convolver->stereo;
+        *plans = (Plans){
+            fftwf_plan_dft_r2c_1d(size, convolver->mono, spectrum, FFTW_ESTIMATE),
+            fftwf_plan_dft_1d(size, stereo, spectrum, FFTW_FORWARD, FFTW_ESTIMATE),
+            fftwf_plan_dft_1d(size, spectrum, stereo, FFTW_BACKWARD, FFTW_ESTIMATE),
+        };
+    }
+    g_mutex_unlock(&fft_planner_lock);
+    return *plans;
+}
+
+static Convolver convolver_make(const HrirSet *hrirs, size_t index, double gain_db) {
+    size_t size = fft_size_for(MAX(4 * hrirs->taps, SMALLEST_BLOCK));
+    Convolver convolver = {
+        .size = size,
+        .mono = g_aligned_alloc(size, sizeof(float), FFT_ALIGNMENT),
+        .filter = g_aligned_alloc(size, sizeof(float complex), FFT_ALIGNMENT),
+        .spectrum = g_aligned_alloc(size, sizeof(float complex), FFT_ALIGNMENT),
+        .stereo = g_aligned_alloc0(size, sizeof(float complex), FFT_ALIGNMENT),
+    };
+    convolver.plans = plans_for(&convolver);
+
+    float scale = (float)(db_to_gain(gain_db) / (double)size);
+    const float *left = hrir_set_response(hrirs, index, EAR_LEFT);
+    const float *right = hrir_set_response(hrirs, index, EAR_RIGHT);
+    for (size_t i = 0; i < hrirs->taps; i++)
+        convolver.stereo[i] = scale * (left[i] + I * right[i]);
+    fftwf_execute_dft(convolver.plans.forward, convolver.stereo, convolver.filter);
+    return convolver;
+}
+
+static void convolver_clear(Convolver *convolver) {
+    g_aligned_free(convolver->mono);
+    g_aligned_free(convolver->filter);
+    g_aligned_free(convolver->spectrum);
+    g_aligned_free(convolver->stereo);
+}
+
+// Takes the source from `history` frames before `start`, with silence beyond its ends.
+static void load_block(Convolver *convolver, const Sound *source, size_t start, size_t history) {
+    size_t silent = history - MIN(start, history), first = start + silent - history;
+    size_t count = MIN(convolver->size - silent, source->frames - first);
+    if (count < convolver->size)
+        memset(convolver->mono, 0, convolver->size * sizeof(float));
+    memcpy(convolver->mono + silent, source->samples + first, count * sizeof(float));
+}
+
+static void filter_block(Convolver *convolver) {
+    fftwf_execute_dft_r2c(convolver->plans.real_forward, convolver->mono, convolver->spectrum);
+    // As pairs of floats, since C's complex product spends its time looking for infinities.
+    float(*spectrum)[2] = (float(*)[2])convolver->spectrum;
+    float(*filter)[2] = (float(*)[2])convolver->filter;
+    for (size_t bin = 0; bin <= convolver->size / 2; bin++) {
+        // A real signal's spectrum has the conjugate at the negative frequency.
+        size_t mirror = (convolver->size - bin) & (convolver->size - 1);
+        float real = spectrum[bin][0], imaginary = spectrum[bin][1];
+        spectrum[mirror][0] = real * filter[mirror][0] + imaginary * filter[mirror][1];
+        spectrum[mirror][1] = real * filter[mirror][1] - imaginary * filter[mirror][0];
+        spectrum[bin][0] = real * filter[bin][0] - imaginary * filter[bin][1];
+        spectrum[bin][1] = real * filter[bin][1] + imaginary * filter[bin][0];
+    }
+    fftwf_execute_dft(convolver->plans.inverse, convolver->spectrum, convolver->stereo);
+}
+
+Sound *render(const Sound *source, const HrirSet *hrirs, size_t index, double gain_db) {
+    g_assert(source->channels == 1 && source->rate_hz == hrirs->rate_hz && index < hrirs->count);
+    Convolver convolver = convolver_make(hrirs, index, gain_db);
+    size_t history = hrirs->taps - 1, hop = convolver.size - history;
+    Sound *sound = sound_new(source->frames + history, EAR_COUNT, source->rate_hz);
+    for (size_t start = 0; start < sound->frames; start += hop) {
+        load_block(&convolver, source, start, history);
+        filter_block(&convolver);
+        memcpy(sound->samples + start * EAR_COUNT, convolver.stereo + history,
+               MIN(hop, sound->frames - start) * sizeof *convolver.stereo);
+    }
+    convolver_clear(&convolver);
+    return sound;
+}
+
+// No signal comes out of the direction's filters with a peak raised by more than this.
+static double highest_peak_gain_db(const HrirSet *hrirs, size_t index) {
+    double sums[EAR_COUNT] = {0};
+    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+        for (size_t i = 0; i < hrirs->taps; i++)
+            sums[ear] += fabsf(hrir_set_response(hrirs, index, ear)[i]);
+    return gain_to_db(fmax(sums[EAR_LEFT], sums[EAR_RIGHT]));
+}
+
+double render_peak_dbfs(const Sound *source, const HrirSet *hrirs, double floor_dbfs) {
+    double source_dbfs = sound_peak_dbfs(source), peak_dbfs = floor_dbfs;
+    for (size_t i = 0; i < hrirs->count; i++) {
+        if (source_dbfs + highest_peak_gain_db(hrirs, i) <= peak_dbfs)
+            continue;
+        g_autoptr(Sound) sound = render(source, hrirs, i, 0);
+        peak_dbfs = fmax(peak_dbfs, sound_peak_dbfs(sound));
+    }
+    return peak_dbfs;
+}

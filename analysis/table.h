@@ -3,6 +3,8 @@
 
 #include "common/error.h"
 
+#include <stdio.h>
+
 typedef enum { COLUMN_TEXT, COLUMN_NUMBER } ColumnType;
 
 typedef struct {
@@ -25,3 +27,44 @@ void table_add_number(Table *table, double number);
 
 // A remark that readers need beside the table.
 void table_add_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Every format then says that the answers are simulated: data formats in a last column named
+// "simulated", unless there is one, and the others in the title.
+void table_mark_simulated(Table *table);
+
+// A file saved from the table is then readable by its owner alone.
+void table_mark_personal(Table *table);
+
+size_t table_row_count(const Table *table);
+size_t table_column_count(const Table *table);
+const Column *table_column(const Table *table, size_t column);
+
+// Adds the cells of one row of `source` to `table`.
+void table_copy_row(Table *table, const Table *source, size_t row);
+
+typedef enum {
+    FORMAT_TEXT,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_MARKDOWN,
+    FORMAT_LATEX,
+    FORMAT_TSV,
+    FORMAT_HTML,
+    FORMAT_WORKBOOK, // cannot be streamed
+} TableFormat;
+
+// True for the formats that programs read.
+bool format_is_data(TableFormat format);
+
+// The format that a file's extension asks for.
+bool format_of_path(const char *path, TableFormat *format, GError **error);
+
+// Data formats hold neither the title nor the notes: show these with table_write_notes.
+void table_write(const Table *table, TableFormat format, FILE *stream);
+void table_write_notes(const Table *table, FILE *stream);
+
+// Writes the file, in the format of its extension, whole or not at all.
+bool table_save(const Table *table, const char *path, GError **error);
+
+// The same for several tables, one after the other. Data formats take only one.
+bool tables_save(const Table *const *tables, size_t count, const char *path, GError **error);

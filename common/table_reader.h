@@ -58,6 +58,9 @@ size_t table_reader_line(const TableReader *reader);
 // or says NA, N/A, #N/A or NaN.
 const char *table_reader_text(const TableReader *reader, int field);
 
+// The same for a name, which may be "NA": NULL only if the column is absent or the cell empty.
+const char *table_reader_name(const TableReader *reader, int field);
+
 // A finite number, with a decimal point or comma, or NaN for a cell that is missing as above or
 // holds a lone dash. Fails for anything else, and for a number such as 1,234 unless the file's
 // other numbers show which mark is the decimal one.

@@ -12,3 +12,27 @@ void say(const char *format, ...) {
     g_autofree char *safe = text_printable(message);
     fprintf(stderr, "%s\n", safe);
 }
+
+bool call_format(const Call *call, TableFormat *format, GError **error) {
+    // FORMAT_OPTION lists the formats in the order of their values.
+    int index = FORMAT_TEXT;
+    bool known = call_choice(call, "format", &index, error);
+    *format = (TableFormat)index;
+    return known;
+}
+
+bool check_format(const Call *call, GError **error) {
+    TableFormat format;
+    return call_format(call, &format, error);
+}
+
+bool print_table(const Call *call, const Table *table, GError **error) {
+    TableFormat format;
+    if (!call_format(call, &format, error))
+        return false;
+    table_write(table, format, stdout);
+    fflush(stdout);
+    if (format_is_data(format))
+        table_write_notes(table, stderr);
+    return true;
+}

@@ -9,9 +9,15 @@ void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // The option that print_table reads.
 #define FORMAT_OPTION                                                                              \
-    { "format", "table|csv|json|markdown|latex", "How to print the table (default: table)", false }
+    {                                                                                              \
+        "format", "table|csv|json|markdown|latex|tsv", "How to print the table (default: table)",  \
+            false                                                                                  \
+    }
 
 // Fails early, before long work, for a --format that print_table would refuse.
 bool check_format(const Call *call, GError **error);
 
 bool print_table(const Call *call, const Table *table, GError **error);
+
+// The format that --format asks for.
+bool call_format(const Call *call, TableFormat *format, GError **error);

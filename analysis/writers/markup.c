@@ -1,0 +1,148 @@
+// Markdown, LaTeX and HTML: tables for documents.
+#include "analysis/writers/writers.h"
+#include "common/text.h"
+
+#include <string.h>
+
+// Writes the character at `at` so that it stays text.
+typedef void (*Escape)(const char *at, const char *start, FILE *stream);
+
+typedef struct {
+    Escape escape;
+    const char *row_start, *between, *row_end;
+    const char *minus;
+} Markup;
+
+static void write_escaped(const Markup *markup, const char *text, FILE *stream) {
+    g_autofree char *one_line = g_strdelimit(g_strdup(text), "\t\r\n", ' ');
+    g_autofree char *safe = text_printable(one_line);
+    for (const char *at = safe; *at; at++)
+        markup->escape(at, safe, stream);
+}
+
+static void write_between(const Markup *markup, const char *before, const char *text,
+                          const char *after, FILE *stream) {
+    fputs(before, stream);
+    write_escaped(markup, text, stream);
+    fputs(after, stream);
+}
+
+static void write_caption(const Markup *markup, const Table *table, const char *before,
+                          const char *after, FILE *stream) {
+    g_autofree char *caption = table_caption(table);
+    if (*caption)
+        write_between(markup, before, caption, after, stream);
+}
+
+static void write_notes(const Markup *markup, const Table *table, const char *before,
+                        const char *after, FILE *stream) {
+    for (size_t i = 0; i < table->notes->len; i++)
+        write_between(markup, before, table->notes->pdata[i], after, stream);
+}
+
+static void write_cell(const Markup *markup, const Table *table, size_t row, size_t column,
+                       FILE *stream) {
+    NumberText room;
+    const char *text = table_cell_text(table, row, column, &room);
+    bool negative = !table_cell(table, row, column).text && *text == '-';
+    write_between(markup, negative ? markup->minus : "", text + negative, "", stream);
+}
+
+static void write_header(const Markup *markup, const Table *table, FILE *stream) {
+    for (size_t column = 0; column < table_column_count(table); column++)
+        write_between(markup, column > 0 ? markup->between : markup->row_start,
+                      table_column(table, column)->name, "", stream);
+    fputs(markup->row_end, stream);
+}
+
+static void write_rows(const Markup *markup, const Table *table, FILE *stream) {
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        for (size_t column = 0; column < table_column_count(table); column++) {
+            fputs(column > 0 ? markup->between : markup->row_start, stream);
+            write_cell(markup, table, row, column, stream);
+        }
+        fputs(markup->row_end, stream);
+    }
+}
+
+static bool holds_numbers(const Table *table, size_t column) {
+    return table_column(table, column)->type == COLUMN_NUMBER;
+}
+
+static void escape_markdown(const char *at, const char *start, FILE *stream) {
+    bool inside_word =
+        *at == '_' && at > start && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+    if (strchr("\\`*_[]<>|&~$#", *at) && !inside_word)
+        fputc('\\', stream);
+    fputc(*at, stream);
+}
+
+void write_markdown(const Table *table, FILE *stream) {
+    static const Markup markdown = {escape_markdown, "| ", " | ", " |\n", "-"};
+    write_caption(&markdown, table, "**", "**\n\n", stream);
+    write_header(&markdown, table, stream);
+    for (size_t column = 0; column < table_column_count(table); column++)
+        fputs(holds_numbers(table, column) ? "| ---: " : "| --- ", stream);
+    fputs("|\n", stream);
+    write_rows(&markdown, table, stream);
+    write_notes(&markdown, table, "\n", "\n", stream);
+}
+
+static void escape_latex(const char *at, const char *start, FILE *stream) {
+    static const char *const commands[UCHAR_MAX + 1] = {
+        ['\\'] = "textbackslash", ['~'] = "textasciitilde", ['^'] = "textasciicircum",
+        ['<'] = "textless",       ['>'] = "textgreater",    ['|'] = "textbar"};
+    const char *command = commands[(unsigned char)*at];
+    // After the "\\" that ends a row, these would be taken for its options.
+    bool reads_as_option = at == start && strchr("[*", *at);
+    bool joins_next = (*at == '-' && at[1] == '-') || at[1] == '`';
+    if (command)
+        fprintf(stream, "\\%s{}", command);
+    else if (strchr("&%$#_{}", *at))
+        fprintf(stream, "\\%c", *at);
+    else
+        fprintf(stream, "%s%c%s", reads_as_option ? "{}" : "", *at, joins_next ? "{}" : "");
+}
+
+// Needs no packages.
+void write_latex(const Table *table, FILE *stream) {
+    static const Markup latex = {escape_latex, "", " & ", " \\\\\n", "$-$"};
+    fputs("\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}\n", stream);
+    write_caption(&latex, table, "\\caption{", "}\n", stream);
+    fputs("\\begin{tabular}{", stream);
+    for (size_t column = 0; column < table_column_count(table); column++)
+        fputc(holds_numbers(table, column) ? 'r' : 'l', stream);
+    fputs("}\n\\hline\n", stream);
+    write_header(&latex, table, stream);
+    fputs("\\hline\n", stream);
+    write_rows(&latex, table, stream);
+    fputs("\\hline\n\\end{tabular}\n", stream);
+    write_notes(&latex, table, "\\par\\smallskip{\\raggedright ", "\\par}\n", stream);
+    fputs("\\end{table}\n", stream);
+}
+
+static void escape_html(const char *at, G_GNUC_UNUSED const char *start, FILE *stream) {
+    fprintf(stream, strchr("&<>\"'", *at) ? "&#%d;" : "%c", *at);
+}
+
+void write_html(const Table *table, FILE *stream) {
+    static const Markup html = {escape_html, .minus = "&minus;"};
+    fputs("<div class=\"table\"><table>\n", stream);
+    write_caption(&html, table, "<caption>", "</caption>\n", stream);
+    fputs("<tr>", stream);
+    for (size_t column = 0; column < table_column_count(table); column++) {
+        fputs(holds_numbers(table, column) ? "<th class=\"number\"" : "<th", stream);
+        write_between(&html, " title=\"", table_column(table, column)->meaning, "\">", stream);
+        write_between(&html, "", table_column(table, column)->name, "</th>", stream);
+    }
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        fputs("</tr>\n<tr>", stream);
+        for (size_t column = 0; column < table_column_count(table); column++) {
+            fputs(holds_numbers(table, column) ? "<td class=\"number\">" : "<td>", stream);
+            write_cell(&html, table, row, column, stream);
+            fputs("</td>", stream);
+        }
+    }
+    fputs("</tr>\n</table></div>\n", stream);
+    write_notes(&html, table, "<p class=\"note\">", "</p>\n", stream);
+}

@@ -1,0 +1,144 @@
+#include "common/table/row_scanner.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
+
+RowScanner *row_scanner_open(const char *path, GError **error) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return fail_null(error, "cannot read %s: %s", path, g_strerror(errno));
+    RowScanner *scanner = g_new0(RowScanner, 1);
+    scanner->path = g_strdup(path);
+    scanner->stream = stream;
+    return scanner;
+}
+
+void row_scanner_free(RowScanner *scanner) {
+    fclose(scanner->stream);
+    g_clear_error(&scanner->failure);
+    g_free(scanner->path);
+    g_free(scanner);
+}
+
+void row_scanner_start(RowScanner *scanner, char separator) {
+    char start[sizeof BYTE_ORDER_MARK] = "";
+    rewind(scanner->stream);
+    if (!fgets(start, sizeof start, scanner->stream) || strcmp(start, BYTE_ORDER_MARK) != 0)
+        rewind(scanner->stream);
+    g_clear_error(&scanner->failure);
+    scanner->separator = separator;
+    scanner->next_line = 1;
+}
+
+bool row_scanner_fail(RowScanner *scanner, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *message = g_strdup_vprintf(format, values);
+    va_end(values);
+    return fail(&scanner->failure, "%s, line %zu: %s", scanner->path, scanner->line, message);
+}
+
+// The next byte, with every kind of line end as '\n'.
+static inline int next_byte(RowScanner *scanner) {
+    int byte = getc_unlocked(scanner->stream);
+    if (G_UNLIKELY(byte == '\r')) {
+        int following = getc_unlocked(scanner->stream);
+        if (following != '\n')
+            ungetc(following, scanner->stream);
+        byte = '\n';
+    }
+    scanner->next_line += byte == '\n';
+    return byte;
+}
+
+static bool is_space(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\n';
+}
+
+static char *trimmed(char *start, char *end) {
+    while (start < end && is_space(*start))
+        start++;
+    while (end - start >= 2 && memcmp(start, NO_BREAK_SPACE, 2) == 0)
+        start += 2;
+    while (end > start && is_space(end[-1]))
+        end--;
+    while (end - start >= 2 && memcmp(end - 2, NO_BREAK_SPACE, 2) == 0)
+        end -= 2;
+    *end = '\0';
+    return start;
+}
+
+typedef struct {
+    char *end;  // of the row's text so far
+    int ending; // the byte that ended the cell
+    bool open_quote;
+} Progress;
+
+// Copies one cell's bytes to the row's text, or as many as fit.
+static void copy_cell(RowScanner *scanner, Progress *progress) {
+    char *end = progress->end;
+    const char *limit = scanner->text + ROW_MOST_BYTES;
+    int separator = (unsigned char)scanner->separator, byte = next_byte(scanner);
+    while (byte == ' ')
+        byte = next_byte(scanner);
+    if (byte == '"') {
+        progress->open_quote = true;
+        while (end < limit && (byte = next_byte(scanner)) != EOF) {
+            if (byte == '"' && (byte = next_byte(scanner)) != '"') {
+                progress->open_quote = false;
+                break;
+            }
+            *end++ = (char)byte;
+        }
+    }
+    for (; byte != separator && byte != '\n' && byte != EOF && end < limit;
+         byte = next_byte(scanner))
+        *end++ = (char)byte;
+    progress->end = end;
+    progress->ending = byte;
+}
+
+static bool is_utf8(const char *start, const char *end) {
+    // Most cells are ASCII, which is quicker to recognise here.
+    while (start < end && (signed char)*start > 0)
+        start++;
+    return start == end || g_utf8_validate_len(start, end - start, NULL);
+}
+
+static bool scan_row(RowScanner *scanner, bool *is_blank) {
+    Progress progress = {.end = scanner->text};
+    scanner->line = scanner->next_line;
+    scanner->cell_count = 0;
+    do {
+        char *start = progress.end;
+        copy_cell(scanner, &progress);
+        bool too_long = progress.end >= scanner->text + ROW_MOST_BYTES;
+        if (!is_utf8(start, progress.end))
+            return row_scanner_fail(
+                scanner, "this is not UTF-8 text, but a workbook or text in another encoding. Open "
+                         "it in a spreadsheet and save it as \"CSV UTF-8\"");
+        if (progress.open_quote)
+            return row_scanner_fail(scanner, "a quotation mark opens a cell, but none closes it");
+        if (too_long || scanner->cell_count == ROW_MOST_CELLS)
+            return row_scanner_fail(scanner, "a row may hold at most %d cells and %d bytes",
+                                    ROW_MOST_CELLS, ROW_MOST_BYTES);
+        char *cell = trimmed(start, progress.end++);
+        scanner->cells[scanner->cell_count++] = cell;
+        *is_blank &= *cell == '\0';
+    } while (progress.ending == scanner->separator);
+    return true;
+}
+
+bool row_scanner_next(RowScanner *scanner) {
+    bool is_blank = true;
+    while (is_blank && !scanner->failure && !feof_unlocked(scanner->stream)) {
+        if (!scan_row(scanner, &is_blank))
+            return false;
+        if (ferror_unlocked(scanner->stream))
+            return row_scanner_fail(scanner, "%s", g_strerror(errno));
+    }
+    return !is_blank;
+}

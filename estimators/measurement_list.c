@@ -30,7 +30,7 @@
      "From the side, with the head level: how far the ear's long axis leans back from the "        \
      "vertical. Use a protractor on a photo.", -15, 65, 23},                                       \
     {"theta2_" side, "pinna_flare_angle_" side, "degrees",                                         \
-     "From above: the angle at which the ear stands out from the side of the head.", 0, 80, 28}
+     "From above: the angle at which the ear stands out from the side of the head.", 2, 80, 28}
 
 static const Measurement measurements[MEASUREMENT_COUNT] = {
     {"x1", "head_width", "cm",

@@ -15,6 +15,7 @@ typedef struct {
 } MeasurementRow;
 
 typedef struct {
+    char *path;
     GPtrArray *rows;  // of MeasurementRow, at least one
     GPtrArray *notes; // of strings for the user: units that were converted, columns not used
 } MeasurementTable;

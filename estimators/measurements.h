@@ -16,7 +16,7 @@ enum {
 };
 
 // Places within one pinna's measurements.
-enum { PINNA_HEIGHT = 4, PINNA_WIDTH = 5, PINNA_LENGTHS = 8 };
+enum { PINNA_HEIGHT = 4, PINNA_WIDTH = 5, PINNA_ROTATION = 8, PINNA_LENGTHS = 8 };
 
 static inline size_t pinna_measurement(Ear ear, size_t place) {
     return BODY_MEASUREMENTS + ear * PINNA_MEASUREMENTS + place;

@@ -33,15 +33,16 @@ typedef struct {
 
 // Painted in this order.
 static const Oval ear_parts[] = {
-    {0.10, -0.26, 1.00, 0.80, 70},   // the shadow behind the rim
-    {0.00, 0.50, 0.70, 0.56, 70},    // the shadow under the lobe
-    {0.00, -0.26, 1.00, 0.74, 215},  // the rim
-    {-0.10, 0.48, 0.68, 0.52, 215},  // the lobe
-    {0.02, -0.26, 0.72, 0.58, 120},  // the groove inside the rim
-    {-0.14, -0.12, 0.64, 0.52, 205}, // the inner ridge
-    {-0.34, 0.08, 0.52, 0.33, 95},   // the bowl
-    {-0.56, 0.14, 0.22, 0.14, 30},   // the canal
-    {-0.90, 0.16, 0.26, 0.17, 200},  // the flap before it
+    {0.10, -0.24, 1.00, 0.80, 80},   // the shadow behind the rim
+    {0.04, 0.26, 0.84, 0.80, 80},    // the shadow under the lobe
+    {0.00, -0.26, 1.00, 0.74, 205},  // the rim
+    {-0.06, 0.24, 0.82, 0.76, 205},  // the lobe
+    {0.02, -0.26, 0.72, 0.58, 130},  // the groove inside the rim
+    {-0.10, -0.06, 0.62, 0.58, 200}, // the inner ridge
+    {-0.26, 0.04, 0.46, 0.36, 100},  // the bowl
+    {-0.42, 0.36, 0.18, 0.18, 100},  // the notch
+    {-0.62, -0.12, 0.50, 0.07, 190}, // the ridge that crosses the bowl
+    {-0.92, 0.14, 0.40, 0.22, 175},  // the flap before the canal
 };
 
 static double grey_of_ear(double x, double y) {

@@ -28,9 +28,13 @@ static void *work(void *data) {
     return NULL;
 }
 
+unsigned parallel_jobs(unsigned jobs) {
+    return jobs ? jobs : g_get_num_processors();
+}
+
 bool parallel_for(size_t count, unsigned jobs, Task task, void *context, GError **error) {
     Queue queue = {count, task, context, 0};
-    size_t worker_count = CLAMP(count, 1, jobs ? jobs : g_get_num_processors());
+    size_t worker_count = CLAMP(count, 1, parallel_jobs(jobs));
     g_autofree Worker *workers = g_new0(Worker, worker_count);
     for (size_t i = 0; i < worker_count; i++) {
         workers[i].queue = &queue;

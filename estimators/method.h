@@ -32,6 +32,8 @@ typedef struct {
     bool minimum_phase;
     // It also learns from subjects whom the other methods of a run cannot use.
     bool learns_from_all;
+    // A baseline or variant for `evaluate`, with no shipped model and no place in a protocol.
+    bool evaluation_only;
 
     // Both may run on several threads at once. Equal inputs give equal results.
     Weights *(*train)(const Training *training, GError **error);
@@ -43,6 +45,9 @@ char **method_names(void);
 
 // NULL for an unknown name.
 const Method *method_find(const char *name);
+
+// As method_find, with an error that lists the methods.
+const Method *method_require(const char *name, GError **error);
 
 // What the person lacks for the method, such as "x14, x15, an ear photo"; NULL if nothing.
 char *method_missing_inputs(const Method *method, const Person *person);

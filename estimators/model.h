@@ -1,24 +1,7 @@
 // A trained method, ready to estimate a listener's HRIRs.
 #pragma once
 
-#include "estimators/method.h"
-
-typedef struct {
-    double lowest, highest, mean, deviation; // NaN if no training subject has the measurement
-} InputRange;
-
-// What a model file records of its making.
-typedef struct {
-    const Method *method;
-    char *recipe;
-    char *data_sha256;
-    GArray *subject_ids; // of int
-    GArray *directions;  // of Direction
-    bool has_ear[EAR_COUNT];
-    unsigned epochs;
-    uint64_t seed;
-    InputRange ranges[MEASUREMENT_COUNT];
-} ModelRecord;
+#include "estimators/model/record.h"
 
 typedef struct Model Model;
 
@@ -40,3 +23,8 @@ const char *model_sha256(const Model *model);
 // a direction is not covered, or the file is damaged. Safe on several threads.
 HrirSet *model_estimate(const Model *model, const Person *person, const Direction *directions,
                         size_t count, GPtrArray *notes, GError **error);
+
+// As model_estimate, but before a minimum-phase method's ITD is restored, as spectral errors are
+// taken. An ear that the model does not cover is left silent.
+HrirSet *model_estimate_undelayed(const Model *model, const Person *person,
+                                  const Direction *directions, size_t count, GError **error);

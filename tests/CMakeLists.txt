@@ -36,4 +36,6 @@ endforeach()
 earshot_tests(end_to_end study)
 add_dependencies(end_to_end_fixtures earshot)
 
+file(CREATE_LINK ../models ${CMAKE_CURRENT_BINARY_DIR}/models SYMBOLIC)
+
 include(benchmarks/benchmarks.cmake)

@@ -109,6 +109,8 @@ bool call_flag(const Call *call, const char *option) {
 
 char **call_list(const Call *call, const char *option) {
     const char *text = call_text(call, option);
+    if (text && !*text)
+        return g_strdupv((char *[]){"", NULL});
     char **items = text ? g_strsplit(text, ",", -1) : NULL;
     for (char **item = items; item && *item; item++)
         g_strstrip(*item);

@@ -35,7 +35,7 @@ const char *call_argument(const Call *call, size_t index);
 const char *call_text(const Call *call, const char *option);
 bool call_flag(const Call *call, const char *option);
 
-// The comma-separated items, trimmed; NULL if the option was not given. Free with g_strfreev.
+// The comma-separated items, trimmed: at least one, or NULL if the option was not given.
 char **call_list(const Call *call, const char *option);
 
 // These leave `value` alone if the option was not given, and fail for a value out of range.

@@ -1,0 +1,100 @@
+#include "analysis/validation/folds.h"
+
+#include "common/files.h"
+
+struct Folds {
+    const Cohort *cohort;
+    GPtrArray *tested; // for each fold, an array of its subjects
+    bool withholds_tested;
+    GHashTable *blueprints; // for each trained method, an array with a Blueprint for each fold
+};
+
+static Folds *folds_empty(const Cohort *cohort, size_t count) {
+    Folds *folds = g_new(Folds, 1);
+    *folds = (Folds){
+        .cohort = cohort,
+        .tested = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+        .withholds_tested = true,
+        .blueprints = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+    };
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(folds->tested, g_ptr_array_new());
+    return folds;
+}
+
+// Deals the subjects from `first` on to the folds in turn.
+static Folds *deal(const Cohort *cohort, size_t count, size_t first) {
+    Folds *folds = folds_empty(cohort, count);
+    for (size_t i = first; i < cohort->subjects->len; i++)
+        g_ptr_array_add(folds->tested->pdata[i % count], cohort->subjects->pdata[i]);
+    return folds;
+}
+
+Folds *folds_new(const Cohort *cohort, size_t count, GError **error) {
+    size_t subjects = cohort->subjects->len;
+    count = count ? count : subjects;
+    if (count > subjects || subjects - (subjects + count - 1) / count < FEWEST_TRAINING_SUBJECTS)
+        return fail_null(error,
+                         "%zu subjects are too few for %zu folds: each fold needs one to test and "
+                         "%d to train on",
+                         subjects, count, FEWEST_TRAINING_SUBJECTS);
+    return deal(cohort, count, 0);
+}
+
+Folds *folds_split(const Cohort *cohort, size_t training_count, GError **error) {
+    if (training_count >= cohort->subjects->len)
+        return fail_null(error, "%zu subjects train, which leaves none of the %u to test",
+                         training_count, cohort->subjects->len);
+    return deal(cohort, 1, training_count);
+}
+
+Folds *folds_all_seen(const Cohort *cohort) {
+    Folds *folds = deal(cohort, 1, 0);
+    folds->withholds_tested = false;
+    return folds;
+}
+
+void folds_free(Folds *folds) {
+    g_ptr_array_unref(folds->tested);
+    g_hash_table_unref(folds->blueprints);
+    g_free(folds);
+}
+
+bool folds_train(Folds *folds, const Method *method, const char *cache, const Trainer *trainer,
+                 GError **error) {
+    g_autofree char *folder =
+        cache ? g_strdup(cache) : g_build_filename(g_get_user_cache_dir(), "earshot", NULL);
+    if (!folder_make(folder, 0777, error))
+        return false;
+    GPtrArray *blueprints = g_ptr_array_new_with_free_func((GDestroyNotify)blueprint_free);
+    g_hash_table_insert(folds->blueprints, (void *)method, blueprints);
+    for (size_t i = 0; i < folds->tested->len; i++) {
+        GPtrArray *withheld = folds->withholds_tested ? folds->tested->pdata[i] : NULL;
+        Blueprint *blueprint = blueprint_new(folds->cohort, method, withheld);
+        g_autofree char *tag = blueprint_tag(blueprint);
+        blueprint->path = g_strdup_printf("%s/%s-%s.model", folder, method->name, tag);
+        g_ptr_array_add(blueprints, blueprint);
+    }
+    return trainer_run(trainer, blueprints, error);
+}
+
+// The number of folds if none tests the subject.
+static size_t fold_of(const Folds *folds, const Subject *subject) {
+    size_t fold = 0;
+    while (fold < folds->tested->len &&
+           !g_ptr_array_find(folds->tested->pdata[fold], subject, NULL))
+        fold++;
+    return fold;
+}
+
+bool folds_test(const Folds *folds, const Subject *subject) {
+    return fold_of(folds, subject) < folds->tested->len;
+}
+
+Model *folds_open_model(const Folds *folds, const Method *method, const Subject *subject,
+                        GError **error) {
+    const GPtrArray *blueprints = g_hash_table_lookup(folds->blueprints, method);
+    g_assert(blueprints && folds_test(folds, subject));
+    const Blueprint *blueprint = blueprints->pdata[fold_of(folds, subject)];
+    return model_open(blueprint->path, error);
+}

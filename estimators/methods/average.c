@@ -1,0 +1,35 @@
+// The mean of the training subjects' impulse responses, sample by sample.
+#include "estimators/methods/methods.h"
+
+#include <string.h>
+
+static Weights *train(const Training *training, G_GNUC_UNUSED GError **error) {
+    size_t count = training->subjects[0]->hrirs->count * EAR_COUNT * CIPIC_TAPS;
+    Weights *weights = weights_new();
+    float *mean = weights_add(weights, "mean", count);
+    for (size_t i = 0; i < count; i++) {
+        double sum = 0;
+        for (size_t s = 0; s < training->subject_count; s++)
+            sum += training->subjects[s]->hrirs->samples[i];
+        mean[i] = (float)(sum / (double)training->subject_count);
+    }
+    return weights;
+}
+
+static bool estimate(const Weights *weights, G_GNUC_UNUSED const Person *person, Estimate *out,
+                     GError **error) {
+    size_t count = out->direction_count * EAR_COUNT * CIPIC_TAPS;
+    const float *mean = weights_get(weights, "mean", count, error);
+    if (!mean)
+        return false;
+    memcpy(out->samples, mean, count * sizeof *mean);
+    return true;
+}
+
+const Method average_method = {
+    .name = "average",
+    .recipe = "Lee & Kim (2018): the mean of the impulse responses",
+    .pooled = true,
+    .train = train,
+    .estimate = estimate,
+};

@@ -1,0 +1,37 @@
+// What a model file records of its making.
+#pragma once
+
+#include "estimators/input_range.h"
+#include "estimators/method.h"
+
+typedef struct {
+    const Method *method;
+    char *recipe;
+    char *data_sha256;
+    GArray *subject_ids; // of int
+    GArray *directions;  // of Direction
+    bool has_ear[EAR_COUNT];
+    unsigned epochs;
+    uint64_t seed;
+    InputRange ranges[MEASUREMENT_COUNT];
+} ModelRecord;
+
+void record_clear(ModelRecord *record);
+
+// A model's weights come in parts: one if the method is pooled, else a network for each direction
+// and ear that the model has, direction after direction.
+size_t record_part_count(const ModelRecord *record);
+
+typedef struct {
+    size_t direction;
+    Ear ear;
+} Response;
+
+// What a part of an unpooled model estimates.
+Response record_part_response(const ModelRecord *record, size_t part);
+
+// As INI text. Equal records give equal bytes.
+GBytes *record_encode(const ModelRecord *record);
+
+// Fills a zeroed record, which needs record_clear even after a failure.
+bool record_decode(GBytes *bytes, ModelRecord *record, GError **error);

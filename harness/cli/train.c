@@ -1,0 +1,48 @@
+#include "common/files.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/output.h"
+#include "harness/cli/training_options.h"
+
+static bool train_method(const Cohort *cohort, const Method *method, const char *folder,
+                         const Trainer *trainer, GError **error) {
+    g_autoptr(Blueprint) blueprint = blueprint_new(cohort, method, NULL);
+    g_autofree char *name = g_strconcat(method->name, ".model", NULL);
+    blueprint->path = g_build_filename(folder, name, NULL);
+    g_autoptr(GPtrArray) blueprints = g_ptr_array_new();
+    g_ptr_array_add(blueprints, blueprint);
+    if (!trainer_run(trainer, blueprints, error))
+        return false;
+    if (!trainer->shard_count)
+        say("%s is ready: %u subjects, %u directions", blueprint->path, blueprint->subjects->len,
+            blueprint->record.directions->len);
+    return true;
+}
+
+static bool train(const Call *call, GError **error) {
+    g_auto(GStrv) every_method = method_names();
+    g_autoptr(TrainingOptions) options =
+        training_options_read(call, (const char *const *)every_method, error);
+    g_autoptr(Cohort) cohort = options ? cohort_read(&options->syllabus, error) : NULL;
+    const char *folder = call_text(call, "out");
+    if (!cohort || !folder_make(folder, 0777, error))
+        return false;
+    for (const Method *const *method = options->syllabus.methods; *method; method++)
+        if (!train_method(cohort, *method, folder, &options->trainer, error))
+            return false;
+    if (options->trainer.shard_count)
+        say_shard_finished(&options->trainer);
+    return true;
+}
+
+const Command train_command = {
+    .name = "train",
+    .summary = "Train the methods on CIPIC, or resume their training",
+    .example = "earshot train --database cipic --out models --methods dnn17,jsvr",
+    .options =
+        (const Option[]){
+            {"out", "DIR", "The folder for the model files, one for each method", true},
+            TRAINING_OPTIONS,
+            {0},
+        },
+    .run = train,
+};

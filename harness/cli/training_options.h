@@ -1,0 +1,42 @@
+// The options that the commands which train models share.
+#pragma once
+
+#include "estimators/training/trainer.h"
+#include "harness/cli/command.h"
+
+// clang-format off
+#define DATABASE_OPTION {"database", "DIR", "The CIPIC database, in its published layout", true}
+#define EPOCHS_OPTION {"epochs", "N", "Train networks for N epochs (default: the paper's)", false}
+#define JOBS_OPTION {"jobs", "N", "Use N cores (default: all)", false}
+#define CACHE_OPTION \
+    {"cache", "DIR", "Keep the folds' models here (default: ~/.cache/earshot)", false}
+#define TRAINING_OPTIONS \
+    DATABASE_OPTION, \
+    {"methods", "LIST", "The methods, separated by commas", false}, \
+    {"azimuths", "LIST", "Degrees, 'all' for the horizontal plane or 'sphere' for all 1,250 " \
+                         "directions (default: the test's eight)", false}, \
+    {"subjects", "LIST", "CIPIC's numbers (default: those that all the methods can use)", false}, \
+    EPOCHS_OPTION, \
+    {"seed", "N", "The seed of the random numbers (default: 1)", false}, \
+    JOBS_OPTION, \
+    {"shard", "I/N", "Train only share I of N; a last run without this merges the shares", false}
+// clang-format on
+
+typedef struct {
+    Syllabus syllabus; // borrows the arrays below
+    Trainer trainer;
+    GPtrArray *methods;
+    GArray *directions, *subject_ids;
+} TrainingOptions;
+
+// Reads TRAINING_OPTIONS. Without --methods it takes `default_methods`.
+TrainingOptions *training_options_read(const Call *call, const char *const *default_methods,
+                                       GError **error);
+void training_options_free(TrainingOptions *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingOptions, training_options_free)
+
+// For Trainer.report: prints progress and the time left, at most every few seconds.
+void say_progress(Progress progress);
+
+// Tells how to merge, after a shard's work.
+void say_shard_finished(const Trainer *trainer);

@@ -11,7 +11,7 @@ typedef struct {
 
 // Also the channel order of every stereo buffer.
 typedef enum { EAR_LEFT, EAR_RIGHT } Ear;
-enum { EAR_COUNT = 2 };
+#define EAR_COUNT 2
 
 // "left" or "right".
 const char *ear_name(Ear ear);

@@ -1,6 +1,7 @@
 #include "estimators/training/cohort.h"
 
-static bool is_horizontal(const GArray *directions) {
+bool syllabus_is_horizontal(const Syllabus *syllabus) {
+    const GArray *directions = syllabus->directions;
     for (size_t i = 0; i < directions->len; i++)
         if (g_array_index(directions, Direction, i).elevation_deg != 0)
             return false;
@@ -74,7 +75,7 @@ static bool choose_subjects(Cohort *cohort, GError **error) {
 
 Cohort *cohort_read(const Syllabus *syllabus, GError **error) {
     g_autoptr(GArray) plane = cipic_horizontal_plane();
-    const GArray *directions = is_horizontal(syllabus->directions) ? plane : syllabus->directions;
+    const GArray *directions = syllabus_is_horizontal(syllabus) ? plane : syllabus->directions;
     g_autoptr(Cohort) cohort = g_new(Cohort, 1);
     *cohort = (Cohort){
         .syllabus = *syllabus,

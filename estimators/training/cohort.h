@@ -14,6 +14,8 @@ typedef struct {
     uint64_t seed;
 } Syllabus;
 
+bool syllabus_is_horizontal(const Syllabus *syllabus);
+
 enum { DEFAULT_TRAINING_SEED = 1, FEWEST_TRAINING_SUBJECTS = 2 };
 
 typedef struct {

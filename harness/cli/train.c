@@ -19,9 +19,7 @@ static bool train_method(const Cohort *cohort, const Method *method, const char 
 }
 
 static bool train(const Call *call, GError **error) {
-    g_auto(GStrv) every_method = method_names();
-    g_autoptr(TrainingOptions) options =
-        training_options_read(call, (const char *const *)every_method, error);
+    g_autoptr(TrainingOptions) options = training_options_read(call, (TrainingDefaults){0}, error);
     g_autoptr(Cohort) cohort = options ? cohort_read(&options->syllabus, error) : NULL;
     const char *folder = call_text(call, "out");
     if (!cohort || !folder_make(folder, 0777, error))

@@ -7,10 +7,16 @@
 
 enum { MOST_EPOCHS = 100000000, MOST_JOBS = 1024, MOST_SHARDS = 100000, HIGHEST_SUBJECT = 999 };
 
-static bool read_methods(const Call *call, const char *const *defaults, GPtrArray *methods,
+static char **list_or(const Call *call, const char *option, const char *otherwise) {
+    return call_text(call, option) || !otherwise ? call_list(call, option)
+                                                 : g_strsplit(otherwise, ",", -1);
+}
+
+static bool read_methods(const Call *call, const char *otherwise, GPtrArray *methods,
                          GError **error) {
-    g_auto(GStrv) given = call_list(call, "methods");
-    for (const char *const *name = given ? (const char *const *)given : defaults; *name; name++) {
+    g_auto(GStrv) names = list_or(call, "methods", otherwise);
+    names = names ? names : method_names();
+    for (char **name = names; *name; name++) {
         const Method *method = method_require(*name, error);
         if (!method)
             return false;
@@ -35,14 +41,15 @@ static bool add_azimuth(GArray *directions, const char *text, GError **error) {
     return true;
 }
 
-static GArray *read_directions(const Call *call, GError **error) {
+static GArray *read_directions(const Call *call, GArray *(*otherwise)(void), GError **error) {
     const char *text = call_text(call, "azimuths");
+    if (!text && otherwise)
+        return otherwise();
     if (g_strcmp0(text, "all") == 0)
         return cipic_horizontal_plane();
     if (g_strcmp0(text, "sphere") == 0)
         return cipic_sphere();
-    g_auto(GStrv) items =
-        text ? call_list(call, "azimuths") : g_strsplit("0,45,80,135,180,-135,-80,-45", ",", -1);
+    g_auto(GStrv) items = list_or(call, "azimuths", "0,45,80,135,180,-135,-80,-45");
     g_autoptr(GArray) directions = g_array_new(FALSE, FALSE, sizeof(Direction));
     for (char **item = items; *item; item++)
         if (!add_azimuth(directions, *item, error))
@@ -50,8 +57,8 @@ static GArray *read_directions(const Call *call, GError **error) {
     return g_steal_pointer(&directions);
 }
 
-static bool read_subjects(const Call *call, GArray *ids, GError **error) {
-    g_auto(GStrv) items = call_list(call, "subjects");
+static bool read_subjects(const Call *call, const char *otherwise, GArray *ids, GError **error) {
+    g_auto(GStrv) items = list_or(call, "subjects", otherwise);
     for (char **item = items; item && *item; item++) {
         gint64 id;
         if (!g_ascii_string_to_signed(*item, 10, 0, HIGHEST_SUBJECT, &id, NULL))
@@ -78,15 +85,15 @@ static bool read_shard(const Call *call, Trainer *trainer, GError **error) {
     return true;
 }
 
-TrainingOptions *training_options_read(const Call *call, const char *const *default_methods,
+TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaults,
                                        GError **error) {
     g_autoptr(TrainingOptions) options = g_new0(TrainingOptions, 1);
     options->methods = g_ptr_array_new();
     options->subject_ids = g_array_new(FALSE, FALSE, sizeof(int));
-    options->directions = read_directions(call, error);
+    options->directions = read_directions(call, defaults.directions, error);
     int64_t epochs = 0, jobs = 0, seed = DEFAULT_TRAINING_SEED;
-    if (!options->directions || !read_methods(call, default_methods, options->methods, error) ||
-        !read_subjects(call, options->subject_ids, error) ||
+    if (!options->directions || !read_methods(call, defaults.methods, options->methods, error) ||
+        !read_subjects(call, defaults.subjects, options->subject_ids, error) ||
         !read_shard(call, &options->trainer, error) ||
         !call_integer(call, "epochs", 1, MOST_EPOCHS, &epochs, error) ||
         !call_integer(call, "jobs", 1, MOST_JOBS, &jobs, error) ||

@@ -29,9 +29,15 @@ typedef struct {
     GArray *directions, *subject_ids;
 } TrainingOptions;
 
-// Reads TRAINING_OPTIONS. Without --methods it takes `default_methods`.
-TrainingOptions *training_options_read(const Call *call, const char *const *default_methods,
-                                       GError **error);
+// What stands in for options that were left out. NULL gives the usual: every method that a protocol
+// can name, every subject that they can use, the test's eight azimuths.
+typedef struct {
+    const char *methods, *subjects;
+    GArray *(*directions)(void);
+} TrainingDefaults;
+
+// Reads TRAINING_OPTIONS.
+TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaults, GError **error);
 void training_options_free(TrainingOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingOptions, training_options_free)
 

@@ -131,7 +131,7 @@ static double perturbed_loss(Network *network, Perturbation perturbation, const 
 // square.
 static void gradients_hold_under_dropout_and_noise(const void *kernels) {
     const Perturbation perturbation = {0.5F, 0.3F};
-    const float step = 1e-3F;
+    const float step = 1e-4F;
     Samples samples;
     g_autoptr(Network) network = random_network(&shapes[1], kernels, &samples);
     double before = perturbed_loss(network, perturbation, &samples), expected = 0;

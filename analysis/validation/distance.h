@@ -1,0 +1,22 @@
+// How far an estimated impulse response is from the measured one.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    double rmse_db;      // Lee & Kim's Eq. 2
+    double lsd_db;       // their Eq. 3, which is Wang & Chan's SD; NaN for a silent estimate
+    double fit_pct;      // Wang & Chan's share of the energy that is explained
+    double itd_error_us; // absolute, of the pair that the response belongs to; NaN without a pair
+} Distance;
+
+enum { USUAL_FFT_SIZE = 1024 };
+
+// The bins that the LSD is taken over. Both limits are included.
+typedef struct {
+    size_t fft_size; // at most USUAL_FFT_SIZE
+    double lowest_hz, highest_hz;
+} Band;
+
+// For responses of CIPIC's length and rate. Leaves the ITD error NaN.
+Distance distance_between(const float *measured, const float *estimated, Band band);

@@ -1,0 +1,86 @@
+#include "analysis/validation/evaluation_plot.h"
+
+#include "analysis/plot/spectra.h"
+#include "stimuli/spectrum.h"
+
+#include <math.h>
+
+enum { BINS = USUAL_FFT_SIZE / 2 + 1, MOST_PANELS_PER_ROW = 4 };
+
+bool evaluation_plot_check(const Syllabus *syllabus, GError **error) {
+    size_t methods = 0;
+    while (syllabus->methods[methods])
+        methods++;
+    if (methods >= SPECTRA_MOST_CURVES ||
+        syllabus->directions->len > SPECTRA_MOST_PANELS / EAR_COUNT)
+        return fail_call(error, "a plot holds at most %d methods and %d directions",
+                         SPECTRA_MOST_CURVES - 1, SPECTRA_MOST_PANELS / EAR_COUNT);
+    return true;
+}
+
+static const Subject *find_subject(const GPtrArray *subjects, int id, GError **error) {
+    for (size_t i = 0; i < subjects->len; i++)
+        if (id == 0 || ((const Subject *)subjects->pdata[i])->id == id)
+            return subjects->pdata[i];
+    return fail_null(error, "subject %d is not among those tested, so it cannot be plotted", id);
+}
+
+// `kept` takes the memory that the panel points to.
+static SpectraPanel make_panel(const HrirSet *const *sets, size_t count, Direction direction,
+                               Ear ear, GPtrArray *kept) {
+    char *title = direction.elevation_deg == 0
+                      ? g_strdup_printf("%g°, %s ear", direction.azimuth_deg, ear_name(ear))
+                      : g_strdup_printf("%.0f°, %.0f° up, %s ear", direction.azimuth_deg,
+                                        direction.elevation_deg, ear_name(ear));
+    g_ptr_array_add(kept, title);
+    SpectraPanel panel = {.title = title};
+    for (size_t i = 0; i < count; i++) {
+        double *level_db = g_new(double, BINS);
+        g_ptr_array_add(kept, level_db);
+        size_t place = (size_t)hrir_set_find(sets[i], direction);
+        log_magnitude_db(hrir_set_response(sets[i], place, ear), CIPIC_TAPS, USUAL_FFT_SIZE,
+                         level_db);
+        panel.level_db[i] = level_db;
+    }
+    return panel;
+}
+
+bool evaluation_plot(const GPtrArray *evaluations, int subject_id, const char *path,
+                     GError **error) {
+    const Evaluation *first = evaluations->pdata[0];
+    const Subject *subject = find_subject(first->subjects, subject_id, error);
+    if (!subject)
+        return false;
+    g_autofree char *title = g_strdup_printf("CIPIC subject %d", subject->id);
+    Spectra spectra = {.title = title,
+                       .labels = {"measured"},
+                       .curve_count = 1,
+                       .bin_count = BINS,
+                       .rate_hz = CIPIC_RATE_HZ};
+    const HrirSet *sets[SPECTRA_MOST_CURVES] = {subject->hrirs};
+    g_autoptr(GPtrArray) estimates = g_ptr_array_new_with_free_func((GDestroyNotify)hrir_set_free);
+    for (size_t i = 0; i < evaluations->len; i++) {
+        const Evaluation *evaluation = evaluations->pdata[i];
+        if (isnan(evaluation_mean(evaluation, (Selection){0, 0, EVERY}).lsd_db))
+            continue; // silence has no spectrum
+        HrirSet *estimate = evaluation_estimate(evaluation, subject, error);
+        if (!estimate)
+            return false;
+        g_ptr_array_add(estimates, estimate);
+        sets[spectra.curve_count] = estimate;
+        spectra.labels[spectra.curve_count++] = evaluation->method->name;
+    }
+
+    const Syllabus *syllabus = &first->cohort->syllabus;
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+    g_autofree SpectraPanel *panels = g_new(SpectraPanel, syllabus->directions->len * EAR_COUNT);
+    for (size_t d = 0; d < syllabus->directions->len; d++)
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            if (!syllabus->skips_ear[ear])
+                panels[spectra.panel_count++] =
+                    make_panel(sets, spectra.curve_count,
+                               g_array_index(syllabus->directions, Direction, d), ear, kept);
+    spectra.panels = panels;
+    spectra.panels_per_row = MIN(spectra.panel_count, MOST_PANELS_PER_ROW);
+    return spectra_save(&spectra, path, error);
+}

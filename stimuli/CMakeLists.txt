@@ -1,1 +1,1 @@
-earshot_layer(stimuli ABOVE common PACKAGES fftw3 fftw3f sndfile netcdf soxr)
+earshot_layer(stimuli ABOVE common PACKAGES fftw3 fftw3f sndfile netcdf soxr libebur128)

@@ -1,0 +1,32 @@
+"""The work of bench_render.c with SciPy's oaconvolve, in the faster of two ways to call it."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from scipy.signal import oaconvolve
+
+STIMULI, TAPS, FRAMES, RUNS = 40, 200, 441_000, 5
+
+
+def best_ms(work: Callable[[], object]) -> float:
+    times_s = []
+    for _ in range(RUNS):
+        start = time.process_time()
+        work()
+        times_s.append(time.process_time() - start)
+    return 1e3 * min(times_s)
+
+
+def main() -> None:
+    random = np.random.default_rng(1)
+    source = random.standard_normal((1, FRAMES), dtype=np.float32)
+    hrirs = random.standard_normal((STIMULI, 2, TAPS), dtype=np.float32)
+    one_by_one = best_ms(lambda: [oaconvolve(source, pair, axes=1) for pair in hrirs])
+    at_once = best_ms(lambda: oaconvolve(source, hrirs.reshape(-1, TAPS), axes=1))
+    print("work,value,unit")
+    print(f"render 40 stimuli of 10 s,{min(one_by_one, at_once):.1f},ms")
+
+
+if __name__ == "__main__":
+    main()

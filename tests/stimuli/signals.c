@@ -1,0 +1,70 @@
+#include "tests/stimuli/signals.h"
+
+#include "common/random.h"
+#include "stimuli/interaural.h"
+#include "stimuli/sofa.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+
+const Direction eight_azimuths[8] = {{0, 0},   {45, 0},   {80, 0},  {135, 0},
+                                     {180, 0}, {-135, 0}, {-80, 0}, {-45, 0}};
+
+Sound *tone(double frequency_hz, double duration_s, double rate_hz) {
+    Sound *sound = sound_new((size_t)round(duration_s * rate_hz), 1, rate_hz);
+    for (size_t i = 0; i < sound->frames; i++)
+        sound->samples[i] = (float)(0.5 * sin(2 * G_PI * frequency_hz * (double)i / rate_hz));
+    return sound;
+}
+
+Sound *white_noise(size_t frames, size_t channels, double rate_hz, uint64_t seed) {
+    Random random = random_from_seed(seed);
+    Sound *sound = sound_new(frames, channels, rate_hz);
+    for (size_t i = 0; i < frames * channels; i++)
+        sound->samples[i] = (float)(random_uniform(&random) - 0.5);
+    return sound;
+}
+
+HrirSet *random_pair(size_t taps, double rate_hz, uint64_t seed) {
+    Random random = random_from_seed(seed);
+    HrirSet *set = hrir_set_new(&(Direction){0, 0}, 1, taps, rate_hz);
+    for (size_t i = 0; i < EAR_COUNT * taps; i++)
+        set->samples[i] =
+            (float)(random_normal(&random) * exp(-10.0 * (double)(i % taps) / (double)taps));
+    return set;
+}
+
+HrirSet *click_head(const Direction *directions, size_t count, double rate_hz) {
+    HrirSet *set = hrir_set_new(directions, count, 64, rate_hz);
+    for (size_t i = 0; i < count; i++) {
+        double rightward = direction_rightward(directions[i]);
+        hrir_set_response(set, i, EAR_LEFT)[30 + lround(10 * rightward)] =
+            (float)(1 - rightward / 2);
+        hrir_set_response(set, i, EAR_RIGHT)[30 - lround(10 * rightward)] =
+            (float)(1 + rightward / 2);
+    }
+    return set;
+}
+
+double complex response_at(const float *samples, size_t count, double cycles_per_frame) {
+    double complex sum = 0, delay = cexp(-2 * G_PI * I * cycles_per_frame);
+    for (size_t i = count; i-- > 0;)
+        sum = sum * delay + samples[i];
+    return sum;
+}
+
+HrirSet *real_ears(const char *name) {
+    g_autofree char *relative = g_build_filename("sofa", name, NULL);
+    const char *path = data_path(relative);
+    if (!path)
+        return NULL;
+    SofaRequest request = {eight_azimuths, 8, SOFA_DEFAULT_TOLERANCE_DEG, 0, SOFA_FLIP_NONE};
+    GError *error = NULL;
+    HrirSet *set = sofa_read(path, &request, &error);
+    g_assert_no_error(error);
+    return set;
+}
+
+void assert_same_samples(const float *a, size_t a_count, const float *b, size_t b_count) {
+    g_assert_cmpmem(a, (int)(a_count * sizeof *a), b, (int)(b_count * sizeof *b));
+}

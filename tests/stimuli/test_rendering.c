@@ -1,0 +1,177 @@
+// Convolution, loudness, levels and equalisation.
+#include "stimuli/decibels.h"
+#include "stimuli/equaliser.h"
+#include "stimuli/level.h"
+#include "stimuli/loudness.h"
+#include "stimuli/render.h"
+#include "stimuli/sound_file.h"
+#include "stimuli/source.h"
+#include "tests/stimuli/signals.h"
+#include "tests/support/testing.h"
+
+#include <ebur128.h>
+
+static void check_convolution(size_t frames, size_t taps) {
+    g_autoptr(Sound) source = white_noise(frames, 1, 44100, frames);
+    g_autoptr(HrirSet) pair = random_pair(taps, 44100, taps);
+    g_autoptr(Sound) sound = render(source, pair, 0, -20);
+    g_assert_cmpuint(sound->frames, ==, frames + taps - 1);
+    for (size_t frame = 0; frame < sound->frames; frame++)
+        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+            double sum = 0;
+            for (size_t tap = 0; tap < taps && tap <= frame; tap++)
+                if (frame - tap < frames)
+                    sum += hrir_set_response(pair, 0, ear)[tap] * source->samples[frame - tap];
+            assert_near(sound->samples[frame * EAR_COUNT + ear], sum / 10, 1e-6);
+        }
+}
+
+static void rendering_is_convolution(void) {
+    const size_t lengths[] = {1, 2, 200, 825, 826, 1024, 4500}, taps[] = {1, 200, 257};
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++)
+        for (size_t j = 0; j < G_N_ELEMENTS(taps); j++)
+            check_convolution(lengths[i], taps[j]);
+}
+
+static double metered_lufs(const Sound *sound) {
+    ebur128_state *meter = ebur128_init(EAR_COUNT, (unsigned long)sound->rate_hz, EBUR128_MODE_I);
+    double loudness = NAN;
+    ebur128_add_frames_float(meter, sound->samples, sound->frames);
+    ebur128_loudness_global(meter, &loudness);
+    ebur128_destroy(&meter);
+    return loudness;
+}
+
+// Matches with one source, and meters another, as a test does with noise that is drawn afresh.
+static void check_matching(const Sound *matched, const Sound *played, const HrirSet *ears) {
+    g_autoptr(SourceSpectra) spectra = source_spectra_new(matched);
+    Loudness predicted = loudness_predict(spectra, ears);
+    double gain_db = -30 - predicted.loudness_lufs, mean_lufs = 0, highest_dbfs = -INFINITY;
+    for (size_t i = 0; i < ears->count; i++) {
+        g_autoptr(Sound) sound = render(played, ears, i, gain_db);
+        mean_lufs += metered_lufs(sound) / (double)ears->count;
+        highest_dbfs = fmax(highest_dbfs, sound_level_dbfs(sound));
+    }
+    assert_near(mean_lufs, -30, matched == played ? 0.1 : 0.15);
+    assert_near(highest_dbfs, predicted.highest_level_dbfs + gain_db, matched == played ? 0.5 : 1);
+}
+
+static void the_standards_tone_has_its_loudness(void) {
+    // BS.1770: a 997 Hz sine at full scale in one channel reads -3.01.
+    for (int tenths = 1; tenths <= 9; tenths += 4) {
+        g_autoptr(Sound) sine = tone(997, tenths / 10.0, 48000);
+        g_autoptr(HrirSet) left = hrir_set_new(eight_azimuths, 1, 1, 48000);
+        g_autoptr(SourceSpectra) spectra = source_spectra_new(sine);
+        g_assert_false(isfinite(loudness_predict(spectra, left).loudness_lufs));
+        left->samples[0] = NAN;
+        g_assert_false(isfinite(loudness_predict(spectra, left).highest_level_dbfs));
+        left->samples[0] = 2;
+        assert_near(loudness_predict(spectra, left).loudness_lufs, -3.01, 0.02);
+        assert_near(loudness_predict(spectra, left).highest_level_dbfs, -3.01, 0.02);
+    }
+}
+
+static void noise_is_matched_for_every_seed(void) {
+    const double rates_hz[] = {44100, 48000, 96000};
+    for (size_t i = 0; i < 6; i++) {
+        Bursts bursts = {3, 0.2, 0.05, 0.01};
+        g_autoptr(Sound) matched = pink_bursts(&bursts, 100, rates_hz[i % 3]);
+        g_autoptr(Sound) played = pink_bursts(&bursts, i, rates_hz[i % 3]);
+        g_autoptr(HrirSet) pair = random_pair(200, rates_hz[i % 3], i);
+        check_matching(matched, played, pair);
+    }
+}
+
+static void speech_is_matched_through_bright_and_dull_ears(void) {
+    const char *names[] = {"speech/german-44k.wav", "speech/vctk-48k.wav"};
+    g_autoptr(HrirSet) ears = real_ears("subject_003.sofa");
+    g_autoptr(HrirSet) low_pass = hrir_set_new(eight_azimuths, 1, 12, 44100);
+    for (size_t i = 0; i < EAR_COUNT * low_pass->taps; i++)
+        low_pass->samples[i] = 0.01F;
+    for (size_t i = 0; ears && i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(SourceFile) speech = source_file_read(data_path(names[i]), 6, 44100, 0.01, NULL);
+        g_autoptr(HrirSet) dull = hrir_set_equalised(ears, low_pass);
+        check_matching(speech->sound, speech->sound, ears);
+        check_matching(speech->sound, speech->sound, dull);
+    }
+}
+
+static void the_peak_is_exact_above_the_floor(void) {
+    g_autoptr(Sound) source = tone(1000, 0.05, 48000);
+    g_autoptr(HrirSet) head = click_head((Direction[]){{0, 0}, {-90, 0}, {30, 0}}, 3, 48000);
+    assert_near(render_peak_dbfs(source, head, -INFINITY), gain_to_db(0.75), 1e-4);
+    assert_near(render_peak_dbfs(source, head, -3), gain_to_db(0.75), 1e-4);
+    assert_near(render_peak_dbfs(source, head, -1), -1, 0);
+}
+
+static void the_guard_stops_what_is_unsafe(void) {
+    g_autoptr(Sound) sound = sound_new(48000, EAR_COUNT, 48000);
+    g_assert_true(sound_check_safe(sound, -100, NULL));
+    for (size_t frame = 9600; frame < 14400; frame++)
+        sound->samples[frame * EAR_COUNT + EAR_RIGHT] = -0.1F;
+    assert_near(sound_level_dbfs(sound), -20, 1e-4);
+    g_assert_true(sound_check_safe(sound, -19.9, NULL));
+    GError *error = NULL;
+    g_assert_false(sound_check_safe(sound, -21, &error));
+    assert_fails_with(error, "1.0 dB over the ceiling");
+
+    const float unsafe[] = {1, -1.5F, NAN, -NAN, INFINITY, -INFINITY};
+    for (size_t i = 0; i < G_N_ELEMENTS(unsafe); i++) {
+        sound->samples[2 * 48000 - 1] = unsafe[i];
+        g_assert_false(sound_check_safe(sound, 0, &error));
+        assert_fails_with(error, isfinite(unsafe[i]) ? "clip" : "not finite");
+    }
+}
+
+static HrirSet *read_clicks(size_t left_frame, size_t right_frame, float right, GError **error) {
+    g_autoptr(Sound) filter = sound_new(MAX(left_frame, right_frame) + 1, EAR_COUNT, 48000);
+    filter->samples[left_frame * EAR_COUNT + EAR_LEFT] = 1;
+    filter->samples[right_frame * EAR_COUNT + EAR_RIGHT] = right;
+    g_assert_true(sound_write("filter.wav", filter, NULL));
+    return equaliser_read("filter.wav", 44100, error);
+}
+
+static void each_ear_gets_its_equaliser(void) {
+    g_autoptr(HrirSet) equaliser = read_clicks(0, 0, 0.75F, NULL);
+    g_autoptr(HrirSet) pair = random_pair(200, 44100, 1);
+    g_autoptr(HrirSet) result = hrir_set_equalised(pair, equaliser);
+    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+        for (int step = 1; step < 9; step++) {
+            double complex before = response_at(hrir_set_response(pair, 0, ear), 200, step / 20.0);
+            double complex after =
+                response_at(hrir_set_response(result, 0, ear), result->taps, step / 20.0);
+            assert_near(cabs(after / before), ear == EAR_LEFT ? 1 : 0.75, 0.002);
+        }
+
+    g_autoptr(Sound) mono = white_noise(64, 1, 44100, 1);
+    g_assert_true(sound_write("mono.wav", mono, NULL));
+    g_autoptr(HrirSet) both = equaliser_read("mono.wav", 44100, NULL);
+    assert_same_samples(hrir_set_response(both, 0, EAR_RIGHT), both->taps, mono->samples, 64);
+}
+
+static void harmful_equalisers_are_refused(void) {
+    GError *error = NULL;
+    g_assert_null(read_clicks(0, 0, 0, &error));
+    assert_fails_with(error, "silent for the right ear");
+    g_assert_null(read_clicks(0, 20, 1, &error));
+    assert_fails_with(error, "sideways");
+    g_assert_null(read_clicks(0, 0, 0.1F, &error));
+    assert_fails_with(error, "sideways");
+    g_assert_null(read_clicks(0, 0, -1, &error));
+    assert_fails_with(error, "sideways");
+    g_assert_null(read_clicks(9600, 9600, 1, &error));
+    assert_fails_with(error, "200 ms");
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/render/convolution", rendering_is_convolution);
+    g_test_add_func("/render/peak", the_peak_is_exact_above_the_floor);
+    g_test_add_func("/loudness/standard", the_standards_tone_has_its_loudness);
+    g_test_add_func("/loudness/noise", noise_is_matched_for_every_seed);
+    g_test_add_func("/loudness/speech", speech_is_matched_through_bright_and_dull_ears);
+    g_test_add_func("/level/guard", the_guard_stops_what_is_unsafe);
+    g_test_add_func("/equaliser/ears", each_ear_gets_its_equaliser);
+    g_test_add_func("/equaliser/harmful", harmful_equalisers_are_refused);
+    return testing_run();
+}

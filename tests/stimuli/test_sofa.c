@@ -1,0 +1,188 @@
+#include <mysofa.h> // first, as it has a field named like the I of complex.h
+
+#include "stimuli/interaural.h"
+#include "stimuli/sofa.h"
+#include "tests/stimuli/signals.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+#include <netcdf.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char PATH[] = "уши 耳.sofa";
+
+static void save(const HrirSet *set) {
+    GError *error = NULL;
+    sofa_write(PATH, set, &(SofaDescription){"Clicks", "P01", "made up"}, &error);
+    g_assert_no_error(error);
+}
+
+static void save_clicks(const Direction *directions, size_t count) {
+    g_autoptr(HrirSet) set = click_head(directions, count, 48000);
+    save(set);
+}
+
+// Changes the saved file. Each of the values and the attribute may be NULL.
+static void edit(const char *variable, const double *values, const char *attribute,
+                 const char *text) {
+    int file, id = NC_GLOBAL;
+    g_assert_cmpint(nc_open(PATH, NC_WRITE, &file), ==, NC_NOERR);
+    g_assert_false(variable && nc_inq_varid(file, variable, &id));
+    g_assert_false(values && nc_put_var_double(file, id, values));
+    g_assert_false(attribute && nc_put_att_string(file, id, attribute, 1, &text));
+    nc_close(file);
+}
+
+static HrirSet *read_at(double azimuth_deg, SofaFlip flip, GError **error) {
+    return sofa_read(PATH, &(SofaRequest){&(Direction){azimuth_deg, 0}, 1, 5, 0, flip}, error);
+}
+
+static void assert_refused(const char *reason) {
+    GError *error = NULL;
+    g_assert_null(read_at(45, SOFA_FLIP_NONE, &error));
+    assert_contains(error->message, PATH);
+    assert_fails_with(error, reason);
+}
+
+static void libmysofa_reads_what_is_written(void) {
+    g_autoptr(HrirSet) set = click_head(eight_azimuths, 8, 48000);
+    save(set);
+    int status;
+    struct MYSOFA_HRTF *file = mysofa_load(PATH, &status);
+    g_assert_cmpint(status, ==, MYSOFA_OK);
+    g_assert_cmpint(mysofa_check(file), ==, MYSOFA_OK);
+    g_assert_cmpfloat(file->DataSamplingRate.values[0], ==, 48000);
+    assert_same_samples(file->DataIR.values, file->DataIR.elements, set->samples,
+                        8 * EAR_COUNT * set->taps);
+    g_assert_cmpfloat(file->SourcePosition.values[3], ==, 315); // 45 degrees to the right
+    mysofa_free(file);
+
+    struct stat facts;
+    g_assert_cmpint(stat(PATH, &facts), ==, 0);
+    g_assert_cmpint(facts.st_mode & 0777, ==, 0600);
+
+    g_autoptr(HrirSet) read =
+        sofa_read(PATH, &(SofaRequest){.directions = eight_azimuths, .count = 8}, NULL);
+    g_assert_cmpmem(read->directions, sizeof eight_azimuths, eight_azimuths, sizeof eight_azimuths);
+    assert_same_samples(read->samples, 8 * EAR_COUNT * read->taps, set->samples,
+                        8 * EAR_COUNT * set->taps);
+}
+
+static void ties_break_alike_on_both_sides(void) {
+    Direction grid[] = {{40, 0},   {50, 0},   {85, 0},  {95, 0},  {130, 0}, {140, 0},
+                        {-140, 0}, {-130, 0}, {-95, 0}, {-85, 0}, {-50, 0}, {-40, 0}};
+    save_clicks(grid, G_N_ELEMENTS(grid));
+    const double cases[][2] = {{45, 40}, {90, 85}, {135, 140}, {46, 50}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        for (int side = -1; side <= 1; side += 2) {
+            g_autoptr(HrirSet) set = read_at(side * cases[i][0], SOFA_FLIP_NONE, NULL);
+            g_assert_cmpfloat(set->directions[0].azimuth_deg, ==, side * cases[i][1]);
+        }
+    GError *error = NULL;
+    g_assert_null(read_at(56, SOFA_FLIP_NONE, &error));
+    assert_fails_with(error, "azimuth 50 and elevation 0, is 6.0 off");
+}
+
+static void cartesian_positions_and_distances(void) {
+    save_clicks((Direction[]){{90, 0}, {90, 0}, {-90, 0}, {45, 0}}, 4);
+    edit("SourcePosition", (double[]){0, -0.5, 0, 0, -2, 0, 0, 2, 0, G_SQRT2, -G_SQRT2, 0}, "Type",
+         "cartesian");
+    const double cases[][3] = {{90, 0, 2}, {90, 1, 0.5}, {90, 1.25, 2}, {45, 0, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        SofaRequest request = {&(Direction){cases[i][0], 0}, 1, 0, cases[i][1], SOFA_FLIP_NONE};
+        g_autoptr(HrirSet) set = sofa_read(PATH, &request, NULL);
+        g_assert_cmpfloat(set->directions[0].azimuth_deg, ==, cases[i][0]);
+        g_assert_cmpfloat(set->distances_m[0], ==, cases[i][2]);
+    }
+}
+
+static void delays_are_applied(void) {
+    const double delays[][2] = {{100, 97}, {2.5, 0}, {0, -40}};
+    save_clicks((Direction[]){{0, 0}}, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(delays); i++) {
+        edit("Data.Delay", delays[i], NULL, NULL);
+        g_autoptr(HrirSet) set = read_at(0, SOFA_FLIP_NONE, NULL);
+        assert_near(hrir_itd_s(set, 0), (delays[i][0] - delays[i][1]) / 48000, 0.5e-6);
+        assert_near(hrir_ild_db(set, 0), 0, 0.3);
+    }
+}
+
+static void mirrored_files_need_a_flip(void) {
+    g_autoptr(HrirSet) set = click_head(eight_azimuths, 8, 48000);
+    save(set);
+    GError *error = NULL;
+    g_assert_null(read_at(45, SOFA_FLIP_EARS, &error));
+    assert_fails_with(error, "take the flip away");
+
+    hrir_set_swap_ears(set);
+    save(set);
+    assert_refused("flip = azimuths");
+    for (SofaFlip flip = SOFA_FLIP_AZIMUTHS; flip <= SOFA_FLIP_EARS; flip++) {
+        g_autoptr(HrirSet) flipped = read_at(45, flip, NULL);
+        g_assert_cmpfloat(flipped->directions[0].azimuth_deg, ==, 45);
+        assert_near(hrir_itd_s(flipped, 0), 14 / 48000.0, 1e-6);
+    }
+
+    save_clicks((Direction[]){{45, 0}}, 1);
+    edit("Data.Delay", (double[]){0, 28}, NULL, NULL);
+    assert_refused("contradicts itself");
+}
+
+static void bad_files_are_refused(void) {
+    const struct {
+        const char *variable;
+        double values[EAR_COUNT * 64];
+        const char *attribute, *text, *reason;
+    } cases[] = {
+        {"Data.SamplingRate", {44.1}, .reason = "44.1 Hz"},
+        {"Data.Delay", {1e6}, .reason = "Data.Delay of"},
+        {"Data.IR", {NAN}, .reason = "Data.IR"},
+        {"Data.IR", {1}, .reason = "silent ear"},
+        {"SourcePosition", {INFINITY}, .reason = "SourcePosition"},
+        {"SourcePosition", {5.5, 0, 1}, "Units", "radian", "in degrees"},
+        {"ListenerView", {0, 1, 0}, .reason = "turns the listener"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        save_clicks((Direction[]){{45, 0}}, 1);
+        edit(cases[i].variable, cases[i].values, cases[i].attribute, cases[i].text);
+        assert_refused(cases[i].reason);
+    }
+    edit(NULL, NULL, "SOFAConventions", "SimpleHeadphoneIR");
+    assert_refused("SimpleHeadphoneIR");
+    g_assert_cmpint(truncate(PATH, 3000), ==, 0);
+    assert_refused("damaged");
+    write_text(PATH, "azimuth,elevation\n");
+    assert_refused("not a SOFA file");
+    g_autoptr(HrirSet) too_long = hrir_set_new(eight_azimuths, 1, 20000, 48000);
+    save(too_long);
+    assert_refused("20000 taps");
+}
+
+static void published_files_point_the_right_way(void) {
+    const char *names[] = {"subject_003.sofa", "CIPIC_subject_003_hrir_final_itdInDelayField.sofa",
+                           "dtf_nh2.sofa", "HRIR_CIRC360_NF_all.sofa", "pp1_HRIRs_measured.sofa"};
+    for (size_t name = 0; name < G_N_ELEMENTS(names); name++) {
+        g_autoptr(HrirSet) set = real_ears(names[name]);
+        for (size_t i = 0; set && i < set->count; i++) {
+            Direction used = set->directions[i];
+            assert_near(used.azimuth_deg, azimuth_wrap(-set->directions[(8 - i) % 8].azimuth_deg),
+                        0.01);
+            assert_near(hrir_itd_s(set, i), spherical_head_itd_s(used), 150e-6);
+            if (i % 4 != 0)
+                g_assert_cmpfloat(hrir_ild_db(set, i) * direction_rightward(used), >, 3);
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/sofa/written", libmysofa_reads_what_is_written);
+    g_test_add_func("/sofa/ties", ties_break_alike_on_both_sides);
+    g_test_add_func("/sofa/cartesian", cartesian_positions_and_distances);
+    g_test_add_func("/sofa/delays", delays_are_applied);
+    g_test_add_func("/sofa/mirrored", mirrored_files_need_a_flip);
+    g_test_add_func("/sofa/bad", bad_files_are_refused);
+    g_test_add_func("/sofa/published", published_files_point_the_right_way);
+    return testing_run();
+}

@@ -26,6 +26,8 @@ const Key protocol_keys[] = {
                 "are balanced across participants."},
     {"design", MEMBER(max_offset_deg), NUMBER(0, 45), .usual = "5",
      .comment = "How far a SOFA file's nearest direction may lie from a target."},
+    {"design", MEMBER(distance_m), NUMBER(0, 100), .usual = "0",
+     .comment = "The distance to take from a SOFA file that has several. 0 takes the farthest."},
 
     {"stimulus", MEMBER(source), .kind = &source_kind, .usual = PINK_BURSTS,
      .comment = "pink-bursts, drawn afresh for each trial, or a sound file in the study's folder."},
@@ -39,11 +41,11 @@ const Key protocol_keys[] = {
      .comment = "The silence between bursts."},
     {"stimulus", MEMBER(ramp_ms), NUMBER(0, 500), .usual = "10",
      .comment = "The fade in and out of each burst, or of a sound file; at most half its length."},
-    {"stimulus", MEMBER(level_lufs), NUMBER(-70, -10), .usual = "-33",
+    {"stimulus", MEMBER(level_lufs), NUMBER(-70, -10), .usual = "-30",
      .comment = "The loudness to which every method is matched. It is lowered if a trial could "
                 "clip."},
     {"stimulus", MEMBER(level_db_spl), NUMBER(20, 80), .usual = "65",
-     .comment = "The mean level on a device that 'earshot calibrate' has measured."},
+     .comment = "The mean level in the louder ear, once 'earshot calibrate' has been run."},
     {"stimulus", MEMBER(roving_db), NUMBER(0, 15), .usual = "5",
      .comment = "Each trial is up to this much louder or softer, so that level is no cue."},
     {"stimulus", MEMBER(itd), CHOICE("native", "common"), .usual = "native",

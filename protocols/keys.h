@@ -43,7 +43,7 @@ extern const ValueKind methods_kind, azimuths_kind, pairs_kind;
 bool read_number(const char *text, double lowest, double highest, double *number, GError **error);
 char *number_text(double number);
 
-bool read_switch(const char *text, bool *on, GError **error);
+// True for the ways of leaving an optional value out.
 bool says_none(const char *text);
 
 // The index of `text` in the NULL-ended list, in any letter case. Else -1, with an error that gives

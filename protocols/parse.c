@@ -55,7 +55,10 @@ static void add_hrtf(Parser *parser, const HrtfSection *hrtf) {
     condition->kind = CONDITION_FIXED;
 
     g_autoptr(GError) error = NULL;
-    if (hrtf->flip && !read_switch(hrtf->flip->value, &condition->flip, &error))
+    int flip = hrtf->flip ? read_choice(hrtf->flip->value, flip_names, &error) : FLIP_OFF;
+    if (flip >= 0)
+        condition->flip = (Flip)flip;
+    else
         outline_fault(parser->outline, hrtf->flip, "flip: %s", error->message);
     if (!hrtf->file || *hrtf->file->value == '\0')
         outline_fault(parser->outline, hrtf->heading, "[hrtf %s] needs 'file = NAME.sofa'", name);

@@ -21,6 +21,10 @@ typedef enum { ORDER_INTERLEAVED, ORDER_BLOCKS } MethodOrder;
 typedef enum { ITD_NATIVE, ITD_COMMON } ItdChoice;
 typedef enum { FEEDBACK_OFF, FEEDBACK_PRACTICE, FEEDBACK_ON } Feedback;
 
+// What to swap in a SOFA file that has left and right mirrored.
+typedef enum { FLIP_OFF, FLIP_AZIMUTHS, FLIP_EARS } Flip;
+extern const char *const flip_names[]; // ended by NULL
+
 typedef enum {
     CONDITION_ESTIMATED, // by a method's model
     CONDITION_MEASURED,  // the participant's own SOFA file
@@ -32,7 +36,7 @@ typedef struct {
     char *name;
     ConditionKind kind;
     char *file; // the SOFA file, or a model from [models]; NULL for the shipped model
-    bool flip;  // the SOFA file has left and right mirrored
+    Flip flip;
 } Condition;
 
 typedef struct {
@@ -51,6 +55,7 @@ typedef struct {
     int sittings;
     MethodOrder order;
     double max_offset_deg; // from a target to the nearest direction of a SOFA file
+    double distance_m;     // wanted from a SOFA file that has several; 0 for the farthest
 
     // [stimulus]
     char *source;      // PINK_BURSTS or a sound file

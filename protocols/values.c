@@ -51,13 +51,6 @@ int read_choice(const char *text, const char *const *choices, GError **error) {
     return -1;
 }
 
-bool read_switch(const char *text, bool *on, GError **error) {
-    static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
-    int index = read_choice(text, words, NULL);
-    *on = index % 2 == 1;
-    return index >= 0 || fail(error, "'%s' is neither on nor off", text);
-}
-
 static bool read_real(const Reading *reading, GError **error) {
     const Key *key = reading->key;
     return read_number(reading->text, key->lowest, key->highest,
@@ -102,7 +95,10 @@ static char *write_replays(const Key *key, const Protocol *protocol) {
 }
 
 static bool read_on_off(const Reading *reading, GError **error) {
-    return read_switch(reading->text, &MEMBER_OF(reading->protocol, bool, reading->key), error);
+    static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
+    int index = read_choice(reading->text, words, NULL);
+    MEMBER_OF(reading->protocol, bool, reading->key) = index % 2 == 1;
+    return index >= 0 || fail(error, "'%s' is neither on nor off", reading->text);
 }
 
 static char *write_on_off(const Key *key, const Protocol *protocol) {

@@ -10,8 +10,9 @@ static const char introduction[] =
     "; After an edit, 'earshot check STUDY' tells whether everyone can be run.\n\n";
 
 static const char more_sections[] =
-    "\n; To add a SOFA file that everyone hears, remove the semicolons below. flip = on swaps\n"
-    "; the sides of a file that has left and right mirrored.\n"
+    "\n; To add a SOFA file that everyone hears, remove the semicolons below. If the file has "
+    "left\n"
+    "; and right mirrored, set flip to azimuths or ears.\n"
     "; [hrtf kemar]\n; file = kemar.sofa\n; flip = off\n"
     "\n; To use a model from 'earshot train' in place of the shipped one:\n"
     "; [models]\n; dnn37 = my-dnn37.model\n"
@@ -49,7 +50,7 @@ static char *file_sections(const Protocol *protocol) {
         if (condition->kind == CONDITION_FIXED) {
             g_string_append_printf(text, "\n[hrtf %s]\n", condition->name);
             append_setting(text, "file", condition->file);
-            append_setting(text, "flip", condition->flip ? "on" : "off");
+            append_setting(text, "flip", flip_names[condition->flip]);
         } else if (condition->file) {
             append_setting(models, condition->name, condition->file);
         }

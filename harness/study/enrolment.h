@@ -11,13 +11,16 @@ typedef struct {
     const char *photos[EAR_COUNT];
     const char *crops[EAR_COUNT]; // "X,Y,WIDTH,HEIGHT" in the upright photo
     const char *sofa;
-    bool flip_sofa;
+    Flip sofa_flip;
     const char *details[DETAIL_COUNT]; // "" clears one
 } Enrolment;
 
 // Adds the participant, or adds to the one with this ID. Once they have answered, nothing from
 // which their sounds were made can be changed.
 bool study_enrol(Study *study, const Enrolment *enrolment, GError **error);
+
+// All of them or, with an error that lists each fault, none.
+bool study_enrol_all(Study *study, const Enrolment *enrolments, size_t count, GError **error);
 
 // Fails, suggesting the nearest ID, if there is none such.
 Participant *study_participant(Study *study, const char *id, GError **error);

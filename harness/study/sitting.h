@@ -52,7 +52,8 @@ bool sitting_break_is_due(const Sitting *sitting);
 typedef struct {
     double usual_db;       // this participant's last level on this device, else the protocol's
     double highest_db;     // no trial clips or, if calibrated, passes CEILING_DB_SPL; >= usual_db
-    double db_spl_at_0_db; // mean over trials and ears; NaN unless calibrated
+    double db_spl_at_0_db; // in the louder ear, as the mean over trials; NaN unless calibrated
+    bool calibrated_otherwise; // the study has calibrations, but none for this device and volume
 } LevelRange;
 
 // Records the device, prepares sounds for its rate, finds its calibration and sets the usual level.
@@ -81,7 +82,10 @@ bool sitting_record_presentation(Sitting *sitting, const Presentation *presentat
 // Fails for a trial that has an answer, and unless ANSWERED_BY_MODEL goes with a simulated study.
 bool sitting_record_answer(Sitting *sitting, const Answer *answer, GError **error);
 
-// Supersedes the answer of that trial. Both are kept.
+// Sets the rating of the trial's standing answer.
+bool sitting_record_rating(Sitting *sitting, int trial, int rating, GError **error);
+
+// Supersedes the answer of that trial. Both are kept. With NO_RATING, the old rating carries over.
 bool sitting_record_correction(Sitting *sitting, const Answer *answer, GError **error);
 
 // Marks the trial, which comes again at the end of its block.

@@ -41,8 +41,10 @@ bool study_check_destination(Study *study, const char *path, GError **error);
 bool study_begin_batch(Study *study, GError **error);
 bool study_commit_batch(Study *study, GError **error);
 
-// The device last used or calibrated in this study. Both are left alone if there is none.
-bool study_remembered_device(Study *study, char **name, char **host_api, GError **error);
+// The device that the participant last used, else the one last used or calibrated in this study.
+// `id` may be NULL. The outputs are left alone if there is no such device.
+bool study_remembered_device(Study *study, const char *id, char **name, char **host_api,
+                             GError **error);
 
 // Records that the device plays `signal_dbfs` (RMS in one channel, where a constant 1 is 0 dB) at
 // `meter_db_spl`.

@@ -107,8 +107,12 @@ static inline Condition *protocol_condition(const Protocol *protocol, size_t ind
     return &g_array_index(protocol->conditions, Condition, index);
 }
 
+static inline const Direction *protocol_directions(const Protocol *protocol) {
+    return &g_array_index(protocol->directions, Direction, 0);
+}
+
 static inline Direction protocol_direction(const Protocol *protocol, size_t index) {
-    return g_array_index(protocol->directions, Direction, index);
+    return protocol_directions(protocol)[index];
 }
 
 // The index of the condition with this name in any letter case, or -1.

@@ -1,8 +1,9 @@
 // A person enrolled in a study.
 #pragma once
 
-#include "common/direction.h"
 #include "estimators/person.h"
+#include "harness/store/store.h"
+#include "protocols/protocol.h"
 
 // What a methods section reports of its listeners.
 typedef enum {
@@ -22,11 +23,11 @@ extern const char *const detail_names[DETAIL_COUNT];
 
 typedef struct {
     char *id;
-    int64_t key; // in the store; 0 until saved
-    int slot;    // from 0: picks the order of blocks
+    int slot; // from 0: picks the order of blocks
     Person person;
     bool has_photo[EAR_COUNT];
-    char *sofa_sha256;           // NULL without measured HRTFs
+    char *sofa_sha256; // NULL without measured HRTFs
+    Flip sofa_flip;
     char *details[DETAIL_COUNT]; // NULL where unknown
     char *exclusion;             // the reason, or NULL
 } Participant;
@@ -35,3 +36,24 @@ typedef struct {
 Participant *participant_new(const char *id);
 void participant_free(Participant *participant);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Participant, participant_free)
+
+// NULL if there is none. IDs match whatever the case of their ASCII letters.
+Participant *store_load_participant(Store *store, const char *id);
+
+// All of them, in the order of enrolment.
+GPtrArray *store_load_participants(Store *store);
+
+// Adds or replaces all but the photos.
+void store_save_participant(Store *store, const Participant *participant);
+
+// The lowest slot from `first` on that nobody holds.
+int store_free_slot(Store *store, int first);
+
+// With everything that is on record of them.
+void store_delete_participant(Store *store, const char *id);
+
+// NULL if there is none.
+GBytes *store_load_photo(Store *store, const char *id, Ear ear);
+void store_save_photo(Store *store, const char *id, Ear ear, GBytes *png);
+
+bool store_uses_sofa(Store *store, const char *sha256);

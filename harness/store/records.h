@@ -1,8 +1,7 @@
 // What a running test puts on record.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "harness/store/store.h"
 
 // The path of the sound. A calibration holds while the name, host API, sink and volume stay.
 typedef struct {
@@ -42,3 +41,18 @@ typedef struct {
 
 // Why a trial has to come again.
 typedef enum { SPOILED_BY_MISS, SPOILED_BY_UNDERRUN, SPOILED_BY_DEVICE } SpoilCause;
+
+// Who hears a sound, through which device, and how loud.
+typedef struct {
+    const char *participant;
+    int64_t setup;
+    double level_db;
+} Listening;
+
+void store_add_presentation(Store *store, const Listening *listening,
+                            const Presentation *presentation);
+void store_add_answer(Store *store, const Listening *listening, const Answer *answer);
+void store_add_correction(Store *store, const Listening *listening, const Answer *answer);
+void store_set_rating(Store *store, const char *id, int trial, int rating);
+void store_add_spoiled(Store *store, const Listening *listening, int trial, SpoilCause cause);
+void store_add_event(Store *store, const char *id, const char *kind, const char *detail);

@@ -1,0 +1,27 @@
+// The sound devices that a study has used, and their calibrations.
+#pragma once
+
+#include "harness/store/records.h"
+
+typedef struct {
+    int64_t id;               // 0 if there is none
+    double full_scale_db_spl; // what an RMS of 0 dBFS gives; NaN if there is none
+} Calibration;
+
+void store_add_calibration(Store *store, const DeviceFacts *device, double signal_dbfs,
+                           double meter_db_spl);
+
+// The latest for this device, sink and volume.
+Calibration store_find_calibration(Store *store, const DeviceFacts *device);
+bool store_has_calibrations(Store *store);
+
+// Gives the ID of the new setup.
+int64_t store_add_setup(Store *store, const char *id, const DeviceFacts *device, bool resampled,
+                        Calibration calibration);
+
+// The level at which the participant last listened with the same device, volume and calibration
+// as in this setup; NaN if they never did.
+double store_last_level_db(Store *store, int64_t setup);
+
+// The participant's last device, else the study's. Leaves the outputs alone if there is none.
+void store_last_device(Store *store, const char *id, char **name, char **host_api);

@@ -1,0 +1,216 @@
+-- Format 1. Times are UTC, in ISO 8601. Samples are little-endian 32-bit floats.
+-- Azimuths are in (-180, 180], positive to the right.
+
+CREATE TABLE study (
+  id              INTEGER PRIMARY KEY CHECK (id = 1),
+  seed            INTEGER NOT NULL,
+  simulated       INTEGER NOT NULL CHECK (simulated IN (0, 1)),
+  program_version TEXT NOT NULL,
+  created_utc     TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+);
+
+CREATE TABLE versions (
+  version         INTEGER PRIMARY KEY CHECK (version >= 1),
+  protocol_text   TEXT NOT NULL, -- as typed
+  settings        TEXT NOT NULL, -- the same, with every key and no comments
+  source_rate_hz  REAL CHECK (source_rate_hz BETWEEN 8000 AND 192000),
+  source_samples  BLOB CHECK (length(source_samples) > 0 AND length(source_samples) % 4 = 0),
+  program_version TEXT NOT NULL,
+  created_utc     TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  CHECK ((source_rate_hz IS NULL) = (source_samples IS NULL))
+);
+
+CREATE TABLE files (
+  version     INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
+  role        TEXT NOT NULL CHECK (role IN ('source', 'equalisation', 'model', 'sofa')),
+  method      TEXT,
+  name        TEXT NOT NULL,
+  sha256      TEXT NOT NULL CHECK (length(sha256) = 64),
+  description TEXT
+);
+
+CREATE TABLE participants (
+  participant  TEXT PRIMARY KEY NOT NULL CHECK (participant <> ''),
+  slot         INTEGER NOT NULL CHECK (slot >= 0),
+  age          NUMERIC CHECK (age BETWEEN 0 AND 120),
+  sex          TEXT,
+  hearing      TEXT,
+  experience   TEXT,
+  consent_date TEXT CHECK (consent_date IS date(consent_date)),
+  operator     TEXT,
+  headphones   TEXT,
+  notes        TEXT,
+  exclusion    TEXT CHECK (exclusion <> ''),
+  ear_image    BLOB CHECK (length(ear_image) = 1024),
+  sofa_sha256  TEXT CHECK (length(sofa_sha256) = 64 AND sofa_sha256 NOT GLOB '*[^0-9a-f]*'),
+  sofa_flip    TEXT NOT NULL CHECK (sofa_flip IN ('off', 'azimuths', 'ears')),
+  enrolled_utc TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+);
+CREATE UNIQUE INDEX participants_in_any_case ON participants (participant COLLATE NOCASE);
+CREATE INDEX participants_by_slot ON participants (slot);
+
+CREATE TABLE measurements (
+  participant TEXT NOT NULL REFERENCES participants ON DELETE CASCADE,
+  name        TEXT NOT NULL,
+  value       REAL NOT NULL CHECK (typeof(value) = 'real'),
+  PRIMARY KEY (participant, name)
+) WITHOUT ROWID;
+
+CREATE TABLE photos (
+  participant TEXT NOT NULL REFERENCES participants ON DELETE CASCADE,
+  ear         TEXT NOT NULL CHECK (ear IN ('left', 'right')),
+  png         BLOB NOT NULL,
+  PRIMARY KEY (participant, ear)
+);
+
+CREATE TABLE plans (
+  participant     TEXT PRIMARY KEY NOT NULL REFERENCES participants ON DELETE CASCADE,
+  version         INTEGER NOT NULL REFERENCES versions,
+  seed            INTEGER NOT NULL,
+  program_version TEXT NOT NULL,
+  created_utc     TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+);
+
+CREATE TABLE conditions (
+  participant        TEXT NOT NULL REFERENCES plans ON DELETE CASCADE,
+  method             TEXT NOT NULL,
+  origin_sha256      TEXT, -- of the model or the SOFA file
+  gain_db            REAL NOT NULL,
+  peak_dbfs          REAL NOT NULL,
+  highest_level_dbfs REAL NOT NULL,
+  mean_level_dbfs    REAL NOT NULL,
+  rate_hz            REAL NOT NULL CHECK (rate_hz BETWEEN 8000 AND 192000),
+  taps               INTEGER NOT NULL CHECK (taps > 0),
+  notes              TEXT,
+  PRIMARY KEY (participant, method)
+);
+
+CREATE TABLE hrirs (
+  participant          TEXT NOT NULL,
+  method               TEXT NOT NULL,
+  target_deg           REAL NOT NULL CHECK (target_deg > -180 AND target_deg <= 180),
+  target_elevation_deg REAL NOT NULL CHECK (target_elevation_deg BETWEEN -90 AND 90),
+  used_azimuth_deg     REAL NOT NULL,
+  used_elevation_deg   REAL NOT NULL,
+  used_distance_m      REAL NOT NULL,
+  left_samples         BLOB NOT NULL,
+  right_samples        BLOB NOT NULL CHECK (length(right_samples) = length(left_samples)),
+  PRIMARY KEY (participant, method, target_deg, target_elevation_deg),
+  FOREIGN KEY (participant, method) REFERENCES conditions ON DELETE CASCADE
+);
+
+CREATE TABLE trials (
+  participant          TEXT NOT NULL REFERENCES plans ON DELETE CASCADE,
+  trial                INTEGER NOT NULL CHECK (trial >= 1),
+  sitting              INTEGER NOT NULL CHECK (sitting >= 1),
+  block                INTEGER NOT NULL CHECK (block >= 0),
+  repetition           INTEGER NOT NULL CHECK (repetition >= 0),
+  practice             INTEGER NOT NULL CHECK (practice = (block = 0)),
+  method               TEXT NOT NULL,
+  target_deg           REAL NOT NULL CHECK (target_deg > -180 AND target_deg <= 180),
+  target_elevation_deg REAL NOT NULL CHECK (target_elevation_deg BETWEEN -90 AND 90),
+  roving_db            REAL NOT NULL CHECK (roving_db BETWEEN -15 AND 15),
+  noise_seed           INTEGER NOT NULL,
+  PRIMARY KEY (participant, trial)
+) WITHOUT ROWID;
+
+CREATE TABLE calibrations (
+  calibration    INTEGER PRIMARY KEY,
+  device         TEXT NOT NULL,
+  host_api       TEXT NOT NULL,
+  sink           TEXT,
+  sink_volume_db REAL,
+  signal_dbfs    REAL NOT NULL CHECK (signal_dbfs <= 0),
+  meter_db_spl   REAL NOT NULL CHECK (meter_db_spl BETWEEN 0 AND 160),
+  created_utc    TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+);
+
+CREATE TABLE setups (
+  setup           INTEGER PRIMARY KEY,
+  participant     TEXT NOT NULL REFERENCES participants ON DELETE CASCADE,
+  device          TEXT NOT NULL,
+  host_api        TEXT NOT NULL,
+  rate_hz         REAL NOT NULL CHECK (rate_hz > 0),
+  resampled       INTEGER NOT NULL CHECK (resampled IN (0, 1)),
+  latency_ms      REAL,
+  sink            TEXT,
+  sink_rate_hz    REAL,
+  sink_volume_db  REAL,
+  calibration     INTEGER REFERENCES calibrations,
+  program_version TEXT NOT NULL,
+  created_utc     TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+);
+CREATE INDEX setups_by_participant ON setups (participant);
+
+CREATE TABLE presentations (
+  presentation INTEGER PRIMARY KEY,
+  participant  TEXT NOT NULL,
+  trial        INTEGER NOT NULL,
+  replay       INTEGER NOT NULL CHECK (replay >= 0),
+  setup        INTEGER NOT NULL REFERENCES setups ON DELETE CASCADE,
+  level_db     REAL NOT NULL,
+  onset_utc    TEXT NOT NULL,
+  FOREIGN KEY (participant, trial) REFERENCES trials ON DELETE CASCADE
+);
+CREATE INDEX presentations_by_trial ON presentations (participant, trial);
+CREATE INDEX presentations_by_setup ON presentations (setup);
+
+CREATE TABLE answers (
+  answer            INTEGER PRIMARY KEY,
+  participant       TEXT NOT NULL,
+  trial             INTEGER NOT NULL,
+  outcome           TEXT NOT NULL CHECK (outcome IN ('answered', 'missed', 'underrun', 'spoiled')),
+  supersedes        INTEGER UNIQUE REFERENCES answers ON DELETE CASCADE,
+  response_deg      REAL CHECK (response_deg > -180 AND response_deg <= 180),
+  rating            INTEGER CHECK (rating BETWEEN 1 AND 5),
+  answered_by       TEXT CHECK (answered_by IN ('keys', 'typing', 'mouse', 'model')),
+  replays           INTEGER CHECK (replays >= 0),
+  pointer_start_deg REAL,
+  first_key_ms      REAL,
+  response_ms       REAL,
+  setup             INTEGER NOT NULL REFERENCES setups ON DELETE CASCADE,
+  level_db          REAL NOT NULL,
+  created_utc       TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  CHECK ((outcome = 'answered') = (response_deg IS NOT NULL)),
+  CHECK ((outcome = 'answered') = (answered_by IS NOT NULL)),
+  FOREIGN KEY (participant, trial) REFERENCES trials ON DELETE CASCADE
+);
+CREATE INDEX answers_by_trial ON answers (participant, trial);
+CREATE INDEX answers_by_setup ON answers (setup);
+CREATE UNIQUE INDEX one_first_answer ON answers (participant, trial)
+  WHERE outcome = 'answered' AND supersedes IS NULL;
+
+CREATE TRIGGER people_apart_from_models BEFORE INSERT ON answers
+  WHEN (NEW.answered_by = 'model') <> (SELECT simulated FROM study)
+BEGIN
+  SELECT RAISE(ABORT, 'simulated and human answers never share a study');
+END;
+
+CREATE TABLE events (
+  event       INTEGER PRIMARY KEY,
+  participant TEXT NOT NULL REFERENCES participants ON DELETE CASCADE,
+  kind        TEXT NOT NULL,
+  detail      TEXT,
+  created_utc TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+);
+CREATE INDEX events_by_participant ON events (participant);
+
+-- One row for each answer or spoiled attempt, with all that was heard.
+CREATE VIEW responses AS
+SELECT answer, participant, method, target_deg, response_deg, target_elevation_deg,
+       CASE WHEN practice THEN 'practice'
+            WHEN outcome <> 'answered' THEN outcome
+            WHEN EXISTS (SELECT 1 FROM answers later WHERE later.supersedes = answers.answer)
+              THEN 'superseded'
+            ELSE 'scored' END AS status,
+       exclusion IS NOT NULL AS excluded, version, sitting, trial, block, repetition,
+       rating, replays, answered_by, pointer_start_deg, first_key_ms, response_ms,
+       used_azimuth_deg, used_elevation_deg, used_distance_m, gain_db, level_db, roving_db,
+       setups.device, setups.rate_hz, answers.created_utc AS answered_utc
+FROM answers
+JOIN trials USING (participant, trial)
+JOIN plans USING (participant)
+JOIN participants USING (participant)
+JOIN conditions USING (participant, method)
+JOIN hrirs USING (participant, method, target_deg, target_elevation_deg)
+JOIN setups USING (participant, setup);

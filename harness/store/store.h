@@ -1,0 +1,41 @@
+// A study's database.
+//
+// Functions that read or write it take no GError. The store keeps its first failure, does nothing
+// further, and gives the failure at the next store_commit or store_check.
+#pragma once
+
+#include "common/error.h"
+
+#include <stdint.h>
+
+enum { STORE_FORMAT = 1 };
+
+typedef struct Store Store;
+
+// Makes a new file, private to the user.
+Store *store_create(const char *path, uint64_t seed, bool simulated, GError **error);
+
+// Fails, changing nothing, for a file that is damaged or of a newer format, or cannot be written
+// though it should be.
+Store *store_open(const char *path, bool writable, GError **error);
+
+// Drops what is not committed.
+void store_free(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+uint64_t store_seed(const Store *store);
+bool store_is_simulated(const Store *store);
+
+// Transactions nest. The outermost one shuts out other writers, and its commit waits for the disk.
+// In a store that is not writable, a transaction gives one consistent view.
+void store_begin(Store *store);
+
+// After any failure since store_begin, rolls back and reports it. The store is then usable again.
+bool store_commit(Store *store, GError **error);
+void store_roll_back(Store *store);
+
+// Reports, and forgets, a failure outside a transaction.
+bool store_check(Store *store, GError **error);
+
+// Rewrites the file without its unused space.
+bool store_compact(Store *store, GError **error);

@@ -3,6 +3,7 @@ project(earshot VERSION 0.1.0 DESCRIPTION "Sound-localization listening tests" L
 
 option(EARSHOT_WERROR "Treat warnings as errors" OFF)
 option(EARSHOT_SANITIZE "Build with ASan and UBSan" OFF)
+option(EARSHOT_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 
 include(CTest)
 include(GNUInstallDirs)
@@ -20,3 +21,5 @@ add_subdirectory(harness)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
+
+include(cmake/package.cmake)

@@ -6,6 +6,7 @@ target_link_libraries(test_support PUBLIC earshot_common)
 earshot_use_packages(test_support PUBLIC vterm libmysofa sndfile sqlite3 gdk-pixbuf-2.0 netcdf)
 target_compile_definitions(test_support PRIVATE
   DATA_FOLDER="${EARSHOT_DATA}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+  BUILD_FOLDER="${PROJECT_BINARY_DIR}"
   EARSHOT_PROGRAM="$<TARGET_FILE:earshot>")
 
 # Each FOLDER/test_*.c is a program that links one layer, so a call upward does not link. The
@@ -39,3 +40,4 @@ add_dependencies(end_to_end_fixtures earshot)
 file(CREATE_LINK ../models ${CMAKE_CURRENT_BINARY_DIR}/models SYMBOLIC)
 
 include(benchmarks/benchmarks.cmake)
+include(fuzz/fuzz.cmake)

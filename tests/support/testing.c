@@ -51,6 +51,10 @@ const char *source_path(const char *relative) {
     return keep(g_build_filename(SOURCE_FOLDER, relative, NULL));
 }
 
+const char *build_path(const char *relative) {
+    return keep(g_build_filename(BUILD_FOLDER, relative, NULL));
+}
+
 const char *earshot_program(void) {
     return EARSHOT_PROGRAM;
 }
@@ -73,12 +77,8 @@ void outcome_free(Outcome *outcome) {
     g_free(outcome);
 }
 
-G_GNUC_PRINTF(1, 0) static Outcome *run_program(const char *format, va_list values) {
-    g_autofree char *arguments = g_strdup_vprintf(format, values);
-    g_autofree char *program = g_shell_quote(earshot_program());
-    g_autofree char *line = g_strjoin(" ", program, arguments, NULL);
-    g_test_message("earshot %s", arguments);
-
+static Outcome *run_line(const char *line) {
+    g_test_message("%s", line);
     Outcome *outcome = g_new0(Outcome, 1);
     g_autoptr(GError) error = NULL;
     int status;
@@ -88,6 +88,24 @@ G_GNUC_PRINTF(1, 0) static Outcome *run_program(const char *format, va_list valu
     if (strstr(outcome->err, "Sanitizer") || strstr(outcome->err, "runtime error:"))
         g_error("%s", outcome->err);
     return outcome;
+}
+
+G_GNUC_PRINTF(1, 0) static Outcome *run_program(const char *format, va_list values) {
+    g_autofree char *arguments = g_strdup_vprintf(format, values);
+    g_autofree char *program = g_shell_quote(earshot_program());
+    g_autofree char *line = g_strjoin(" ", program, arguments, NULL);
+    return run_line(line);
+}
+
+Outcome *shell(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *script = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_autofree char *path = g_strconcat("PATH=" BUILD_FOLDER ":", g_getenv("PATH"), NULL);
+    g_autofree char *quoted_path = g_shell_quote(path), *quoted = g_shell_quote(script);
+    g_autofree char *line = g_strjoin(" ", "env", quoted_path, "bash -ec", quoted, NULL);
+    return run_line(line);
 }
 
 Outcome *earshot(const char *format, ...) {

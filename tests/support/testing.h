@@ -13,6 +13,7 @@ int testing_run(void);
 // These paths are never freed.
 const char *data_path(const char *relative);
 const char *source_path(const char *relative);
+const char *build_path(const char *relative);
 const char *earshot_program(void);
 
 void write_text(const char *path, const char *text);
@@ -28,6 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
 
 // Runs the built program, without a terminal, on arguments that are split as a shell would.
 Outcome *earshot(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// Runs a script with bash, where the built program is first on the PATH.
+Outcome *shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // As earshot(), asserting success. Gives standard output, which is never freed.
 const char *earshot_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,5 +1,7 @@
 #include "harness/cli/command.h"
 
+#include "common/text.h"
+
 #include <string.h>
 
 struct Call {
@@ -30,6 +32,22 @@ static GOptionContext *new_parser(Call *call) {
     g_option_context_set_description(parser, example);
     g_option_context_add_main_entries(parser, entries, NULL);
     return parser;
+}
+
+// GLib's own message would not suggest the right name.
+static bool check_spelling(const Call *call, GError **error) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < call->option_count; i++)
+        g_ptr_array_add(known, g_strconcat("--", call->command->options[i].name, NULL));
+    g_ptr_array_add(known, NULL);
+    const char *const *names = (const char *const *)known->pdata;
+    for (char **word = call->words; *word; word++) {
+        g_autofree char *typed = g_strndup(*word, strcspn(*word, "="));
+        g_autofree char *suggestion = text_suggestion(typed, names);
+        if (g_str_has_prefix(typed, "--") && !g_strv_contains(names, typed))
+            return fail_call(error, "there is no option %s.%s", typed, suggestion);
+    }
+    return true;
 }
 
 static bool check_options(const Call *call, GError **error) {
@@ -70,7 +88,8 @@ Call *call_parse(const Command *command, char *const *words, GError **error) {
     g_autoptr(GOptionContext) parser = new_parser(call);
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse_strv(parser, &call->words, &problem)) {
-        fail_call(error, "%s", problem->message);
+        if (check_spelling(call, error))
+            fail_call(error, "%s", problem->message);
         return NULL;
     }
     if (!check_arguments(call, error) || !check_options(call, error))

@@ -37,11 +37,13 @@ static bool is_group(const char *word) {
     return false;
 }
 
-static int refuse_unknown(const char *name) {
+// `next` is the word after the name, or NULL: it completes a mistyped first word of two.
+static int refuse_unknown(const char *name, const char *next) {
     g_autofree const char **names = g_new0(const char *, command_count + 1);
     for (size_t i = 0; i < command_count; i++)
         names[i] = commands[i] ? commands[i]->name : "";
-    g_autofree char *suggestion = text_suggestion(name, names);
+    g_autofree char *longer = g_strjoin(" ", name, next, NULL);
+    g_autofree char *suggestion = text_suggestion(text_nearest(name, names) ? name : longer, names);
     say("earshot: there is no command '%s'.%s\n'earshot --help' lists them.", name, suggestion);
     return EXIT_WRONG_CALL;
 }
@@ -91,5 +93,6 @@ int main(int argc, char **argv) {
     }
     g_autofree char *name = g_strjoin(" ", argv[1], name_words == 2 ? argv[2] : NULL, NULL);
     const Command *command = find_command(name);
-    return command ? run(command, argv + 1 + name_words) : refuse_unknown(name);
+    return command ? run(command, argv + 1 + name_words)
+                   : refuse_unknown(name, argv[1 + name_words]);
 }

@@ -48,7 +48,7 @@ static void normal_numbers_have_unit_variance(void) {
 }
 
 static void text_cannot_steer_a_terminal(void) {
-    g_autofree char *safe = text_printable("耳\x1b[2J\xff\u009b\n");
+    g_autofree char *safe = text_printable("耳\x1b[2J\xff\xc2\x9b\n");
     g_assert_cmpstr(safe, ==, "耳\uFFFD[2J\uFFFD\uFFFD\n");
 }
 

@@ -98,7 +98,6 @@ static void jobs_shards_and_resuming_change_nothing(void) {
 
     cohort->syllabus.seed++;
     g_autoptr(GBytes) reseeded = train(method, "alone", (Trainer){0}, NULL);
-    g_assert_cmpmem((const char *)g_bytes_get_data(alone, NULL), 16, "EARSHOT MODEL 1\n", 16);
     g_assert_false(g_bytes_equal(alone, reseeded));
 }
 

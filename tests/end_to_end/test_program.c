@@ -1,0 +1,131 @@
+// The program as a whole: its help, its installation, its manual and its layers.
+#include "tests/support/sound_server.h"
+#include "tests/support/testing.h"
+
+static const char *output_of(Outcome *outcome) {
+    if (outcome->status != 0)
+        g_error("exit status %d:\n%s%s", outcome->status, outcome->out, outcome->err);
+    const char *out = g_intern_string(outcome->out);
+    outcome_free(outcome);
+    return out;
+}
+
+static void every_command_has_help_with_an_example(void) {
+    g_autoptr(GRegex) listed = g_regex_new("^  ([a-z]+(?: [a-z]+)?)  ", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    size_t count = 0;
+    for (g_regex_match(listed, earshot_ok("--help"), 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL), count++) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *example = g_strconcat("Example:\n  earshot ", name, NULL);
+        assert_contains(earshot_ok("%s --help", name), example);
+    }
+    g_assert_cmpuint(count, >, 20);
+}
+
+static void slips_get_a_suggestion(void) {
+    earshot_refuses(2, "Did you mean 'score'?", "socre study");
+    earshot_refuses(2, "Did you mean 'participant import'?", "participant imprt study x");
+    earshot_refuses(2, "Did you mean 'participant list'?", "participants list study");
+    earshot_refuses(2, "Did you mean '--format'?", "score study --fromat csv");
+    earshot_refuses(2, "STUDY is missing", "status");
+    earshot_refuses(2, "unexpected argument 'b'", "status a b");
+    earshot_refuses(2, "--format is given twice", "score a --format csv --format json");
+}
+
+static void the_installed_program_stands_alone(void) {
+    output_of(shell("cmake --install '%s' --prefix 'an installation' && mv 'an installation' moved",
+                    build_path(".")));
+    assert_contains(output_of(shell("moved/bin/earshot demo --simulate")), "cnn-dnn");
+
+    g_autofree char *manual = read_text("moved/share/man/man1/earshot.1");
+    assert_contains(manual, ".SS \"earshot participant add STUDY ID\"");
+
+    const char *const completions[][2] = {
+        {"sc", "score\n"},
+        {"participant im", "import\n"},
+        {"score study --form", "--format\n"},
+        {"score study --format la", "latex\n"},
+        {"score stu", "\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(completions); i++)
+        g_assert_cmpstr(
+            output_of(shell(". moved/share/bash-completion/completions/earshot\n"
+                            "COMP_WORDS=(earshot %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
+                            "_earshot earshot \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\" || true\n"
+                            "echo \"${COMPREPLY[*]}\"",
+                            completions[i][0])),
+            ==, completions[i][1]);
+}
+
+// A page's `sh` blocks run in order, in a folder that holds the examples. Its `console` blocks need
+// a terminal or outside data, so only their commands and options are checked.
+static void check_page(const char *page, size_t number) {
+    output_of(
+        shell("mkdir page%zu; cd page%zu; cp -r '%s' .\n"
+              "sed -n '/^```sh$/,/^```$/{/^```/!p}' '%s' >page.sh; bash -e page.sh </dev/null",
+              number, number, source_path("examples"), page));
+
+    g_autofree char *wrapped = read_text(page);
+    g_auto(GStrv) pieces = g_strsplit(wrapped, "\\\n", -1);
+    g_autofree char *text = g_strjoinv(" ", pieces);
+    g_autoptr(GRegex) shown =
+        g_regex_new("^\\$ earshot ((?:participant )?[a-z]+)([^#|\n]*)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(shown, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *command = g_match_info_fetch(match, 1),
+                        *rest = g_match_info_fetch(match, 2);
+        const char *help = earshot_ok("%s --help", command);
+        g_auto(GStrv) words = g_strsplit(rest, " ", -1);
+        for (char **word = words; *word; word++)
+            if (g_str_has_prefix(*word, "--"))
+                assert_contains(help, *word);
+    }
+}
+
+static void the_manuals_commands_work(void) {
+    g_auto(GStrv) pages = g_strsplit(
+        output_of(shell("ls '%s'/{README.md,docs/*.md,results/*.md}", source_path("."))), "\n", -1);
+    g_assert_cmpuint(g_strv_length(pages), >, 10);
+    for (size_t i = 0; *pages[i]; i++)
+        check_page(pages[i], i);
+}
+
+static void assert_never_included(const char *folders, const char *headers) {
+    g_autoptr(Outcome) found =
+        shell("cd '%s'; grep -rnE '#include [<\"](%s)' %s", source_path("."), headers, folders);
+    g_assert_cmpstr(found->out, ==, "");
+    g_assert_cmpint(found->status, ==, 1);
+}
+
+static void dependencies_run_one_way(void) {
+    assert_never_included("common", "stimuli|estimators|protocols|analysis|harness");
+    assert_never_included("stimuli", "estimators|protocols|analysis|harness");
+    assert_never_included("estimators", "protocols|analysis|harness");
+    assert_never_included("protocols", "stimuli|estimators|analysis|harness");
+    assert_never_included("analysis", "protocols|harness");
+    assert_never_included("harness/session", "harness/(screen|audio|store|study|cli)");
+    assert_never_included("harness/{screen,audio,store}", "harness/(study|cli)");
+    assert_never_included("harness/study", "harness/cli");
+
+    const char *const owners[][2] = {
+        {"screen", "n?curses"}, {"audio", "portaudio|pulse/"}, {"store", "sqlite3"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(owners); i++) {
+        g_autofree char *others = g_strconcat(
+            "common stimuli estimators protocols analysis harness --exclude-dir=", owners[i][0],
+            NULL);
+        assert_never_included(others, owners[i][1]);
+    }
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    sound_isolate();
+    g_test_add_func("/program/help", every_command_has_help_with_an_example);
+    g_test_add_func("/program/slips", slips_get_a_suggestion);
+    g_test_add_func("/program/layers", dependencies_run_one_way);
+    g_test_add_func("/program/installation", the_installed_program_stands_alone);
+    g_test_add_func("/program/manual", the_manuals_commands_work);
+    return testing_run();
+}

@@ -43,7 +43,7 @@ HrirSet *equaliser_read(const char *path, double rate_hz, GError **error) {
     if (!sound)
         return NULL;
     g_autoptr(HrirSet) filter = hrir_set_new(&(Direction){0, 0}, 1, sound->frames, sound->rate_hz);
-    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         const float *channel = sound->samples + (sound->channels == 1 ? 0 : ear);
         for (size_t i = 0; i < sound->frames; i++)
             hrir_set_response(filter, 0, ear)[i] = channel[i * sound->channels];
@@ -58,7 +58,7 @@ HrirSet *hrir_set_equalised(const HrirSet *set, const HrirSet *equaliser) {
     HrirSet *result = hrir_set_new_like(set, set->taps + equaliser->taps - 1, set->rate_hz);
     g_autoptr(Fft) filter = fft_new(fft_size_for(result->taps));
     g_autoptr(Fft) fft = fft_new(filter->size);
-    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         fft_forward_signal(filter, hrir_set_response(equaliser, 0, ear), equaliser->taps);
         for (size_t i = 0; i < set->count; i++) {
             fft_forward_signal(fft, hrir_set_response(set, i, ear), set->taps);

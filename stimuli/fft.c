@@ -1,6 +1,7 @@
 #include "stimuli/fft.h"
 
 #include <fftw3.h>
+#include <math.h>
 
 typedef struct FftPlans {
     size_t size;
@@ -53,6 +54,13 @@ size_t fft_size_for(size_t count) {
     while (size < count)
         size *= 2;
     return size;
+}
+
+double *hann_window(size_t size) {
+    double *window = g_new(double, size);
+    for (size_t i = 0; i < size; i++)
+        window[i] = 0.5 - 0.5 * cos(2 * G_PI * (double)i / (double)size);
+    return window;
 }
 
 void fft_forward(Fft *fft) {

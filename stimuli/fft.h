@@ -28,6 +28,9 @@ extern GMutex fft_planner_lock;
 // The smallest power of two that is at least `count`.
 size_t fft_size_for(size_t count);
 
+// The Hann window, for stretches that overlap by half. Free it with g_free.
+double *hann_window(size_t size);
+
 // From `samples` to `spectrum`.
 void fft_forward(Fft *fft);
 

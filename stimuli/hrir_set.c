@@ -32,7 +32,7 @@ gssize hrir_set_find(const HrirSet *set, Direction direction) {
 HrirSet *hrir_set_padded(const HrirSet *set, size_t before, size_t after) {
     HrirSet *padded = hrir_set_new_like(set, before + set->taps + after, set->rate_hz);
     for (size_t i = 0; i < set->count; i++)
-        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
             memcpy(hrir_set_response(padded, i, ear) + before, hrir_set_response(set, i, ear),
                    set->taps * sizeof(float));
     return padded;

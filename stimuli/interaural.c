@@ -8,56 +8,47 @@ static const double ITD_BAND_HZ = 3000;
 static const double LAG_STEP_S = 20e-6;
 enum { LAG_STEPS = 75 }; // to each side
 
-// The lowest bins of left times conjugate right, whose transform is the cross-correlation.
-typedef struct {
-    double complex *values;
-    size_t bins;
-    double bin_hz;
-} CrossSpectrum;
-
-static CrossSpectrum cross_spectrum(const HrirSet *set, size_t index) {
-    // Fine bins make the band's edge the same at every rate and length.
-    const double widest_bin_hz = 50;
-    size_t size = fft_size_for(MAX(2 * set->taps, (size_t)(set->rate_hz / widest_bin_hz)));
-    g_autoptr(Fft) fft = fft_new(size);
-    CrossSpectrum cross = {.bin_hz = set->rate_hz / (double)size};
-    double edge_bin = ITD_BAND_HZ / cross.bin_hz;
-    cross.bins = MIN((size_t)round(edge_bin) + 1, fft->bins);
-
-    fft_forward_signal(fft, hrir_set_response(set, index, EAR_LEFT), set->taps);
-    cross.values = g_memdup2(fft->spectrum, cross.bins * sizeof *cross.values);
-    fft_forward_signal(fft, hrir_set_response(set, index, EAR_RIGHT), set->taps);
-    for (size_t bin = 0; bin < cross.bins; bin++)
-        cross.values[bin] *= conj(fft->spectrum[bin]) * fmin(edge_bin + 0.5 - (double)bin, 1);
-    cross.values[0] /= 2;
-    return cross;
-}
-
 static double correlation_at(const CrossSpectrum *cross, int step) {
-    double complex turn = cexp(2 * G_PI * I * cross->bin_hz * step * LAG_STEP_S), sum = 0;
-    for (size_t bin = cross->bins; bin-- > 0;)
+    // The band ends inside its last bin, and bin 0 has no twin at a negative frequency.
+    double edge = fmin(ITD_BAND_HZ / cross->bin_hz + 0.5, (double)cross->bins - 1);
+    size_t bin = (size_t)edge;
+    double complex turn = cexp(2 * G_PI * I * cross->bin_hz * step * LAG_STEP_S);
+    double complex sum = cross->values[bin] * (edge - (double)bin);
+    while (bin-- > 0)
         sum = sum * turn + cross->values[bin];
-    return creal(sum);
+    return creal(sum - cross->values[0] / 2);
 }
 
-double hrir_itd_s(const HrirSet *set, size_t index) {
-    CrossSpectrum cross = cross_spectrum(set, index);
+double cross_spectrum_itd_s(const CrossSpectrum *cross) {
     int best = 0;
-    double peak = correlation_at(&cross, 0);
+    double peak = correlation_at(cross, 0);
     for (int step = -LAG_STEPS; step <= LAG_STEPS; step++) {
-        double value = correlation_at(&cross, step);
+        double value = correlation_at(cross, step);
         if (value > peak) {
             peak = value;
             best = step;
         }
     }
-    double before = correlation_at(&cross, best - 1), after = correlation_at(&cross, best + 1);
-    g_free(cross.values);
+    double before = correlation_at(cross, best - 1), after = correlation_at(cross, best + 1);
 
     // The top of the parabola through the peak and its neighbours.
     double curvature = 2 * peak - before - after;
     bool is_summit = curvature > 0 && peak >= before && peak >= after;
     return (best + (is_summit ? (after - before) / (2 * curvature) : 0)) * LAG_STEP_S;
+}
+
+double hrir_itd_s(const HrirSet *set, size_t index) {
+    // Fine bins make the band's edge the same at every rate and length.
+    const double widest_bin_hz = 50;
+    size_t size = fft_size_for(MAX(2 * set->taps, (size_t)(set->rate_hz / widest_bin_hz)));
+    g_autoptr(Fft) left = fft_new(size);
+    g_autoptr(Fft) right = fft_new(size);
+    fft_forward_signal(left, hrir_set_response(set, index, EAR_LEFT), set->taps);
+    fft_forward_signal(right, hrir_set_response(set, index, EAR_RIGHT), set->taps);
+    for (size_t bin = 0; bin < left->bins; bin++)
+        left->spectrum[bin] *= conj(right->spectrum[bin]);
+    return cross_spectrum_itd_s(
+        &(CrossSpectrum){left->spectrum, left->bins, set->rate_hz / (double)size});
 }
 
 static double energy(const HrirSet *set, size_t index, Ear ear) {

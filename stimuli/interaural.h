@@ -7,6 +7,16 @@
 // cross-correlation below 3 kHz, interpolated. 0 if an ear is silent.
 double hrir_itd_s(const HrirSet *set, size_t index);
 
+// The left ear's spectrum times the conjugate of the right ear's, from 0 Hz.
+typedef struct {
+    const double _Complex *values;
+    size_t bins;
+    double bin_hz;
+} CrossSpectrum;
+
+// The same ITD, for any two signals.
+double cross_spectrum_itd_s(const CrossSpectrum *cross);
+
 // The right ear's energy over the left ear's.
 double hrir_ild_db(const HrirSet *set, size_t index);
 

@@ -129,7 +129,7 @@ Loudness loudness_predict(const SourceSpectra *spectra, const HrirSet *hrirs) {
     Loudness result = {0, -INFINITY};
     for (size_t i = 0; i < hrirs->count; i++) {
         g_autofree double *weighted = g_new0(double, spectra->bins);
-        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             fft_forward_signal(fft, hrir_set_response(hrirs, i, ear), hrirs->taps);
             for (size_t bin = 0; bin < spectra->bins; bin++) {
                 power[bin] = squared_magnitude(fft->spectrum[bin]);

@@ -74,28 +74,37 @@ static void load_block(Convolver *convolver, const Sound *source, size_t start, 
     memcpy(convolver->mono + silent, source->samples + first, count * sizeof(float));
 }
 
-static void filter_block(Convolver *convolver) {
-    fftwf_execute_dft_r2c(convolver->plans.real_forward, convolver->mono, convolver->spectrum);
-    // As pairs of floats, since C's complex product spends its time looking for infinities.
-    float(*spectrum)[2] = (float(*)[2])convolver->spectrum;
-    float(*filter)[2] = (float(*)[2])convolver->filter;
-    for (size_t bin = 0; bin <= convolver->size / 2; bin++) {
-        // A real signal's spectrum has the conjugate at the negative frequency.
-        size_t mirror = (convolver->size - bin) & (convolver->size - 1);
-        float real = spectrum[bin][0], imaginary = spectrum[bin][1];
-        spectrum[mirror][0] = real * filter[mirror][0] + imaginary * filter[mirror][1];
-        spectrum[mirror][1] = real * filter[mirror][1] - imaginary * filter[mirror][0];
-        spectrum[bin][0] = real * filter[bin][0] - imaginary * filter[bin][1];
-        spectrum[bin][1] = real * filter[bin][1] + imaginary * filter[bin][0];
+// These take complex numbers as pairs of floats, which the compiler turns into vector instructions.
+// C's own complex product spends its time looking for infinities.
+static void multiply(float *restrict product, const float *restrict filter, size_t count) {
+    for (size_t i = 0; i < 2 * count; i += 2) {
+        float real = product[i], imaginary = product[i + 1];
+        product[i] = real * filter[i] - imaginary * filter[i + 1];
+        product[i + 1] = real * filter[i + 1] + imaginary * filter[i];
     }
-    fftwf_execute_dft(convolver->plans.inverse, convolver->spectrum, convolver->stereo);
+}
+
+static void mirror_conjugate(float *restrict mirror, const float *restrict values, size_t count) {
+    for (size_t i = 0; i < 2 * count; i += 2) {
+        mirror[i] = values[2 * count - 2 - i];
+        mirror[i + 1] = -values[2 * count - 1 - i];
+    }
+}
+
+static void filter_block(Convolver *convolver) {
+    float complex *spectrum = convolver->spectrum;
+    size_t half = convolver->size / 2;
+    fftwf_execute_dft_r2c(convolver->plans.real_forward, convolver->mono, spectrum);
+    mirror_conjugate((float *)(spectrum + half + 1), (float *)(spectrum + 1), half - 1);
+    multiply((float *)spectrum, (float *)convolver->filter, convolver->size);
+    fftwf_execute_dft(convolver->plans.inverse, spectrum, convolver->stereo);
 }
 
 Sound *render(const Sound *source, const HrirSet *hrirs, size_t index, double gain_db) {
     g_assert(source->channels == 1 && source->rate_hz == hrirs->rate_hz && index < hrirs->count);
     Convolver convolver = convolver_make(hrirs, index, gain_db);
     size_t history = hrirs->taps - 1, hop = convolver.size - history;
-    Sound *sound = sound_new(source->frames + history, EAR_COUNT, source->rate_hz);
+    Sound *sound = sound_new_unfilled(source->frames + history, EAR_COUNT, source->rate_hz);
     for (size_t start = 0; start < sound->frames; start += hop) {
         load_block(&convolver, source, start, history);
         filter_block(&convolver);
@@ -109,7 +118,7 @@ Sound *render(const Sound *source, const HrirSet *hrirs, size_t index, double ga
 // No signal comes out of the direction's filters with a peak raised by more than this.
 static double highest_peak_gain_db(const HrirSet *hrirs, size_t index) {
     double sums[EAR_COUNT] = {0};
-    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
         for (size_t i = 0; i < hrirs->taps; i++)
             sums[ear] += fabsf(hrir_set_response(hrirs, index, ear)[i]);
     return gain_to_db(fmax(sums[EAR_LEFT], sums[EAR_RIGHT]));

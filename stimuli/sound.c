@@ -2,14 +2,35 @@
 
 #include "stimuli/decibels.h"
 
-Sound *sound_new(size_t frames, size_t channels, double rate_hz) {
+#include <sys/mman.h>
+
+// Faulting a long sound in by small pages takes longer than convolving it.
+static float *allocate_samples(size_t count) {
+    const size_t huge_page_bytes = 2 << 20, bytes = count * sizeof(float);
+    if (bytes < huge_page_bytes)
+        return g_aligned_alloc(count, sizeof(float), sizeof(void *));
+    size_t pages = (bytes + huge_page_bytes - 1) / huge_page_bytes;
+    float *samples = g_aligned_alloc(pages, huge_page_bytes, huge_page_bytes);
+#ifdef MADV_HUGEPAGE
+    madvise(samples, pages * huge_page_bytes, MADV_HUGEPAGE);
+#endif
+    return samples;
+}
+
+Sound *sound_new_unfilled(size_t frames, size_t channels, double rate_hz) {
     Sound *sound = g_new(Sound, 1);
-    *sound = (Sound){rate_hz, frames, channels, g_malloc0_n(frames, channels * sizeof(float))};
+    *sound = (Sound){rate_hz, frames, channels, allocate_samples(MAX(frames * channels, 1))};
+    return sound;
+}
+
+Sound *sound_new(size_t frames, size_t channels, double rate_hz) {
+    Sound *sound = sound_new_unfilled(frames, channels, rate_hz);
+    memset(sound->samples, 0, frames * channels * sizeof(float));
     return sound;
 }
 
 void sound_free(Sound *sound) {
-    g_free(sound->samples);
+    g_aligned_free(sound->samples);
     g_free(sound);
 }
 

@@ -13,6 +13,10 @@ typedef struct {
 
 // Silence.
 Sound *sound_new(size_t frames, size_t channels, double rate_hz);
+
+// For a caller that writes every sample.
+Sound *sound_new_unfilled(size_t frames, size_t channels, double rate_hz);
+
 void sound_free(Sound *sound);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sound, sound_free)
 

@@ -36,7 +36,7 @@ Sound *sound_read(const char *path, double excerpt_s, double longest_s, GError *
     if (frames < 1)
         return fail_null(error, "%s holds no sound", path);
 
-    g_autoptr(Sound) sound = sound_new((size_t)frames, info.channels, info.samplerate);
+    g_autoptr(Sound) sound = sound_new_unfilled((size_t)frames, info.channels, info.samplerate);
     sound->frames = sf_readf_float(file, sound->samples, (sf_count_t)frames);
     // Only an MP3 file's header may overstate its length.
     bool is_mp3 = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;

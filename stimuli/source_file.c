@@ -25,16 +25,12 @@ static void add_band_powers(const Fft *fft, double rate_hz, double power[BANDS])
 
 static bool carries_pinna_cues(const Sound *sound) {
     size_t frames = MIN(ANALYSIS_FRAMES, sound->frames);
-    g_autoptr(Sound) window = sound_new(frames, 1, sound->rate_hz);
-    for (size_t i = 0; i < frames; i++)
-        window->samples[i] = 1;
-    sound_ramp(window, sound_duration_s(window) / 2);
-
+    g_autofree double *window = hann_window(frames);
     g_autoptr(Fft) fft = fft_new(ANALYSIS_FRAMES);
     double power[BANDS] = {0}, strongest = 0;
     for (size_t start = 0; start + frames <= sound->frames; start += frames / 2) {
         for (size_t i = 0; i < frames; i++)
-            fft->samples[i] = window->samples[i] * sound->samples[start + i];
+            fft->samples[i] = window[i] * sound->samples[start + i];
         fft_forward(fft);
         add_band_powers(fft, sound->rate_hz, power);
     }

@@ -211,7 +211,7 @@ void sofa_file_close(SofaFile *file) {
 static HrirSet *apply_delays(const SofaFile *file, const size_t *indices, const HrirSet *stored) {
     double earliest = 0, latest = 0;
     for (size_t i = 0; i < stored->count; i++)
-        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             double delay = file->delays_frames[indices[i] * EAR_COUNT + ear];
             double spread = delay == round(delay) ? 0 : DELAY_SPREAD_FRAMES;
             earliest = fmin(earliest, delay - spread);
@@ -219,7 +219,7 @@ static HrirSet *apply_delays(const SofaFile *file, const size_t *indices, const 
         }
     HrirSet *set = hrir_set_padded(stored, (size_t)ceil(-earliest), (size_t)ceil(latest));
     for (size_t i = 0; i < set->count; i++)
-        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
             delay_response(hrir_set_response(set, i, ear), set->taps,
                            file->delays_frames[indices[i] * EAR_COUNT + ear]);
     return set;

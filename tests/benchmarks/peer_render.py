@@ -1,4 +1,4 @@
-"""The work of bench_render.c with SciPy's oaconvolve, in the faster of two ways to call it."""
+"""The work of bench_render.c with SciPy's oaconvolve, in single precision, its fastest."""
 
 import time
 from collections.abc import Callable
@@ -25,7 +25,8 @@ def main() -> None:
     one_by_one = best_ms(lambda: [oaconvolve(source, pair, axes=1) for pair in hrirs])
     at_once = best_ms(lambda: oaconvolve(source, hrirs.reshape(-1, TAPS), axes=1))
     print("work,value,unit")
-    print(f"render 40 stimuli of 10 s,{min(one_by_one, at_once):.1f},ms")
+    print(f"render 40 stimuli of 10 s,{one_by_one:.1f},ms")
+    print(f"render all 40 in one call,{at_once:.1f},ms")
 
 
 if __name__ == "__main__":

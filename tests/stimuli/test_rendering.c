@@ -17,7 +17,7 @@ static void check_convolution(size_t frames, size_t taps) {
     g_autoptr(Sound) sound = render(source, pair, 0, -20);
     g_assert_cmpuint(sound->frames, ==, frames + taps - 1);
     for (size_t frame = 0; frame < sound->frames; frame++)
-        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             double sum = 0;
             for (size_t tap = 0; tap < taps && tap <= frame; tap++)
                 if (frame - tap < frames)
@@ -135,7 +135,7 @@ static void each_ear_gets_its_equaliser(void) {
     g_autoptr(HrirSet) equaliser = read_clicks(0, 0, 0.75F, NULL);
     g_autoptr(HrirSet) pair = random_pair(200, 44100, 1);
     g_autoptr(HrirSet) result = hrir_set_equalised(pair, equaliser);
-    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
         for (int step = 1; step < 9; step++) {
             double complex before = response_at(hrir_set_response(pair, 0, ear), 200, step / 20.0);
             double complex after =

@@ -104,7 +104,7 @@ static void common_itds_leave_the_spectra(void) {
     for (size_t i = 0; i < 8; i++) {
         assert_near(hrir_itd_s(common, i), itds_s[i], 1e-6);
         for (int hz = 200; hz < 19000; hz += 900)
-            for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+            for (Ear ear = 0; ear < EAR_COUNT; ear++)
                 assert_near(magnitude_db(common, i, ear, hz), magnitude_db(ears, i, ear, hz), 0.1);
     }
 }

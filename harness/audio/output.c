@@ -1,0 +1,120 @@
+#include "harness/audio/output.h"
+
+#include "harness/audio/child.h"
+#include "harness/audio/player.h"
+#include "stimuli/level.h"
+
+static const double OPENING_PATIENCE_S = 10, STALL_PATIENCE_S = 2;
+enum { GLANCE_US = 2000 };
+
+struct Output {
+    Player *player;
+    GPid child;
+    double opened_s;
+    bool stalled;
+};
+
+static Output *start(void (*work)(void *), const DeviceChoice *choice, GError **error) {
+    g_autoptr(Output) output = g_new0(Output, 1);
+    output->opened_s = monotonic_s();
+    output->player = shared_memory_new(sizeof(Player), error);
+    if (!output->player)
+        return NULL;
+    output->player->choice = choice;
+    output->child = child_start(work, output->player, error);
+    return output->child ? g_steal_pointer(&output) : NULL;
+}
+
+Output *output_open(const DeviceChoice *choice, GError **error) {
+    return start(player_play, choice, error);
+}
+
+static bool check_running(Output *output, GError **error) {
+    const Player *player = output->player;
+    if (child_has_ended(output->child))
+        return fail(error, "%s", *player->problem ? player->problem : "the sound system failed.");
+
+    double now_s = monotonic_s();
+    output->stalled |= player->ready ? now_s - player->playback.filled_s > STALL_PATIENCE_S
+                                     : now_s - output->opened_s > OPENING_PATIENCE_S;
+    return !output->stalled || fail(error, "the sound output does not respond.");
+}
+
+OutputState output_state(Output *output, GError **error) {
+    if (!check_running(output, error))
+        return OUTPUT_LOST;
+    return output->player->ready ? OUTPUT_READY : OUTPUT_OPENING;
+}
+
+bool output_wait(Output *output, GError **error) {
+    OutputState state;
+    while ((state = output_state(output, error)) == OUTPUT_OPENING)
+        g_usleep(GLANCE_US);
+    return state == OUTPUT_READY;
+}
+
+DeviceList *output_list_devices(GError **error) {
+    g_autoptr(Output) output = start(player_list_devices, NULL, error);
+    if (!output)
+        return NULL;
+    output_wait(output, NULL); // the child ends as soon as it is ready
+    if (!output->player->ready)
+        return fail_null(error, "the sound system fails or does not respond.");
+    return g_memdup2(&output->player->list, sizeof(DeviceList));
+}
+
+// False if the device is lost first.
+static bool fall_silent(Output *output) {
+    output_stop(output);
+    while (output_state(output, NULL) == OUTPUT_READY) {
+        if (output->player->playback.state == PLAYBACK_IDLE)
+            return true;
+        g_usleep(GLANCE_US);
+    }
+    return false;
+}
+
+// Closing a stream drops what it still holds.
+static void drain(Output *output) {
+    const Playback *playback = &output->player->playback;
+    PlaybackProgress progress = playback_progress(playback);
+    bool sounding =
+        progress.started && progress.heard_s < (double)playback->position / playback->rate_hz;
+    if (sounding && fall_silent(output))
+        g_usleep((gulong)(2 * playback->buffered_s * G_USEC_PER_SEC));
+}
+
+void output_free(Output *output) {
+    if (output->child) {
+        drain(output);
+        child_free(output->child);
+    }
+    if (output->player)
+        shared_memory_free(output->player, sizeof(Player));
+    g_free(output);
+}
+
+const Device *output_device(const Output *output) {
+    return &output->player->device;
+}
+
+bool output_play(Output *output, const Sound *sound, GError **error) {
+    g_assert(sound->channels == PLAYBACK_CHANNELS);
+    g_assert(sound->rate_hz == output_device(output)->rate_hz);
+    if (sound->frames > PLAYBACK_MOST_FRAMES)
+        return fail(error, "a sound of %.0f s is too long to play at %g Hz.",
+                    sound_duration_s(sound), sound->rate_hz);
+    if (!sound_check_safe(sound, 0, error))
+        return false;
+    if (fall_silent(output))
+        playback_queue(&output->player->playback, sound);
+    return true;
+}
+
+void output_stop(Output *output) {
+    playback_stop(&output->player->playback);
+}
+
+PlaybackProgress output_progress(const Output *output) {
+    return playback_progress(&output->player->playback);
+}

@@ -1,0 +1,39 @@
+// A sound device with a stream that stays open. Once it is lost it stays so: open another.
+#pragma once
+
+#include "harness/audio/device.h"
+#include "harness/audio/playback.h"
+
+typedef struct Output Output;
+
+// Free the list with g_free.
+DeviceList *output_list_devices(GError **error);
+
+// Starts to open the device, and returns at once.
+Output *output_open(const DeviceChoice *choice, GError **error);
+
+// Lets a sound that is playing fade out first.
+void output_free(Output *output);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, output_free)
+
+typedef enum { OUTPUT_OPENING, OUTPUT_READY, OUTPUT_LOST } OutputState;
+
+// OUTPUT_LOST sets the error: the device could not be opened, has vanished or hangs, or the sink,
+// rate or volume behind it has changed.
+OutputState output_state(Output *output, GError **error);
+
+// Waits for the opening to end, and fails if the device is lost.
+bool output_wait(Output *output, GError **error);
+
+// The rest is for an output that has been ready.
+const Device *output_device(const Output *output);
+
+// Plays a copy of a stereo sound at the device's rate, in place of any other. Refuses one that
+// clips or is not finite. On a lost device the sound never starts.
+bool output_play(Output *output, const Sound *sound, GError **error);
+
+// Fades the sound out within some tens of milliseconds.
+void output_stop(Output *output);
+
+// Of the latest sound.
+PlaybackProgress output_progress(const Output *output);

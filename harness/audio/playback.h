@@ -1,0 +1,57 @@
+// The one sound that is being played, shared without locks with the audio callback.
+#pragma once
+
+#include "stimuli/sound.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+// The longest source at the highest rate, with room for its filters.
+enum { PLAYBACK_MOST_FRAMES = 64 * 192000, PLAYBACK_CHANNELS = 2 };
+
+typedef enum { PLAYBACK_IDLE, PLAYBACK_QUEUED, PLAYBACK_RUNNING, PLAYBACK_FADING } PlaybackState;
+
+// Times are in seconds on the monotonic clock.
+typedef struct {
+    double rate_hz;
+    _Atomic double buffered_s; // what the device holds, beside the block that is being filled
+    _Atomic PlaybackState state;
+    _Atomic double filled_s; // the time of the latest callback
+    _Atomic double onset_s;  // at the output; 0 until the sound has begun
+    atomic_bool underrun;    // between the onset and the end
+    atomic_uint steady_blocks;
+    atomic_size_t frames, position;
+    float samples[PLAYBACK_MOST_FRAMES * PLAYBACK_CHANNELS];
+} Playback;
+
+// What the callback is asked for.
+typedef struct {
+    float *samples;
+    size_t frames;
+    double time_s;
+    double delay_s; // until its first frame is at the output
+    bool after_underrun;
+} Block;
+
+typedef struct {
+    bool started;
+    double onset_s;
+    double heard_s; // how much has surely been played; negative just before the onset
+    bool underrun;
+} PlaybackProgress;
+
+double monotonic_s(void);
+
+// The callback's whole work.
+void playback_fill(Playback *playback, const Block *block);
+
+// True once the stream runs well enough for its times to be trusted.
+bool playback_is_steady(const Playback *playback);
+
+// Only while idle. The sound is stereo, and at most PLAYBACK_MOST_FRAMES long.
+void playback_queue(Playback *playback, const Sound *sound);
+
+// Fades the sound out over the next block, after which the playback is idle.
+void playback_stop(Playback *playback);
+
+PlaybackProgress playback_progress(const Playback *playback);

@@ -1,0 +1,144 @@
+#include "harness/audio/player.h"
+
+#include "harness/audio/server.h"
+
+#include <portaudio.h>
+#include <string.h>
+
+// Onsets are corrected for latency, so a deep buffer costs nothing and prevents underruns.
+static const double LATENCY_S = 0.1;
+static const double LONGEST_DELAY_S = 2;
+enum { GLANCE_US = 2000, MOVE_GLANCES = 500 };
+
+static void copy_name(char *name, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, strnlen(text, DEVICE_NAME_BYTES / 2));
+    g_strlcpy(name, valid, DEVICE_NAME_BYTES);
+}
+
+// The device that leads to the sound server: its own bridge, if ALSA has one.
+static const Device *server_route(const DeviceList *list) {
+    const Device *route = NULL;
+    for (const Device *device = list->items; device < list->items + list->count; device++) {
+        if (strcmp(device->name, "pulse") == 0 || strcmp(device->name, "pipewire") == 0)
+            return device;
+        if (device->is_default)
+            route = device;
+    }
+    return route;
+}
+
+static void list_devices(Server *server, DeviceList *list) {
+    g_setenv("JACK_NO_START_SERVER", "1", TRUE);
+    int count = Pa_Initialize() == paNoError ? Pa_GetDeviceCount() : 0;
+    for (int index = 0; index < count && list->count < MOST_DEVICES; index++) {
+        const PaDeviceInfo *info = Pa_GetDeviceInfo(index);
+        if (info->maxOutputChannels < PLAYBACK_CHANNELS)
+            continue;
+        Device *device = &list->items[list->count++];
+        copy_name(device->name, info->name);
+        copy_name(device->host_api, Pa_GetHostApiInfo(info->hostApi)->name);
+        device->index = index;
+        device->is_default = index == Pa_GetDefaultOutputDevice();
+        device->rate_hz = info->defaultSampleRate; // one that ALSA need not convert
+    }
+    device_list_drop_card_numbers(list);
+    const Device *route = server_route(list);
+    if (route)
+        server_list_sinks(server, route, list);
+}
+
+void player_list_devices(void *player) {
+    Player *shared = player;
+    list_devices(server_connect(), &shared->list);
+    shared->ready = true;
+}
+
+static int fill(G_GNUC_UNUSED const void *input, void *output, unsigned long frames,
+                const PaStreamCallbackTimeInfo *times, PaStreamCallbackFlags flags, void *data) {
+    Playback *playback = data;
+    // The origin of PortAudio's clock varies, and some host APIs give no times at all.
+    double delay_s = times->outputBufferDacTime - times->currentTime;
+    if (delay_s <= 0 || delay_s > LONGEST_DELAY_S)
+        delay_s = playback->buffered_s;
+    playback_fill(playback,
+                  &(Block){output, frames, monotonic_s(), delay_s, flags & paOutputUnderflow});
+    return paContinue;
+}
+
+static PaStream *start_stream(Device *device, Playback *playback, GError **error) {
+    PaStreamParameters format = {device->index, PLAYBACK_CHANNELS, paFloat32, LATENCY_S, NULL};
+    PaStream *stream;
+    PaError status = Pa_OpenStream(&stream, NULL, &format, device->rate_hz,
+                                   paFramesPerBufferUnspecified, paNoFlag, fill, playback);
+    if (status == paNoError) {
+        device->latency_s = Pa_GetStreamInfo(stream)->outputLatency;
+        playback->rate_hz = device->rate_hz;
+        playback->buffered_s = device->latency_s;
+        playback->steady_blocks = 0;
+        status = Pa_StartStream(stream);
+    }
+    if (status != paNoError)
+        return fail_null(error, "cannot open the sound output '%s' at %g Hz: %s.",
+                         device_title(device), device->rate_hz, Pa_GetErrorText(status));
+    while (!playback_is_steady(playback))
+        g_usleep(GLANCE_US);
+    return stream;
+}
+
+// Fills in the sink behind the running stream, after moving the stream to the chosen one.
+static bool reach_sink(Server *server, Device *device, GError **error) {
+    Sink wanted = device->sink;
+    device->sink = server_own_sink(server);
+    if (*wanted.name)
+        server_move_to(server, &wanted);
+    for (int i = 0; *wanted.name && strcmp(device->sink.name, wanted.name) != 0; i++) {
+        if (i == MOVE_GLANCES)
+            return fail(error, "the sound server will not play on '%s'.", wanted.name);
+        g_usleep(GLANCE_US);
+        device->sink = server_own_sink(server);
+    }
+    return !*device->sink.name || sink_check(&device->sink, error);
+}
+
+static bool open_device(Server *server, Device *device, Playback *playback, GError **error) {
+    PaStream *stream = start_stream(device, playback, error);
+    if (!stream || !reach_sink(server, device, error))
+        return false;
+    if (!*device->sink.name || device->sink.rate_hz == device->rate_hz)
+        return true;
+
+    // The server would resample unseen. Play at its own rate.
+    Pa_CloseStream(stream);
+    device->rate_hz = device->sink.rate_hz;
+    return start_stream(device, playback, error) && reach_sink(server, device, error);
+}
+
+static void play_until_changed(Player *player, GError **error) {
+    Server *server = server_connect();
+    list_devices(server, &player->list);
+    const Device *chosen = device_choose(&player->list, player->choice, error);
+    if (!chosen)
+        return;
+    player->device = *chosen;
+    if (!open_device(server, &player->device, &player->playback, error))
+        return;
+    if (player->choice->name && !player->choice->sink && *player->device.sink.name) {
+        fail(error, "'%s' now plays through a sound server, on '%s'. Choose it with --device.",
+             player->device.name, player->device.sink.name);
+        return;
+    }
+    player->ready = true;
+
+    Sink sink;
+    do {
+        server_wait_for_change(server);
+        sink = server_own_sink(server);
+    } while (sink_check_unchanged(&player->device.sink, &sink, error));
+}
+
+void player_play(void *player) {
+    Player *shared = player;
+    g_autoptr(GError) error = NULL;
+    play_until_changed(shared, &error);
+    g_strlcpy(shared->problem, error->message, sizeof shared->problem);
+}

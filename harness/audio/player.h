@@ -1,0 +1,23 @@
+// What the child process does: the only code that calls PortAudio.
+#pragma once
+
+#include "harness/audio/device.h"
+#include "harness/audio/playback.h"
+
+enum { PROBLEM_BYTES = 1024 };
+
+// The memory that both processes share.
+typedef struct {
+    const DeviceChoice *choice; // as it was when the child started
+    DeviceList list;
+    Device device;
+    atomic_bool ready;           // the list or the device is filled in
+    char problem[PROBLEM_BYTES]; // why the child ended, if it could tell
+    Playback playback;
+} Player;
+
+// Both take a Player. The first fills in its list.
+void player_list_devices(void *player);
+
+// Opens the chosen device and keeps it playing. Returns as soon as the sound's path changes.
+void player_play(void *player);

@@ -1,0 +1,48 @@
+#include "harness/audio/output.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/output.h"
+
+#include <math.h>
+
+static const Column columns[] = {
+    {"name", COLUMN_TEXT, 0, "What --device takes, whole or in part."},
+    {"host_api", COLUMN_TEXT, 0, "The sound system through which PortAudio reaches it."},
+    {"kind", COLUMN_TEXT, 0, "A device, the default device, or a sink of the sound server."},
+    {"rate_hz", COLUMN_NUMBER, 0, "Its own sample rate, in Hz."},
+    {"volume_db", COLUMN_NUMBER, 1, "A sink's volume, in dB; empty if it is muted."},
+    {"description", COLUMN_TEXT, 0, "What the sound server calls it."},
+};
+
+static void add_device(Table *table, const Device *device) {
+    bool is_sink = *device->sink.name;
+    table_add_text(table, device_title(device));
+    table_add_text(table, device->host_api);
+    table_add_text(table, is_sink ? "sink" : device->is_default ? "default" : "device");
+    table_add_number(table, device->rate_hz);
+    table_add_number(table,
+                     is_sink && isfinite(device->sink.volume_db) ? device->sink.volume_db : NAN);
+    table_add_text(table, is_sink ? device->sink.description : NULL);
+}
+
+static bool list_devices(const Call *call, GError **error) {
+    if (!check_format(call, error))
+        return false;
+    g_autofree DeviceList *list = output_list_devices(error);
+    if (!list)
+        return false;
+    g_autoptr(Table) table = table_new("Sound outputs", columns, G_N_ELEMENTS(columns));
+    for (size_t i = 0; i < list->count; i++)
+        add_device(table, &list->items[i]);
+    if (list->count == 0)
+        table_add_note(table, "No stereo output was found. One that another program holds is not "
+                              "listed.");
+    return print_table(call, table, error);
+}
+
+const Command devices_command = {
+    .name = "devices",
+    .summary = "List the sound outputs",
+    .example = "earshot devices",
+    .options = (const Option[]){FORMAT_OPTION, {0}},
+    .run = list_devices,
+};

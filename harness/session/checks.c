@@ -1,0 +1,80 @@
+// The level check and the left/right check.
+#include "harness/session/state.h"
+
+enum { LOWEST_STEPS = -12 };
+
+// A level must be heard before it can be raised, so that a held key gives no sudden loud sound.
+static const double LEAST_HEARD_S = 0.15;
+
+static void play_level(Session *session) {
+    const Booth *booth = session->booth;
+    Levels levels = booth->levels(booth->context);
+    double level_db =
+        MIN(levels.usual_db + session->level_steps * LEVEL_STEP_DB, levels.highest_db);
+    booth->set_level(booth->context, level_db);
+    session->view.level_db = level_db - levels.usual_db;
+    session->view.level_db_spl = level_db + levels.db_spl_at_0_db;
+    session->view.notice = level_db == levels.highest_db ? NOTICE_HIGHEST_LEVEL : NOTICE_NONE;
+    cue_after(session, 0);
+}
+
+void level_begin(Session *session) {
+    enter_stage(session, STAGE_LEVEL);
+    play_level(session);
+}
+
+static void step_level(Session *session, int steps) {
+    if (steps > 0 && (!session->view.answerable || session->view.notice == NOTICE_HIGHEST_LEVEL))
+        return;
+    session->level_steps = MAX(session->level_steps + steps, LOWEST_STEPS);
+    play_level(session);
+}
+
+void level_handle(Session *session, const Event *event) {
+    if (event->kind == EVENT_STEP) {
+        step_level(session, event->value);
+    } else if (event->kind == EVENT_REPLAY) {
+        cue_after(session, 0);
+    } else if (event->kind == EVENT_CONFIRM && session->view.answerable) {
+        g_autofree char *detail = g_strdup_printf("%+.1f dB", session->view.level_db);
+        log_note(session, "level check", detail);
+        session->level_due = false;
+        proceed(session);
+    }
+    session->view.answerable = cue_was_heard(session, LEAST_HEARD_S);
+}
+
+static void play_side(Session *session) {
+    enter_stage(session, STAGE_SIDES);
+    session->view.sides_done = session->sides.answered;
+    cue_after(session, session->protocol->pause_ms / 1000);
+}
+
+void sides_begin(Session *session) {
+    session->sides = side_check_new(&session->random);
+    play_side(session);
+}
+
+static void take_side(Session *session, Side heard) {
+    SideVerdict verdict = side_check_answer(&session->sides, heard);
+    if (verdict == SIDES_UNDECIDED) {
+        play_side(session);
+    } else if (verdict == SIDES_PASSED) {
+        log_note(session, "side check", "passed");
+        session->sides_due = false;
+        proceed(session);
+    } else {
+        bool reversed = verdict == SIDES_REVERSED;
+        log_note(session, "side check", reversed ? "failed: reversed" : "failed: not told apart");
+        enter_stage(session, STAGE_SIDES_FAILED);
+        session->view.notice = reversed ? NOTICE_REVERSED : NOTICE_MIXED;
+    }
+}
+
+void sides_handle(Session *session, const Event *event) {
+    session->view.answerable |= cue_was_heard(session, LEAST_HEARD_S);
+    if (event->kind == EVENT_CHOOSE && session->view.answerable)
+        take_side(session, event->value);
+    else if (event->kind == EVENT_REPLAY)
+        cue_after(session, 0);
+}

@@ -1,0 +1,44 @@
+// What can happen to a session: the participant acts, time passes, or the sound reports.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    EVENT_TICK,
+    EVENT_SOUND,        // with `sound`: how the latest sound is getting on, once it has begun
+    EVENT_DEVICE_LOST,  // with `text`: why
+    EVENT_DEVICE_READY, // with `text`: what it is
+    EVENT_INTERRUPT,    // the program must end now
+
+    EVENT_CONFIRM,
+    EVENT_CANCEL,
+    EVENT_TURN,    // by `value` degrees, clockwise
+    EVENT_ADVANCE, // the pointer, by `value` degrees towards the front
+    EVENT_POINT,   // at the azimuth `value`
+    EVENT_TYPE,    // the character `value`
+    EVENT_ERASE,
+    EVENT_CHOOSE, // `value` is a Side or a rating
+    EVENT_STEP,   // the level up by `value` steps
+    EVENT_REPLAY,
+    EVENT_MISSED,
+    EVENT_CORRECT,
+    EVENT_PAUSE,
+    EVENT_HELP,
+    EVENT_QUIT,
+} EventKind;
+
+typedef struct {
+    double onset_s; // at the output
+    double heard_s; // how much has surely been played; it goes on rising after the end
+    double duration_s;
+    bool underrun;
+} SoundReport;
+
+// Times are in seconds, all on one clock.
+typedef struct {
+    EventKind kind;
+    double time_s;
+    int value;
+    const char *text;
+    SoundReport sound;
+} Event;

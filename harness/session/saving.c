@@ -1,0 +1,80 @@
+// Storing a record, and what follows from each kind.
+#include "harness/session/state.h"
+
+enum { MANY_UNDERRUNS = 5 };
+
+// Time to read why the trial was dropped, so that its answer is not given to the next.
+static const double UNDERRUN_NOTICE_S = 1;
+
+static void finish_trial(Session *session) {
+    const Protocol *protocol = session->protocol;
+    const ScheduledTrial *trial = session->last.trial;
+    bool feedback = protocol->feedback == FEEDBACK_ON ||
+                    (protocol->feedback == FEEDBACK_PRACTICE && trial->practice);
+    if (!feedback) {
+        proceed(session);
+        return;
+    }
+    enter_stage(session, STAGE_FEEDBACK);
+    session->view.can_correct = false;
+    session->view.target_deg = protocol_direction(protocol, trial->direction).azimuth_deg;
+    session->deadline_s = session->now_s + protocol->feedback_ms / 1000;
+}
+
+static void after_answer(Session *session, RecordKind kind) {
+    session->underruns_in_a_row = 0;
+    if (kind == RECORD_ANSWER && session->booth->agenda(session->booth->context).break_due) {
+        session->break_due = true;
+        session->break_end_s = session->now_s + session->protocol->break_s;
+    }
+    session->view.can_correct = true;
+    session->rating_due = session->protocol->rating;
+    if (session->rating_due) {
+        proceed(session);
+        return;
+    }
+    finish_trial(session);
+    if (kind == RECORD_CORRECTION)
+        session->view.notice = NOTICE_CORRECTED;
+}
+
+static void after_spoiling(Session *session, SpoilCause cause) {
+    if (cause != SPOILED_BY_UNDERRUN) {
+        proceed(session);
+        session->view.notice = cause == SPOILED_BY_MISS ? NOTICE_MISSED : NOTICE_NONE;
+    } else if (++session->underruns_in_a_row % MANY_UNDERRUNS == 0) {
+        enter_stage(session, STAGE_PAUSED);
+        session->view.notice = NOTICE_MANY_UNDERRUNS;
+    } else {
+        session->quiet_s = session->now_s + UNDERRUN_NOTICE_S;
+        proceed(session);
+        session->view.notice = NOTICE_UNDERRUN;
+    }
+}
+
+void save_record(Session *session, Record record) {
+    g_clear_error(&session->failure);
+    if (!session->booth->record(session->booth->context, &record, &session->failure)) {
+        session->unsaved = record;
+        enter_stage(session, STAGE_UNSAVED);
+        session->view.problem = session->failure->message;
+        return;
+    }
+    switch (record.kind) {
+    case RECORD_PRESENTATION:
+        if (session->view.stage == STAGE_UNSAVED)
+            proceed(session);
+        break;
+    case RECORD_ANSWER:
+    case RECORD_CORRECTION:
+        after_answer(session, record.kind);
+        break;
+    case RECORD_RATING:
+        session->rating_due = false;
+        finish_trial(session);
+        break;
+    case RECORD_SPOILED:
+        after_spoiling(session, record.cause);
+        break;
+    }
+}

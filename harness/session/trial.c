@@ -1,0 +1,136 @@
+// A trial, from its sound to its answer, rating and correction.
+#include "harness/session/state.h"
+
+#include <math.h>
+
+void trial_begin(Session *session, const ScheduledTrial *trial) {
+    enter_stage(session, STAGE_TRIAL);
+    session->attempt = (Attempt){
+        .trial = trial,
+        .answer = {.trial = trial->number, .first_key_ms = NAN},
+    };
+    size_t start = random_below(&session->random, 360 / POINTER_STEP_DEG);
+    session->view.pointer = pointer_at((int)azimuth_wrap((double)start * POINTER_STEP_DEG));
+    session->view.has_pointer = false;
+    session->view.replays_left = session->protocol->replays;
+    cue_after(session, session->protocol->pause_ms / 1000);
+}
+
+void trial_spoil(Session *session, SpoilCause cause) {
+    cue_cancel(session);
+    save_record(session, (Record){RECORD_SPOILED, session->attempt.trial->number, .cause = cause});
+}
+
+static void count_playing(Session *session, double onset_s) {
+    Attempt *attempt = &session->attempt;
+    int replay = attempt->playings++;
+    attempt->answer.replays = replay;
+    if (replay == 0)
+        attempt->onset_s = onset_s;
+    else if (session->view.replays_left != REPLAYS_UNLIMITED)
+        session->view.replays_left--;
+    save_record(session,
+                (Record){RECORD_PRESENTATION, attempt->trial->number, replay, .onset_s = onset_s});
+}
+
+static void follow_sound(Session *session, const SoundReport *sound) {
+    if (session->cue.queued) {
+        session->cue.queued = false;
+        count_playing(session, sound->onset_s);
+        return;
+    }
+    if (sound->underrun) {
+        trial_spoil(session, SPOILED_BY_UNDERRUN);
+        return;
+    }
+    View *view = &session->view;
+    view->has_pointer |= cue_was_heard(session, 0);
+    view->answerable |= cue_was_heard(session, session->protocol->min_listening_ms / 1000);
+    if (view->answerable && view->notice == NOTICE_LISTEN_FIRST)
+        view->notice = NOTICE_NONE;
+}
+
+static double elapsed_ms(const Session *session, const Attempt *attempt) {
+    return 1000 * (session->now_s - attempt->onset_s);
+}
+
+static Notice objection(const View *view) {
+    if (!pointer_is_valid(&view->pointer))
+        return NOTICE_NO_AZIMUTH;
+    if (!view->answerable)
+        return NOTICE_LISTEN_FIRST;
+    return view->pointer.touched ? NOTICE_NONE : NOTICE_MOVE_FIRST;
+}
+
+static void confirm(Session *session, const Attempt *attempt, RecordKind kind) {
+    View *view = &session->view;
+    view->notice = objection(view);
+    pointer_end_typing(&view->pointer);
+    if (view->notice != NOTICE_NONE)
+        return;
+
+    session->last = *attempt;
+    Answer *answer = &session->last.answer;
+    answer->response_deg = view->pointer.azimuth_deg;
+    answer->pointer_start_deg = view->pointer.start_deg;
+    answer->way = view->pointer.way;
+    answer->response_ms = elapsed_ms(session, attempt);
+    cue_let_finish(session);
+    save_record(session, (Record){kind, answer->trial, .answer = *answer});
+}
+
+static void replay(Session *session) {
+    View *view = &session->view;
+    if (view->replays_left == 0) {
+        view->notice = NOTICE_NO_REPLAYS;
+    } else if (view->answerable && session->cue.started) {
+        cue_let_finish(session);
+        cue_after(session, 0);
+    }
+}
+
+void trial_handle(Session *session, const Event *event) {
+    View *view = &session->view;
+    Attempt *attempt = &session->attempt;
+    if (event->kind == EVENT_SOUND) {
+        follow_sound(session, &event->sound);
+    } else if (!view->has_pointer) {
+        return; // keys typed ahead of the sound are dropped
+    } else if (pointer_move(&view->pointer, event)) {
+        view->notice = NOTICE_NONE;
+        if (isnan(attempt->answer.first_key_ms))
+            attempt->answer.first_key_ms = elapsed_ms(session, attempt);
+    } else if (event->kind == EVENT_CONFIRM) {
+        confirm(session, attempt, RECORD_ANSWER);
+    } else if (event->kind == EVENT_REPLAY) {
+        replay(session);
+    } else if (event->kind == EVENT_MISSED) {
+        trial_spoil(session, SPOILED_BY_MISS);
+    }
+}
+
+void correction_begin(Session *session) {
+    enter_stage(session, STAGE_CORRECTION);
+    View *view = &session->view;
+    view->pointer = pointer_at((int)session->last.answer.response_deg);
+    view->pointer.way = session->last.answer.way;
+    view->pointer.touched = session->protocol->rating; // only the rating may have been wrong
+    view->has_pointer = view->answerable = true;
+}
+
+void correction_handle(Session *session, const Event *event) {
+    if (pointer_move(&session->view.pointer, event))
+        session->view.notice = NOTICE_NONE;
+    else if (event->kind == EVENT_CONFIRM)
+        confirm(session, &session->last, RECORD_CORRECTION);
+    else if (event->kind == EVENT_CANCEL)
+        proceed(session);
+}
+
+void rating_handle(Session *session, const Event *event) {
+    if (event->kind != EVENT_CHOOSE)
+        return;
+    Answer *answer = &session->last.answer;
+    answer->rating = event->value;
+    save_record(session, (Record){RECORD_RATING, answer->trial, .answer = *answer});
+}

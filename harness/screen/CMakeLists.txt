@@ -1,1 +1,1 @@
-earshot_layer(screen ABOVE session PACKAGES ncursesw)
+earshot_layer(screen ABOVE session estimators PACKAGES ncursesw)

@@ -158,6 +158,12 @@ int terminal_print(int row, int column, Style style, const char *format, ...) {
     return getcury(stdscr) == row ? getcurx(stdscr) : COLS;
 }
 
+void terminal_put(int row, int column, Style style, gunichar character) {
+    attrset(attributes_of(style));
+    mvaddnwstr(row, column, &(wchar_t){(wchar_t)character}, 1);
+    attrset(A_NORMAL);
+}
+
 char **terminal_wrap(const char *text, int width) {
     g_autofree char *safe = text_printable(text);
     GPtrArray *lines = g_ptr_array_new();

@@ -37,6 +37,9 @@ bool terminal_has_symbols(void);
 // that would steer the terminal, or that it cannot show, are replaced.
 int terminal_print(int row, int column, Style style, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
+// Draws one character that the terminal is known to have.
+void terminal_put(int row, int column, Style style, gunichar character);
+
 // UTF-8 text as lines of at most `width` columns, broken at spaces where there are any.
 // Free the list with g_strfreev.
 char **terminal_wrap(const char *text, int width);

@@ -1,0 +1,20 @@
+// A session on the terminal: views become pictures, and keys and clicks become events.
+#pragma once
+
+#include "common/error.h"
+#include "harness/session/view.h"
+
+typedef struct Screen Screen;
+
+// False if there is no terminal to open it on.
+bool screen_is_possible(void);
+
+Screen *screen_open(GError **error);
+void screen_close(Screen *screen);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_close)
+
+void screen_draw(Screen *screen, const View *view);
+
+// Waits for a key that means something in this view, and fills in the event but for its time.
+// False once the time is up.
+bool screen_read(Screen *screen, const View *view, int timeout_ms, Event *event);

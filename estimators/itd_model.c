@@ -1,0 +1,74 @@
+#include "estimators/itd_model.h"
+
+#include "estimators/measurements.h"
+#include "estimators/regression/pca.h"
+#include "estimators/regression/size.h"
+#include "estimators/regression/stored.h"
+#include "stimuli/interaural.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+// A person's ITDs are the typical ones times one factor, so they keep their sign and their order.
+typedef struct {
+    SizeModel head;
+    float mean, slope;
+} Stretch;
+
+static const MeasurementSet head_measurements =
+    ONE_MEASUREMENT(HEAD_WIDTH) | ONE_MEASUREMENT(HEAD_DEPTH) | ONE_MEASUREMENT(HEAD_CIRCUMFERENCE);
+
+// Smaller ITDs say more about how a subject sat than about the head.
+static const double least_telling_itd_s = 100e-6;
+
+// No head comes near this. It keeps a doctored model file from moving a response out of its taps.
+static const double longest_itd_s = 1.2e-3;
+
+typedef struct {
+    const double *itds_s;    // [subjects][directions]
+    const double *typical_s; // [directions]
+    size_t directions;
+} Itds;
+
+static void observe_stretch(size_t subject, const void *context, double *stretch) {
+    const Itds *itds = context;
+    const double *own_s = &itds->itds_s[subject * itds->directions];
+    double prior = least_telling_itd_s * least_telling_itd_s;
+    *stretch = (prior + dot_product(own_s, itds->typical_s, itds->directions)) /
+               (prior + dot_product(itds->typical_s, itds->typical_s, itds->directions));
+}
+
+void itd_model_train(const Training *training, Weights *weights) {
+    size_t subjects = training->subject_count, directions = training->subjects[0]->hrirs->count;
+    g_autofree double *itds_s = g_new(double, subjects *directions);
+    g_autofree double *typical_s = g_new(double, directions);
+    g_autofree double *column_s = g_new(double, subjects);
+    float *stored_s = weights_add(weights, "itd.typical_s", directions);
+    for (size_t d = 0; d < directions; d++) {
+        for (size_t s = 0; s < subjects; s++)
+            column_s[s] = itds_s[s * directions + d] = hrir_itd_s(training->subjects[s]->hrirs, d);
+        // The median, since behind the ear some subjects' correlation peaks a period late.
+        typical_s[d] = gsl_stats_median(column_s, 1, subjects);
+        stored_s[d] = (float)typical_s[d];
+    }
+
+    Stretch *stretch = weights_add_struct(weights, "itd.stretch", Stretch);
+    stretch->head = size_model_learn(training, head_measurements);
+    size_regression(&stretch->head, training, observe_stretch, &(Itds){itds_s, typical_s, directions},
+                    1, &stretch->mean, &stretch->slope);
+}
+
+bool itd_model_apply(const Weights *weights, const Person *person, Estimate *estimate,
+                     GError **error) {
+    const float *typical_s = weights_get(weights, "itd.typical_s", estimate->direction_count, error);
+    const Stretch *stretch =
+        typical_s ? weights_get_struct(weights, "itd.stretch", Stretch, error) : NULL;
+    if (!stretch)
+        return false;
+
+    double factor = stretch->mean + stretch->slope * size_of(&stretch->head, person, estimate->notes);
+    HrirSet view = {.rate_hz = CIPIC_RATE_HZ, .taps = CIPIC_TAPS,
+                    .count = estimate->direction_count, .samples = estimate->samples};
+    for (size_t d = 0; d < view.count; d++)
+        hrir_restore_itd(&view, d, CLAMP(factor * typical_s[d], -longest_itd_s, longest_itd_s));
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "estimators/regression/joint_svr.h"
+
+#include "estimators/regression/pca.h"
+#include "estimators/regression/support_vectors.h"
+
+#include <math.h>
+
+static const SvrSettings paper_settings = {.cost = 5, .tolerance = 0.3};
+
+typedef struct {
+    double values[JOINT_SVR_INPUTS];
+} Inputs;
+
+static MeasurementSet measurements_for(Ear ear) {
+    MeasurementSet pinna = FIRST_MEASUREMENTS(PINNA_MEASUREMENTS) << pinna_measurement(ear, 0);
+    return JOINT_SVR_MEASUREMENTS & (FIRST_MEASUREMENTS(BODY_MEASUREMENTS) | pinna);
+}
+
+// Scaled to a mean squared length of 1, which gives the kernel the size of the weightings.
+static void learn_projection(const Training *training, JointSvr *svr) {
+    double axes[JOINT_SVR_INPUTS][MEASUREMENT_COUNT], variances[JOINT_SVR_INPUTS], total = 0;
+    g_autofree double *scores = scaling_apply_to_all(&svr->scaling, training);
+    pca(scores, training->subject_count, MEASUREMENT_COUNT, JOINT_SVR_INPUTS, &axes[0][0],
+        variances);
+    for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
+        total += variances[i];
+    for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
+        for (size_t m = 0; m < MEASUREMENT_COUNT; m++)
+            svr->projection[i][m] = (float)(axes[i][m] / sqrt(total));
+}
+
+static Inputs inputs_of(const JointSvr *svr, const Person *person, GPtrArray *notes) {
+    double scores[MEASUREMENT_COUNT];
+    scaling_apply(&svr->scaling, person, scores, notes);
+    Inputs inputs = {0};
+    for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
+        for (size_t m = 0; m < MEASUREMENT_COUNT; m++)
+            inputs.values[i] += svr->projection[i][m] * scores[m];
+    return inputs;
+}
+
+// A training subject, as one regression sees it.
+typedef struct {
+    Inputs inputs;
+    double other_weighting;
+} Sample;
+
+// The bracket of Eq. 12.
+static double kernel_of(const Sample *a, const Sample *b, Coupling coupling) {
+    double kernel = pow(dot_product(a->inputs.values, b->inputs.values, JOINT_SVR_INPUTS), 2);
+    for (int power = 1; power <= (int)coupling; power++)
+        kernel += pow(a->other_weighting * b->other_weighting, power);
+    return kernel;
+}
+
+static WeightingRegression fit(const Sample *samples, const double *targets, size_t count,
+                               Coupling coupling) {
+    g_autofree double *kernel = g_new(double, count *count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++)
+            kernel[i * count + j] = kernel_of(&samples[i], &samples[j], coupling);
+    g_autofree double *lambdas = g_new(double, count);
+    double bias = support_vectors_fit(kernel, targets, count, paper_settings, lambdas);
+
+    WeightingRegression regression = {.bias = (float)bias};
+    for (size_t s = 0; s < count; s++) {
+        const double *inputs = samples[s].inputs.values;
+        for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
+            for (size_t j = 0; j < JOINT_SVR_INPUTS; j++)
+                regression.form[i][j] += (float)(lambdas[s] * inputs[i] * inputs[j]);
+        for (int power = 1; power <= (int)coupling; power++)
+            regression.coupling[power - 1] +=
+                (float)(lambdas[s] * pow(samples[s].other_weighting, power));
+    }
+    return regression;
+}
+
+JointSvr joint_svr_learn(const Training *training, Ear ear, const double *weightings,
+                         Coupling coupling) {
+    JointSvr svr = {.scaling = scaling_learn(training, measurements_for(ear))};
+    learn_projection(training, &svr);
+
+    size_t count = training->subject_count;
+    g_autofree Sample *samples = g_new(Sample, count);
+    g_autofree double *targets = g_new(double, count);
+    for (size_t c = 0; c < ICA_COMPONENTS; c++) {
+        for (size_t s = 0; s < count; s++) {
+            const double *own = &weightings[s * ICA_COMPONENTS];
+            samples[s] = (Sample){inputs_of(&svr, &training->subjects[s]->person, NULL), own[1 - c]};
+            targets[s] = own[c];
+        }
+        svr.regressions[c] = fit(samples, targets, count, coupling);
+    }
+    return svr;
+}
+
+// Eq. 13, within the limit.
+static double weighting_given(const WeightingRegression *regression, const Inputs *inputs,
+                              double other) {
+    double sum = regression->bias + other * (regression->coupling[0] + other * regression->coupling[1]);
+    for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
+        for (size_t j = 0; j < JOINT_SVR_INPUTS; j++)
+            sum += regression->form[i][j] * inputs->values[i] * inputs->values[j];
+    return CLAMP(sum, -MOST_STANDARD_SCORE, MOST_STANDARD_SCORE);
+}
+
+// Each weighting depends on the other. Within the limits the pair always has a solution, which
+// bisection finds for either coupling, even where the linear system is close to singular.
+void joint_svr_predict(const JointSvr *svr, const Person *person, Ear ear,
+                       double weightings[ICA_COMPONENTS], GPtrArray *notes) {
+    const double precision = 1e-9;
+    Inputs inputs = inputs_of(svr, person, notes);
+    double low = -MOST_STANDARD_SCORE, high = MOST_STANDARD_SCORE;
+    do {
+        double guess = (low + high) / 2;
+        weightings[1] = weighting_given(&svr->regressions[1], &inputs, guess);
+        weightings[0] = weighting_given(&svr->regressions[0], &inputs, weightings[1]);
+        if (weightings[0] > guess)
+            low = guess;
+        else
+            high = guess;
+    } while (high - low > precision);
+
+    if (notes && fmax(fabs(weightings[0]), fabs(weightings[1])) >= MOST_STANDARD_SCORE)
+        g_ptr_array_add(notes, g_strdup_printf("the %s ear's filter was limited to %d standard "
+                                               "deviations from the training mean",
+                                               ear_name(ear), MOST_STANDARD_SCORE));
+}

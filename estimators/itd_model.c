@@ -53,21 +53,25 @@ void itd_model_train(const Training *training, Weights *weights) {
 
     Stretch *stretch = weights_add_struct(weights, "itd.stretch", Stretch);
     stretch->head = size_model_learn(training, head_measurements);
-    size_regression(&stretch->head, training, observe_stretch, &(Itds){itds_s, typical_s, directions},
-                    1, &stretch->mean, &stretch->slope);
+    size_regression(&stretch->head, training, observe_stretch,
+                    &(Itds){itds_s, typical_s, directions}, 1, &stretch->mean, &stretch->slope);
 }
 
 bool itd_model_apply(const Weights *weights, const Person *person, Estimate *estimate,
                      GError **error) {
-    const float *typical_s = weights_get(weights, "itd.typical_s", estimate->direction_count, error);
+    const float *typical_s =
+        weights_get(weights, "itd.typical_s", estimate->direction_count, error);
     const Stretch *stretch =
         typical_s ? weights_get_struct(weights, "itd.stretch", Stretch, error) : NULL;
     if (!stretch)
         return false;
 
-    double factor = stretch->mean + stretch->slope * size_of(&stretch->head, person, estimate->notes);
-    HrirSet view = {.rate_hz = CIPIC_RATE_HZ, .taps = CIPIC_TAPS,
-                    .count = estimate->direction_count, .samples = estimate->samples};
+    double factor =
+        stretch->mean + stretch->slope * size_of(&stretch->head, person, estimate->notes);
+    HrirSet view = {.rate_hz = CIPIC_RATE_HZ,
+                    .taps = CIPIC_TAPS,
+                    .count = estimate->direction_count,
+                    .samples = estimate->samples};
     for (size_t d = 0; d < view.count; d++)
         hrir_restore_itd(&view, d, CLAMP(factor * typical_s[d], -longest_itd_s, longest_itd_s));
     return true;

@@ -68,6 +68,7 @@ const Method mean_spectrum_method = {
     .recipe = "the mean of the log magnitudes; minimum phase; ITD from head size",
     .pooled = true,
     .minimum_phase = true,
+    .evaluation_only = true,
     .train = train_mean,
     .estimate = estimate,
 };

@@ -42,8 +42,10 @@ static double *decompose(const Training *training, Ear ear, Weights *weights, Sd
 static Weights *train_coupled(const Training *training, Coupling coupling, GError **error) {
     size_t subjects = training->subject_count;
     if (subjects <= ICA_COMPONENTS)
-        return fail_null(error, "support vector regression needs at least %d subjects to learn "
-                                "from, but has %zu", ICA_COMPONENTS + 1, subjects);
+        return fail_null(error,
+                         "support vector regression needs at least %d subjects to learn "
+                         "from, but has %zu",
+                         ICA_COMPONENTS + 1, subjects);
     Weights *weights = weights_new();
     g_autofree double *weightings = g_new(double, subjects *ICA_COMPONENTS);
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
@@ -74,7 +76,8 @@ static Weights *train_njsvr(const Training *training, GError **error) {
 static Weights *train_mean(const Training *training, G_GNUC_UNUSED GError **error) {
     Weights *weights = weights_new();
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
-        g_free(decompose(training, ear, weights, weights_add_struct(weights, sdir_names[ear], SdirModel)));
+        g_free(decompose(training, ear, weights,
+                         weights_add_struct(weights, sdir_names[ear], SdirModel)));
     return weights;
 }
 
@@ -82,7 +85,8 @@ static bool estimate(const Weights *weights, const Person *person, Estimate *out
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
         const SdirModel *model = weights_get_struct(weights, sdir_names[ear], SdirModel, error);
         const float *ddirs =
-            model ? weights_get(weights, ddir_names[ear], out->direction_count * DDIR_TAPS, error) : NULL;
+            model ? weights_get(weights, ddir_names[ear], out->direction_count * DDIR_TAPS, error)
+                  : NULL;
         if (!ddirs)
             return false;
 
@@ -139,6 +143,7 @@ const Method mean_sdir_method = {
     .recipe = RECIPE("the mean SDIR"),
     .pooled = true,
     .minimum_phase = true,
+    .evaluation_only = true,
     .train = train_mean,
     .estimate = estimate,
 };

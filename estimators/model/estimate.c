@@ -27,7 +27,8 @@ static bool estimate_part(const Job *job, size_t part, GError **error) {
     g_autoptr(Weights) weights = model_read_part(job->model, part, error);
     if (!weights || !method->estimate(weights, job->person, &estimate, error))
         return false;
-    return true;
+    return !(method->minimum_phase && job->with_itd) ||
+           itd_model_apply(weights, job->person, &estimate, error);
 }
 
 static HrirSet *estimate_directions(Job job, const Direction *directions, size_t count,

@@ -86,7 +86,8 @@ JointSvr joint_svr_learn(const Training *training, Ear ear, const double *weight
     for (size_t c = 0; c < ICA_COMPONENTS; c++) {
         for (size_t s = 0; s < count; s++) {
             const double *own = &weightings[s * ICA_COMPONENTS];
-            samples[s] = (Sample){inputs_of(&svr, &training->subjects[s]->person, NULL), own[1 - c]};
+            samples[s] =
+                (Sample){inputs_of(&svr, &training->subjects[s]->person, NULL), own[1 - c]};
             targets[s] = own[c];
         }
         svr.regressions[c] = fit(samples, targets, count, coupling);
@@ -97,7 +98,8 @@ JointSvr joint_svr_learn(const Training *training, Ear ear, const double *weight
 // Eq. 13, within the limit.
 static double weighting_given(const WeightingRegression *regression, const Inputs *inputs,
                               double other) {
-    double sum = regression->bias + other * (regression->coupling[0] + other * regression->coupling[1]);
+    double sum =
+        regression->bias + other * (regression->coupling[0] + other * regression->coupling[1]);
     for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
         for (size_t j = 0; j < JOINT_SVR_INPUTS; j++)
             sum += regression->form[i][j] * inputs->values[i] * inputs->values[j];

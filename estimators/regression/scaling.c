@@ -45,8 +45,9 @@ MeasurementSet scaling_apply(const Scaling *scaling, const Person *person,
 }
 
 double *scaling_apply_to_all(const Scaling *scaling, const Training *training) {
-    double *scores = g_new(double, training->subject_count * MEASUREMENT_COUNT);
+    double *scores = g_new(double, training->subject_count *MEASUREMENT_COUNT);
     for (size_t s = 0; s < training->subject_count; s++)
-        scaling_apply(scaling, &training->subjects[s]->person, &scores[s * MEASUREMENT_COUNT], NULL);
+        scaling_apply(scaling, &training->subjects[s]->person, &scores[s * MEASUREMENT_COUNT],
+                      NULL);
     return scores;
 }

@@ -115,5 +115,7 @@ GBytes *blueprint_train_part(const Blueprint *blueprint, size_t part, GError **e
     g_autoptr(Weights) weights = record->method->train(&training, error);
     if (!weights)
         return NULL;
+    if (record->method->minimum_phase)
+        itd_model_train(&training, weights);
     return weights_encode(weights);
 }

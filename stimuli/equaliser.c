@@ -33,7 +33,8 @@ static bool check_balance(const HrirSet *filter, const char *path, GError **erro
     if (ild_db > LARGEST_ILD_DB || itd_s > LARGEST_ITD_S)
         return fail(error,
                     "%s would move every sound sideways: its channels differ by %.1f dB and "
-                    "%.0f microseconds, where the limits are %g and %.0f; align them, or use one",
+                    "%.0f microseconds, where the limits are %g and %.0f; give them the same delay "
+                    "and polarity, or save just one",
                     path, ild_db, 1e6 * itd_s, LARGEST_ILD_DB, 1e6 * LARGEST_ITD_S);
     return true;
 }

@@ -74,7 +74,7 @@ static HrirSet *read_nearest(const SofaFile *file, const SofaRequest *request, G
             return fail_null(error,
                              "%s has no measurement within %g degrees of azimuth %g: the "
                              "nearest, at azimuth %g and elevation %g, is %.1f off; choose other "
-                             "azimuths or a larger tolerance",
+                             "azimuths or raise max_offset_deg",
                              file->path, request->tolerance_deg, wanted.azimuth_deg,
                              found.azimuth_deg, found.elevation_deg, off_deg);
     }
@@ -113,8 +113,10 @@ static bool check_sides(const SofaFile *file, const SofaRequest *request, GError
                     file->path);
     return fail(error,
                 "%s is mirrored: sounds labelled right are earlier and louder in the left "
-                "ear. Flip it: 'flip = azimuths' if it counts azimuths to the right, as some "
-                "copies of CIPIC do, or 'flip = ears' if its channels are swapped",
+                "ear. Write 'flip = azimuths' in its [hrtf] section if it counts azimuths to the "
+                "right, as some "
+                "copies of CIPIC do, or 'flip = ears' if its channels are swapped; with --sofa, "
+                "give --flip",
                 file->path);
 }
 

@@ -4,6 +4,8 @@
 #include "common/files.h"
 #include "stimuli/sofa/file.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <netcdf.h>
 
 typedef struct {
@@ -105,10 +107,20 @@ static void put_variables(Writer *writer, const HrirSet *set) {
     note(writer, nc_put_var_float(writer->id, responses_id, set->samples));
 }
 
+// HDF5 crashes at exit once it has met a full disk, so the room is tried first.
+static bool check_room(const Draft *draft, const HrirSet *set, GError **error) {
+    const size_t header_bytes = 100000;
+    size_t bytes = header_bytes + set->count * (3 + EAR_COUNT * set->taps) * sizeof(double);
+    int status = posix_fallocate(fileno(draft->stream), 0, (off_t)bytes);
+    if (status == ENOSPC || status == EDQUOT || status == EFBIG)
+        return fail(error, "cannot write %s: %s", draft->destination, g_strerror(status));
+    return true;
+}
+
 bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,
                 GError **error) {
     g_autoptr(Draft) draft = draft_new(path, 0600, error);
-    if (!draft)
+    if (!draft || !check_room(draft, set, error))
         return false;
     g_autofree char *absolute = g_canonicalize_filename(draft->path, NULL);
     Writer writer = {0};

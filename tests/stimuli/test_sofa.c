@@ -7,6 +7,8 @@
 
 #include <math.h>
 #include <netcdf.h>
+#include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -159,6 +161,21 @@ static void bad_files_are_refused(void) {
     assert_refused("20000 taps");
 }
 
+static void a_full_disk_leaves_the_old_file(void) {
+    g_autoptr(HrirSet) set = click_head(eight_azimuths, 8, 48000);
+    write_text("old.sofa", "old");
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){20000, usual.rlim_max});
+    GError *error = NULL;
+    sofa_write("old.sofa", set, &(SofaDescription){"Clicks", "P01", ""}, &error);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_fails_with(error, "cannot write");
+    g_autofree char *text = read_text("old.sofa");
+    g_assert_cmpstr(text, ==, "old");
+}
+
 static void published_files_point_the_right_way(void) {
     const char *names[] = {"subject_003.sofa", "CIPIC_subject_003_hrir_final_itdInDelayField.sofa",
                            "dtf_nh2.sofa", "HRIR_CIRC360_NF_all.sofa", "pp1_HRIRs_measured.sofa"};
@@ -183,6 +200,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/sofa/delays", delays_are_applied);
     g_test_add_func("/sofa/mirrored", mirrored_files_need_a_flip);
     g_test_add_func("/sofa/bad", bad_files_are_refused);
+    g_test_add_func("/sofa/full-disk", a_full_disk_leaves_the_old_file);
     g_test_add_func("/sofa/published", published_files_point_the_right_way);
     return testing_run();
 }

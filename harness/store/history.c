@@ -84,10 +84,9 @@ Rows *store_setups_used(Store *store) {
 
 Rows *store_condition_notes(Store *store) {
     return sql_select(store,
-                      "SELECT participant, method, conditions.notes FROM conditions "
-                      "JOIN participants USING (participant) "
-                      "WHERE conditions.notes IS NOT NULL AND exclusion IS NULL "
-                      "AND participant IN (SELECT participant FROM answers) "
-                      "ORDER BY conditions.rowid",
+                      "SELECT DISTINCT method, conditions.notes, "
+                      "count(limited_inputs) OVER (PARTITION BY method) AS limited FROM conditions "
+                      "JOIN participants USING (participant) WHERE exclusion IS NULL "
+                      "AND participant IN (SELECT participant FROM answers) ORDER BY method",
                       NULL);
 }

@@ -34,5 +34,5 @@ Rows *store_responses(Store *store, const char *id);
 // The distinct program_version, device, sink, rate_hz, resampled, sink_rate_hz and level_db_spl.
 Rows *store_setups_used(Store *store);
 
-// participant, method and notes, for each condition that has notes.
+// The distinct method and notes, and for how many listeners the method `limited` an input.
 Rows *store_condition_notes(Store *store);

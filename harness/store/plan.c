@@ -15,6 +15,7 @@ void plan_free(Plan *plan) {
         g_clear_pointer(&plan->conditions[i].hrirs, hrir_set_free);
         g_free(plan->conditions[i].origin_sha256);
         g_free(plan->conditions[i].notes);
+        g_free(plan->conditions[i].limited_inputs);
     }
     g_free(plan->conditions);
     g_array_unref(plan->trials);
@@ -24,11 +25,11 @@ void plan_free(Plan *plan) {
 static void add_condition(Store *store, const char *id, const Protocol *protocol,
                           const char *method, const PlannedCondition *condition) {
     const HrirSet *hrirs = condition->hrirs;
-    sql_run(store, "INSERT INTO conditions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(store, "INSERT INTO conditions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(TEXT(id), TEXT(method), TEXT(condition->origin_sha256), NUMBER(condition->gain_db),
                  NUMBER(condition->peak_dbfs), NUMBER(condition->highest_level_dbfs),
                  NUMBER(condition->mean_level_dbfs), NUMBER(hrirs->rate_hz), INTEGER(hrirs->taps),
-                 TEXT(condition->notes)));
+                 TEXT(condition->notes), TEXT(condition->limited_inputs)));
     size_t size = hrirs->taps * sizeof(float);
     for (size_t i = 0; i < hrirs->count; i++) {
         Direction target = protocol_direction(protocol, i), used = hrirs->directions[i];
@@ -111,6 +112,7 @@ static bool load_condition(Store *store, const char *id, const Protocol *protoco
         .mean_level_dbfs = rows_number(row, "mean_level_dbfs"),
         .origin_sha256 = g_strdup(rows_text(row, "origin_sha256")),
         .notes = g_strdup(rows_text(row, "notes")),
+        .limited_inputs = g_strdup(rows_text(row, "limited_inputs")),
     };
     for (size_t i = 0; i < condition->hrirs->count; i++)
         if (!load_pair(store, id, method, condition->hrirs, i))

@@ -12,7 +12,8 @@ typedef struct {
     double peak_dbfs, highest_level_dbfs; // bounds for any trial
     double mean_level_dbfs;               // in the louder ear, over the targets
     char *origin_sha256;                  // of the model or SOFA file; may be NULL
-    char *notes;                          // on what was limited or resampled, one a line; or NULL
+    char *notes;                          // on what was resampled or moved; or NULL
+    char *limited_inputs; // these quote measurements, so they are personal data; or NULL
 } PlannedCondition;
 
 typedef struct {

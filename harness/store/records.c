@@ -13,19 +13,17 @@ static char *utc_text(int64_t utc_us) {
     return g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.%fZ");
 }
 
-void store_add_presentation(Store *store, const Listening *listening,
-                            const Presentation *presentation) {
+void store_add_presentation(Store *store, Listening listening, const Presentation *presentation) {
     g_autofree char *onset = utc_text(presentation->onset_utc_us);
     sql_run(store,
             "INSERT INTO presentations (participant, trial, replay, setup, level_db, onset_utc) "
             "VALUES (?, ?, ?, ?, ?, ?)",
-            WITH(TEXT(listening->participant), INTEGER(presentation->trial),
-                 INTEGER(presentation->replay), INTEGER(listening->setup),
-                 NUMBER(listening->level_db), TEXT(onset)));
+            WITH(TEXT(listening.participant), INTEGER(presentation->trial),
+                 INTEGER(presentation->replay), INTEGER(listening.setup),
+                 NUMBER(listening.level_db), TEXT(onset)));
 }
 
-static void add_answer(Store *store, const Listening *listening, const Answer *answer,
-                       Value supersedes) {
+static void add_answer(Store *store, Listening listening, const Answer *answer, Value supersedes) {
     static const char *const ways[] = {"keys", "typing", "mouse", "model"};
     sql_run(store,
             "INSERT INTO answers (participant, trial, outcome, supersedes, response_deg, rating, "
@@ -33,21 +31,21 @@ static void add_answer(Store *store, const Listening *listening, const Answer *a
             "VALUES (?1, ?2, 'answered', ?3, ?4, "
             "coalesce(nullif(?5, 0), (SELECT rating FROM answers WHERE answer = ?3)), "
             "?6, ?7, ?8, ?9, ?10, ?11, ?12)",
-            WITH(TEXT(listening->participant), INTEGER(answer->trial), supersedes,
+            WITH(TEXT(listening.participant), INTEGER(answer->trial), supersedes,
                  NUMBER(azimuth_wrap(answer->response_deg)), INTEGER(answer->rating),
                  TEXT(ways[answer->way]), INTEGER(answer->replays),
                  NUMBER(answer->pointer_start_deg), NUMBER(answer->first_key_ms),
-                 NUMBER(answer->response_ms), INTEGER(listening->setup),
-                 NUMBER(listening->level_db)));
+                 NUMBER(answer->response_ms), INTEGER(listening.setup),
+                 NUMBER(listening.level_db)));
 }
 
-void store_add_answer(Store *store, const Listening *listening, const Answer *answer) {
+void store_add_answer(Store *store, Listening listening, const Answer *answer) {
     add_answer(store, listening, answer, NOTHING);
 }
 
-void store_add_correction(Store *store, const Listening *listening, const Answer *answer) {
+void store_add_correction(Store *store, Listening listening, const Answer *answer) {
     int64_t standing = sql_integer(store, "SELECT " STANDING_ANSWER,
-                                   WITH(TEXT(listening->participant), INTEGER(answer->trial)));
+                                   WITH(TEXT(listening.participant), INTEGER(answer->trial)));
     add_answer(store, listening, answer, INTEGER(standing));
 }
 
@@ -56,13 +54,13 @@ void store_set_rating(Store *store, const char *id, int trial, int rating) {
             WITH(TEXT(id), INTEGER(trial), INTEGER(rating)));
 }
 
-void store_add_spoiled(Store *store, const Listening *listening, int trial, SpoilCause cause) {
+void store_add_spoiled(Store *store, Listening listening, int trial, SpoilCause cause) {
     static const char *const outcomes[] = {"missed", "underrun", "spoiled"};
     sql_run(store,
             "INSERT INTO answers (participant, trial, outcome, setup, level_db) "
             "VALUES (?, ?, ?, ?, ?)",
-            WITH(TEXT(listening->participant), INTEGER(trial), TEXT(outcomes[cause]),
-                 INTEGER(listening->setup), NUMBER(listening->level_db)));
+            WITH(TEXT(listening.participant), INTEGER(trial), TEXT(outcomes[cause]),
+                 INTEGER(listening.setup), NUMBER(listening.level_db)));
 }
 
 void store_add_event(Store *store, const char *id, const char *kind, const char *detail) {

@@ -49,10 +49,9 @@ typedef struct {
     double level_db;
 } Listening;
 
-void store_add_presentation(Store *store, const Listening *listening,
-                            const Presentation *presentation);
-void store_add_answer(Store *store, const Listening *listening, const Answer *answer);
-void store_add_correction(Store *store, const Listening *listening, const Answer *answer);
+void store_add_presentation(Store *store, Listening listening, const Presentation *presentation);
+void store_add_answer(Store *store, Listening listening, const Answer *answer);
+void store_add_correction(Store *store, Listening listening, const Answer *answer);
 void store_set_rating(Store *store, const char *id, int trial, int rating);
-void store_add_spoiled(Store *store, const Listening *listening, int trial, SpoilCause cause);
+void store_add_spoiled(Store *store, Listening listening, int trial, SpoilCause cause);
 void store_add_event(Store *store, const char *id, const char *kind, const char *detail);

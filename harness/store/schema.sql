@@ -81,7 +81,8 @@ CREATE TABLE conditions (
   mean_level_dbfs    REAL NOT NULL,
   rate_hz            REAL NOT NULL CHECK (rate_hz BETWEEN 8000 AND 192000),
   taps               INTEGER NOT NULL CHECK (taps > 0),
-  notes              TEXT,
+  notes              TEXT, -- what was resampled or moved
+  limited_inputs     TEXT,
   PRIMARY KEY (participant, method)
 );
 

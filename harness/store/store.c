@@ -51,7 +51,10 @@ Store *store_create(const char *path, uint64_t seed, bool simulated, GError **er
     sql_script(store, schema);
     sql_run(store, "INSERT INTO study (id, seed, simulated, program_version) VALUES (1, ?, ?, ?)",
             WITH(INTEGER(seed), INTEGER(simulated), TEXT(EARSHOT_VERSION)));
-    return store_commit(store, error) ? g_steal_pointer(&store) : NULL;
+    if (store_commit(store, error))
+        return g_steal_pointer(&store);
+    unlink(path);
+    return NULL;
 }
 
 // The mode counts even for root, who could write regardless.

@@ -13,6 +13,8 @@ typedef struct {
     const char *sofa;
     Flip sofa_flip;
     const char *details[DETAIL_COUNT]; // "" clears one
+    bool overwrite;                    // known values may be changed, and are not just added to
+    MeasurementSet withdrawn;          // these become unknown
 } Enrolment;
 
 // Adds the participant, or adds to the one with this ID. Once they have answered, nothing from

@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
 const char *study_folder(const Study *study);
 bool study_is_simulated(const Study *study);
 
+// Strings on what study_create accepted but found doubtful.
+const GPtrArray *study_warnings(const Study *study);
+
 // What protocol.ini says now, read at the first call. The study owns it.
 const Protocol *study_protocol(Study *study, GError **error);
 

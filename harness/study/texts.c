@@ -1,0 +1,26 @@
+#include "harness/study/texts.h"
+
+GPtrArray *texts_new(void) {
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+void texts_add(GPtrArray *texts, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(texts, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+char *texts_join(const GPtrArray *texts, const char *separator) {
+    if (texts->len == 0)
+        return NULL;
+    GString *joined = g_string_new(texts->pdata[0]);
+    for (size_t i = 1; i < texts->len; i++)
+        g_string_append_printf(joined, "%s%s", separator, (const char *)texts->pdata[i]);
+    return g_string_free(joined, FALSE);
+}
+
+bool check_no_faults(const GPtrArray *faults, GError **error) {
+    g_autofree char *lines = texts_join(faults, "\n");
+    return !lines || fail(error, "%s", lines);
+}

@@ -6,7 +6,7 @@ static const Preset presets[] = {
     {.name = "default", .text = ""},
     {.name = "lee-kim-2018",
      .text = "[design]\n"
-             "methods = average, dnn37, cnn-dnn\n"
+             "methods = average, dnn17, cnn-dnn\n"
              "repetitions = 1\n"
              "[stimulus]\n"
              "duration_s = 10\n"

@@ -1,8 +1,8 @@
 // The world as a session acts on it: the trials to do, the headphones and the record.
 #pragma once
 
+#include "common/answer.h"
 #include "harness/session/side_check.h"
-#include "harness/store/records.h"
 #include "protocols/schedule.h"
 
 typedef struct {

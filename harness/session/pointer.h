@@ -1,8 +1,8 @@
 // The pointer with which a direction is answered, in whole degrees.
 #pragma once
 
+#include "common/answer.h"
 #include "harness/session/event.h"
-#include "harness/store/records.h"
 
 enum { POINTER_STEP_DEG = 5, TYPED_MOST = 4 };
 

@@ -35,6 +35,15 @@ bool store_has_calibrations(Store *store) {
     return sql_integer(store, "SELECT 1 FROM calibrations", NULL);
 }
 
+double store_calibrated_volume_db(Store *store, const DeviceFacts *device) {
+    g_autoptr(Rows) rows =
+        sql_select(store,
+                   "SELECT sink_volume_db FROM calibrations "
+                   "WHERE device = ? AND host_api = ? AND sink = ? ORDER BY calibration DESC",
+                   WITH(TEXT(device->name), TEXT(device->host_api), TEXT(device->sink)));
+    return rows_next(rows) ? rows_number(rows, "sink_volume_db") : NAN;
+}
+
 int64_t store_add_setup(Store *store, const char *id, const DeviceFacts *device, bool resampled,
                         Calibration calibration) {
     return sql_insert(
@@ -59,16 +68,17 @@ double store_last_level_db(Store *store, int64_t setup) {
     return rows_next(rows) ? rows_number(rows, "level_db") : NAN;
 }
 
-void store_last_device(Store *store, const char *id, char **name, char **host_api) {
+void store_last_device(Store *store, const char *id, char **name, char **host_api, char **sink) {
     g_autoptr(Rows) rows = sql_select(
         store,
-        "SELECT device, host_api, participant IS ? COLLATE NOCASE AS own, created_utc, "
+        "SELECT device, host_api, sink, participant IS ? COLLATE NOCASE AS own, created_utc, "
         "setup AS place FROM setups "
-        "UNION ALL SELECT device, host_api, 0, created_utc, calibration FROM calibrations "
+        "UNION ALL SELECT device, host_api, sink, 0, created_utc, calibration FROM calibrations "
         "ORDER BY own DESC, created_utc DESC, place DESC LIMIT 1",
         WITH(TEXT(id)));
     if (rows_next(rows)) {
         *name = g_strdup(rows_text(rows, "device"));
         *host_api = g_strdup(rows_text(rows, "host_api"));
+        *sink = g_strdup(rows_text(rows, "sink"));
     }
 }

@@ -1,7 +1,8 @@
 // The sound devices that a study has used, and their calibrations.
 #pragma once
 
-#include "harness/store/records.h"
+#include "common/answer.h"
+#include "harness/store/store.h"
 
 typedef struct {
     int64_t id;               // 0 if there is none
@@ -15,6 +16,9 @@ void store_add_calibration(Store *store, const DeviceFacts *device, double signa
 Calibration store_find_calibration(Store *store, const DeviceFacts *device);
 bool store_has_calibrations(Store *store);
 
+// The volume at which this sink was last calibrated; NaN if it never was.
+double store_calibrated_volume_db(Store *store, const DeviceFacts *device);
+
 // Gives the ID of the new setup.
 int64_t store_add_setup(Store *store, const char *id, const DeviceFacts *device, bool resampled,
                         Calibration calibration);
@@ -24,4 +28,4 @@ int64_t store_add_setup(Store *store, const char *id, const DeviceFacts *device,
 double store_last_level_db(Store *store, int64_t setup);
 
 // The participant's last device, else the study's. Leaves the outputs alone if there is none.
-void store_last_device(Store *store, const char *id, char **name, char **host_api);
+void store_last_device(Store *store, const char *id, char **name, char **host_api, char **sink);

@@ -40,7 +40,7 @@ TrialHistory *store_trial_histories(Store *store, const char *id, size_t count) 
     return histories;
 }
 
-Progress store_progress(Store *store, const char *id) {
+Standing store_standing(Store *store, const char *id) {
     g_autoptr(Rows) row = sql_select(
         store,
         "SELECT (SELECT version FROM plans WHERE participant = ?1) AS version, "
@@ -52,8 +52,8 @@ Progress store_progress(Store *store, const char *id) {
         "FROM trials WHERE participant = ?1 AND NOT practice)",
         WITH(TEXT(id)));
     if (!rows_next(row))
-        return (Progress){0};
-    Progress progress = {
+        return (Standing){0};
+    Standing standing = {
         .version = (int)rows_integer(row, "version"),
         .done = (int)rows_integer(row, "done"),
         .total = (int)rows_integer(row, "total"),
@@ -61,8 +61,8 @@ Progress store_progress(Store *store, const char *id) {
         .spoiled = (int)rows_integer(row, "spoiled"),
     };
     const char *last_utc = rows_text(row, "last_utc");
-    g_strlcpy(progress.last_utc, last_utc ? last_utc : "", sizeof progress.last_utc);
-    return progress;
+    g_strlcpy(standing.last_utc, last_utc ? last_utc : "", sizeof standing.last_utc);
+    return standing;
 }
 
 Rows *store_responses(Store *store, const char *id) {

@@ -22,9 +22,9 @@ typedef struct {
     int sitting;     // the first unfinished one; 0 if there is none
     int spoiled;
     char last_utc[sizeof "2000-01-01T00:00:00"]; // of an answer; "" if there is none
-} Progress;
+} Standing;
 
-Progress store_progress(Store *store, const char *id);
+Standing store_standing(Store *store, const char *id);
 
 // The participant's rows of the view `responses`, in the order in which they were given.
 Rows *store_responses(Store *store, const char *id);

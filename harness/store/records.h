@@ -1,46 +1,8 @@
 // What a running test puts on record.
 #pragma once
 
+#include "common/answer.h"
 #include "harness/store/store.h"
-
-// The path of the sound. A calibration holds while the name, host API, sink and volume stay.
-typedef struct {
-    const char *name, *host_api;
-    double rate_hz; // of the stream, at which stimuli are rendered
-    double latency_ms;
-    const char *sink; // of a sound server behind the device; else NULL, and the rest unused
-    double sink_rate_hz;
-    double sink_volume_db; // finite
-} DeviceFacts;
-
-// One playing of a trial's sound.
-typedef struct {
-    int trial;            // its number
-    int replay;           // 0 for the first playing
-    int64_t onset_utc_us; // at the output, as g_get_real_time counts
-} Presentation;
-
-typedef enum {
-    ANSWERED_BY_KEYS,
-    ANSWERED_BY_TYPING,
-    ANSWERED_BY_MOUSE,
-    ANSWERED_BY_MODEL
-} AnswerWay;
-
-enum { NO_RATING = 0, LOWEST_RATING = 1, HIGHEST_RATING = 5 };
-
-typedef struct {
-    int trial; // its number
-    double response_deg;
-    int rating; // from inside the head to far outside it, or NO_RATING
-    AnswerWay way;
-    int replays;
-    double pointer_start_deg;         // NaN for a model, as are the times
-    double first_key_ms, response_ms; // from the onset of the first playing
-} Answer;
-
-// Why a trial has to come again.
-typedef enum { SPOILED_BY_MISS, SPOILED_BY_UNDERRUN, SPOILED_BY_DEVICE } SpoilCause;
 
 // Who hears a sound, through which device, and how loud.
 typedef struct {

@@ -10,7 +10,6 @@
 #include "protocols/writer.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     Protocol *protocol;
@@ -19,7 +18,7 @@ typedef struct {
     bool simulated;
 } Founding;
 
-static bool check_unused(const char *folder, GError **error) {
+bool study_check_new_folder(const char *folder, GError **error) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (listing ? g_dir_read_name(listing) != NULL : g_file_test(folder, G_FILE_TEST_EXISTS))
         return fail(error, "%s already exists. A new study needs a new or empty folder", folder);
@@ -74,7 +73,9 @@ static bool fill_folder(const char *folder, const Founding *founding, GPtrArray 
     if (!copy_files(folder, founding, made, error))
         return false;
 
-    g_autofree char *path = path_within(folder, PROTOCOL_FILE);
+    char *path = path_within(folder, PROTOCOL_FILE);
+    g_ptr_array_add(made, path);
+    g_ptr_array_add(made, path_within(folder, LOCK_FILE));
     g_autofree char *text = protocol_commented_text(founding->protocol);
     g_autoptr(Draft) draft = draft_new(path, 0600, error);
     if (draft)
@@ -82,19 +83,30 @@ static bool fill_folder(const char *folder, const Founding *founding, GPtrArray 
     return draft && draft_publish(draft, error);
 }
 
-static Study *found(const char *folder, const Founding *founding, GError **error) {
-    bool existed = g_file_test(folder, G_FILE_TEST_EXISTS);
-    if (!check_unused(folder, error) || !folder_make(folder, 0700, error))
-        return NULL;
-    g_autoptr(GPtrArray) made = texts_new();
-    if (fill_folder(folder, founding, made, error))
-        return study_open(folder, STUDY_WRITE, error);
+static void remove_all(const GPtrArray *made) {
+    for (size_t i = made->len; i > 0; i--)
+        remove(made->pdata[i - 1]);
+}
 
-    for (size_t i = 0; i < made->len; i++)
-        unlink(made->pdata[i]);
-    if (!existed)
-        rmdir(folder);
-    return NULL;
+static Study *found(const char *folder, const Founding *founding, GError **error) {
+    g_autoptr(GPtrArray) made = texts_new();
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS))
+        g_ptr_array_add(made, g_strdup(folder));
+    if (!study_check_new_folder(folder, error) || !folder_make(folder, 0700, error))
+        return NULL;
+    bool filled = fill_folder(folder, founding, made, error);
+    Study *study = filled ? study_open(folder, STUDY_WRITE, error) : NULL;
+    if (study)
+        study->made = g_steal_pointer(&made);
+    else
+        remove_all(made);
+    return study;
+}
+
+void study_discard(Study *study) {
+    g_autoptr(GPtrArray) made = g_steal_pointer(&study->made);
+    study_free(study);
+    remove_all(made);
 }
 
 static Protocol *read_protocol_file(const char *path, GError **error) {

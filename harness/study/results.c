@@ -34,7 +34,7 @@ static void add_listener(Results *results, const Participant *participant) {
 // Gives the version of the protocol that they answered, or 0.
 static int add_trials(Results *results, Store *store, const Participant *participant,
                       bool with_personal_data) {
-    Progress progress = store_progress(store, participant->id);
+    Standing standing = store_standing(store, participant->id);
     size_t count_before = results->trials->count;
     g_autoptr(Rows) rows = store_responses(store, participant->id);
     while (rows_next(rows)) {
@@ -46,11 +46,11 @@ static int add_trials(Results *results, Store *store, const Participant *partici
             .response_time_s = rows_number(rows, "response_ms") / 1000,
             .rating = rows_number(rows, "rating"),
             .sitting = (int)rows_integer(rows, "sitting"),
-            .protocol_version = progress.version,
+            .protocol_version = standing.version,
             .replays = (int)rows_integer(rows, "replays"),
             .status = status_named(rows_text(rows, "status")),
             .simulated = store_is_simulated(store),
-            .unfinished = progress.done < progress.total,
+            .unfinished = standing.done < standing.total,
             .excluded = participant->exclusion != NULL,
         };
         trial_set_add(results->trials, &trial);
@@ -59,7 +59,7 @@ static int add_trials(Results *results, Store *store, const Participant *partici
     if (results->trials->count == count_before)
         return 0;
     add_listener(results, participant);
-    return progress.version;
+    return standing.version;
 }
 
 static void add_procedure(Results *results, Store *store, int version, const Protocol *protocol) {

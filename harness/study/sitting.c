@@ -2,6 +2,7 @@
 
 #include "harness/store/devices.h"
 #include "harness/store/history.h"
+#include "harness/store/records.h"
 #include "harness/study/enrolment.h"
 #include "harness/study/planning/commitment.h"
 #include "harness/study/planning/materials.h"
@@ -38,15 +39,15 @@ static bool check_may_sit(Study *study, const Participant *participant, GError *
     if (participant->exclusion)
         return fail(error, "%s is excluded (%s). 'earshot participant include' undoes that",
                     participant->id, participant->exclusion);
-    Progress progress = store_progress(study->store, participant->id);
-    if (progress.total > 0 && progress.done == progress.total)
+    Standing standing = store_standing(study->store, participant->id);
+    if (standing.total > 0 && standing.done == standing.total)
         return fail(error, "%s has finished all %d trials. 'earshot score' shows the results",
-                    participant->id, progress.total);
+                    participant->id, standing.total);
     return store_check(study->store, error);
 }
 
 static bool load_history(Sitting *sitting, GError **error) {
-    sitting->number = store_progress(sitting->store, sitting->id).sitting;
+    sitting->number = store_standing(sitting->store, sitting->id).sitting;
     sitting->histories = store_trial_histories(sitting->store, sitting->id, trial_count(sitting));
     for (size_t i = 0; i < trial_count(sitting); i++)
         sitting->last_spoiled = MAX(sitting->last_spoiled, sitting->histories[i].last_spoiled);
@@ -122,7 +123,6 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
     Store *store = sitting->store;
     store_begin(store);
     Calibration calibration = store_find_calibration(store, device);
-    bool calibrated_otherwise = !calibration.id && store_has_calibrations(store);
     int64_t setup =
         store_add_setup(store, sitting->id, device, device->rate_hz != STUDY_RATE_HZ, calibration);
     double last_db = store_last_level_db(store, setup);
@@ -142,7 +142,6 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
     sitting->levels = (LevelRange){
         .highest_db = plan_highest_level_db(plan, protocol, &sitting->output),
         .db_spl_at_0_db = db_spl_at_0_db,
-        .calibrated_otherwise = calibrated_otherwise,
     };
     sitting->levels.usual_db = sitting_set_level(sitting, isnan(last_db) ? wanted_db : last_db);
     return true;

@@ -53,7 +53,6 @@ typedef struct {
     double usual_db;       // this participant's last level on this device, else the protocol's
     double highest_db;     // no trial clips or, if calibrated, passes CEILING_DB_SPL; >= usual_db
     double db_spl_at_0_db; // in the louder ear, as the mean over trials; NaN unless calibrated
-    bool calibrated_otherwise; // the study has calibrations, but none for this device and volume
 } LevelRange;
 
 // Records the device, prepares sounds for its rate, finds its calibration and sets the usual level.

@@ -6,6 +6,8 @@
 #include "harness/study/study_state.h"
 #include "harness/study/texts.h"
 
+#include <math.h>
+
 Study *study_open(const char *folder, StudyAccess access, GError **error) {
     g_autofree char *path = path_within(folder, DATABASE_FILE);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -23,6 +25,7 @@ Study *study_open(const char *folder, StudyAccess access, GError **error) {
 
 void study_free(Study *study) {
     g_clear_pointer(&study->protocol, protocol_free);
+    g_clear_pointer(&study->made, g_ptr_array_unref);
     g_ptr_array_unref(study->warnings);
     store_free(study->store);
     g_free(study->protocol_text);
@@ -91,9 +94,26 @@ bool study_commit_batch(Study *study, GError **error) {
 }
 
 bool study_remembered_device(Study *study, const char *id, char **name, char **host_api,
-                             GError **error) {
-    store_last_device(study->store, id, name, host_api);
+                             char **sink, GError **error) {
+    store_last_device(study->store, id, name, host_api, sink);
     return store_check(study->store, error);
+}
+
+bool study_check_calibration(Study *study, const DeviceFacts *device, GError **error) {
+    Store *store = study->store;
+    bool lacks_one = store_has_calibrations(store) && !store_find_calibration(store, device).id;
+    double volume_db = store_calibrated_volume_db(store, device);
+    if (!store_check(store, error))
+        return false;
+    if (lacks_one && !isnan(volume_db))
+        return fail(error,
+                    "the volume of %s is %.1f dB, but it was calibrated at %.1f dB. Set it back, "
+                    "or run 'earshot calibrate'",
+                    device->sink, device->sink_volume_db, volume_db);
+    return !lacks_one || fail(error,
+                              "this study is calibrated, but not for %s. Use the calibrated "
+                              "device, or run 'earshot calibrate'",
+                              device->sink ? device->sink : device->name);
 }
 
 bool study_calibrate(Study *study, const DeviceFacts *device, double signal_dbfs,

@@ -1,7 +1,7 @@
 // A study: a folder that holds protocol.ini, study.db and the files that the protocol names.
 #pragma once
 
-#include "harness/store/records.h"
+#include "common/answer.h"
 #include "protocols/protocol.h"
 
 typedef struct Study Study;
@@ -18,6 +18,12 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
 
 // Makes a study for simulated listeners, with the protocol, files and seed of another.
 Study *study_create_simulated(const char *folder, Study *original, GError **error);
+
+// Fails, as the two above would, unless the folder is new or empty.
+bool study_check_new_folder(const char *folder, GError **error);
+
+// Frees a study that one of the two has just made, and removes what it made.
+void study_discard(Study *study);
 
 typedef enum { STUDY_READ, STUDY_WRITE } StudyAccess;
 
@@ -45,9 +51,12 @@ bool study_begin_batch(Study *study, GError **error);
 bool study_commit_batch(Study *study, GError **error);
 
 // The device that the participant last used, else the one last used or calibrated in this study.
-// `id` may be NULL. The outputs are left alone if there is no such device.
+// `id` may be NULL. The outputs are left alone if there is no such device; `sink` may become NULL.
 bool study_remembered_device(Study *study, const char *id, char **name, char **host_api,
-                             GError **error);
+                             char **sink, GError **error);
+
+// Fails if the study has calibrations, but none for this device and volume. Records nothing.
+bool study_check_calibration(Study *study, const DeviceFacts *device, GError **error);
 
 // Records that the device plays `signal_dbfs` (RMS in one channel, where a constant 1 is 0 dB) at
 // `meter_db_spl`.

@@ -15,7 +15,7 @@ char *path_within(const char *folder, const char *name) {
 typedef void (*ChunkUser)(const guchar *chunk, size_t size, void *context);
 
 static bool read_in_chunks(const char *path, ChunkUser use, void *context, GError **error) {
-    if (!file_check(path, SIZE_MAX, error))
+    if (!file_check(path, G_MAXSIZE, error))
         return false;
     g_autoptr(FILE) stream = fopen(path, "rbe");
     guchar chunk[CHUNK_BYTES];

@@ -15,6 +15,7 @@ struct Study {
     char *protocol_text; // NULL until study_protocol has read it
     Protocol *protocol;
     GPtrArray *warnings;
+    GPtrArray *made; // the paths that creating it made, in order; NULL if it was opened
 };
 
 // As protocol_parse, with the methods and scores that this program has.

@@ -1,5 +1,7 @@
 #include "analysis/results.h"
 
+#include "common/text.h"
+
 Results *results_new(const char *path) {
     Results *results = g_new0(Results, 1);
     results->texts = g_string_chunk_new(1024);
@@ -40,4 +42,44 @@ void results_add_fact(Results *results, Fact fact, const char *format, ...) {
     const char *kept = results_keep(results, text);
     if (!g_ptr_array_find(results->facts[fact], kept, NULL))
         g_ptr_array_add(results->facts[fact], (char *)kept);
+}
+
+// The names of the methods that have trials, ended by NULL.
+static const char **list_methods(const TrialSet *trials) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *methods = g_ptr_array_new();
+    for (size_t i = 0; i < trials->count; i++)
+        if (g_hash_table_add(seen, (char *)trials->items[i].method))
+            g_ptr_array_add(methods, (char *)trials->items[i].method);
+    g_ptr_array_add(methods, NULL);
+    return (const char **)g_ptr_array_free(methods, FALSE);
+}
+
+bool results_keep_methods(Results *results, char *const *methods, GError **error) {
+    TrialSet *trials = results->trials;
+    g_autofree const char **known = list_methods(trials);
+    for (char *const *method = methods; *method; method++) {
+        if (!g_strv_contains(known, *method)) {
+            g_autofree char *suggestion = text_suggestion(*method, known);
+            g_autofree char *all = g_strjoinv(", ", (char **)known);
+            return fail(error, "%s has no trials of '%s'.%s Its methods are %.400s", results->name,
+                        *method, suggestion, all);
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < trials->count; i++)
+        if (g_strv_contains((const char *const *)methods, trials->items[i].method))
+            trials->items[kept++] = trials->items[i];
+    trials->count = kept;
+    g_clear_pointer(&results->details, table_free);
+    return true;
+}
+
+const char *results_exclusion(const Results *results, const char *id) {
+    for (size_t i = 0; i < results->listeners->len; i++) {
+        const ListenerFacts *listener = &g_array_index(results->listeners, ListenerFacts, i);
+        if (g_str_equal(listener->id, id))
+            return listener->exclusion;
+    }
+    return NULL;
 }

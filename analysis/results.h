@@ -20,12 +20,13 @@ typedef struct {
     int protocol_version;
     const char *source; // a phrase: "pink-noise bursts", "the sound file speech.wav"
     double duration_s;  // of one stimulus; NaN if unknown
-    int repetitions;
-    bool blocked; // methods came in blocks, not interleaved
+    int repetitions;    // in each sitting
+    bool blocked;       // methods came in blocks, not interleaved
     int practice_trials;
-    bool feedback;    // in practice
-    int replay_limit; // negative for none
-    double rove_db;   // the level varied by up to this much, up or down
+    bool feedback;         // in practice
+    bool feedback_in_test; // in scored trials too
+    int replay_limit;      // negative for none
+    double rove_db;        // the level varied by up to this much, up or down
     bool common_itd;
     bool checks; // of level and of left and right
 } Procedure;
@@ -40,8 +41,9 @@ typedef enum {
     FACT_EQUALISATION,   // the name of the headphone filter's file
     FACT_MODEL,          // "dnn37: 35 CIPIC subjects, 100000 epochs, SHA-256 1f3a9c0e"
     FACT_ADJUSTMENT,     // a sentence on an input that was limited, a direction that was moved...
+    FACT_READING,        // a sentence on how a file of trials was read, shown under every table
 } Fact;
-enum { FACT_COUNT = FACT_ADJUSTMENT + 1 };
+enum { FACT_COUNT = FACT_READING + 1 };
 
 typedef struct {
     const char *name; // of the study's folder or the file, without its path
@@ -68,3 +70,9 @@ const char *results_keep(Results *results, const char *text);
 
 // Adds a value to a fact's list, unless it is there already.
 void results_add_fact(Results *results, Fact fact, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// Drops the trials of all methods but these (ended by NULL). Fails for one that has no trials.
+bool results_keep_methods(Results *results, char *const *methods, GError **error);
+
+// Why the participant is excluded; NULL if they are not, or no reason is known.
+const char *results_exclusion(const Results *results, const char *id);

@@ -32,6 +32,11 @@ typedef struct {
     bool excluded;   // the participant is left out of the analysis
 } Trial;
 
+// Whether the trial enters the scores.
+static inline bool trial_counts(const Trial *trial) {
+    return trial->status == TRIAL_SCORED && !trial->excluded;
+}
+
 typedef struct {
     Trial *items;
     size_t count, capacity;

@@ -143,11 +143,3 @@ double tally_value(const Tally *tally, Score score) {
     double mean = scale * tally->sums[score] / tally->trials[score];
     return score == SCORE_LATERAL_RMS ? sqrt(mean) : mean;
 }
-
-double score_chance_pct(Score score, double target_deg) {
-    double arc_deg = score == SCORE_WITHIN_15 ? 30 : 60;
-    // Near the ears, part of the arc around the mirror image counts as correct.
-    if (score == SCORE_FRONT_BACK)
-        arc_deg = fmin(arc_deg, 2 * fabs(ahead_of_ears_deg(target_deg)));
-    return 100 * arc_deg / 360;
-}

@@ -62,8 +62,5 @@ static inline unsigned tally_trial_count(const Tally *tally) {
 // In the score's unit. NaN if it applies to none of the trials.
 double tally_value(const Tally *tally, Score score);
 
-// What answers spread evenly around the head would score at this target, for the main scores.
-double score_chance_pct(Score score, double target_deg);
-
 // Whether the hemifield rule applies to the target: it is over 15° from the line through the ears.
 bool target_has_hemifield(double target_deg);

@@ -1,0 +1,9 @@
+// A comparison laid out as tables.
+#pragma once
+
+#include "analysis/compare/comparison.h"
+
+// An array of Table: one with every test if `as_data`, else the planned tests, Friedman's, and the
+// other pairs for each score. A `difference` that is not NaN adds the listeners needed to find it.
+GPtrArray *comparison_tables(const Results *results, const Comparison *comparison, bool as_data,
+                             double difference);

@@ -1,0 +1,42 @@
+// A box with a scale along each side, and a grid of such boxes.
+#pragma once
+
+#include "analysis/plot/canvas.h"
+
+typedef struct {
+    Box box;
+    Point low, high; // the values at the bottom left and the top right
+} Axes;
+
+Point axes_point(const Axes *axes, double x, double y);
+void axes_frame(Canvas *canvas, const Axes *axes);
+
+// A mark outside the frame, with its label unless that is NaN.
+void axes_tick_x(Canvas *canvas, const Axes *axes, double x, double label);
+void axes_tick_y(Canvas *canvas, const Axes *axes, double y, double label);
+
+// Keeps drawing inside the frame, until cairo_restore.
+void axes_clip(Canvas *canvas, const Axes *axes);
+
+// Panels of one size, row after row, each with room for a title above it.
+typedef struct {
+    size_t count, per_row;
+    double left, top;
+    double panel_width, panel_height;
+    double gap_x, gap_y; // between panels; gap_y leaves out the title
+} Grid;
+
+Box grid_box(const Grid *grid, size_t panel);
+
+// The box around all panels.
+Box grid_bounds(const Grid *grid);
+
+void grid_title(Canvas *canvas, const Grid *grid, size_t panel, const char *title);
+
+// Only the outer panels have their ticks labelled.
+bool grid_is_leftmost(const Grid *grid, size_t panel);
+bool grid_is_lowest(const Grid *grid, size_t panel);
+
+// Names the axes of all panels: at the page's left edge, and `below` points under the grid.
+void grid_name_axes(Canvas *canvas, const Grid *grid, const char *x_name, const char *y_name,
+                    double below);

@@ -1,0 +1,140 @@
+#include "analysis/plot/canvas.h"
+
+#include "common/text.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <math.h>
+
+static const double pixels_per_point = 600.0 / 72, most_pixels = 24e6, longest_side_pixels = 30000;
+
+static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned length) {
+    g_byte_array_append(bytes, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *new_image(double width, double height) {
+    double scale = fmin(pixels_per_point, sqrt(most_pixels / (width * height)));
+    scale = fmin(scale, longest_side_pixels / fmax(width, height));
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)(width * scale), (int)(height * scale));
+    cairo_surface_set_device_scale(image, scale, scale);
+    return image;
+}
+
+Canvas *canvas_new(FigureFormat format, double width, double height) {
+    Canvas *canvas = g_new(Canvas, 1);
+    GByteArray *bytes = g_byte_array_new();
+    cairo_surface_t *surface =
+        format == FIGURE_SVG   ? cairo_svg_surface_create_for_stream(collect, bytes, width, height)
+        : format == FIGURE_PDF ? cairo_pdf_surface_create_for_stream(collect, bytes, width, height)
+                               : new_image(width, height);
+    *canvas = (Canvas){cairo_create(surface), format, bytes};
+    cairo_surface_destroy(surface);
+
+    // Without hinting, text has the same width in every format.
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_set_font_options(canvas->cairo, options);
+    cairo_font_options_destroy(options);
+    cairo_set_font_size(canvas->cairo, FONT_PT);
+    cairo_set_line_join(canvas->cairo, CAIRO_LINE_JOIN_ROUND);
+    canvas_box(canvas, (Box){0, 0, width, height});
+    canvas_fill(canvas, PAPER, 1);
+    return canvas;
+}
+
+GBytes *canvas_finish(Canvas *canvas, GError **error) {
+    cairo_surface_t *surface = cairo_get_target(canvas->cairo);
+    cairo_status_t status = cairo_status(canvas->cairo);
+    if (status == CAIRO_STATUS_SUCCESS && canvas->format == FIGURE_PNG)
+        status = cairo_surface_write_to_png_stream(surface, collect, canvas->bytes);
+    cairo_surface_finish(surface);
+    if (status == CAIRO_STATUS_SUCCESS)
+        status = cairo_surface_status(surface);
+    cairo_destroy(canvas->cairo);
+    g_autoptr(GBytes) figure = g_byte_array_free_to_bytes(canvas->bytes);
+    g_free(canvas);
+    if (status != CAIRO_STATUS_SUCCESS)
+        return fail_null(error, "cannot draw the figure: %s", cairo_status_to_string(status));
+    return g_steal_pointer(&figure);
+}
+
+static void set_colour(Canvas *canvas, unsigned colour, double opacity) {
+    cairo_set_source_rgba(canvas->cairo, (colour >> 16) / 255.0, (colour >> 8 & 0xFF) / 255.0,
+                          (colour & 0xFF) / 255.0, opacity);
+}
+
+void canvas_stroke(Canvas *canvas, Pen pen) {
+    static const double dashes[][4] = {[DASHED] = {3, 1.5, 3, 1.5},
+                                       [DOTTED] = {0.8, 1.2, 0.8, 1.2},
+                                       [DASH_DOTTED] = {4, 1.2, 0.8, 1.2}};
+    set_colour(canvas, pen.colour, 1);
+    cairo_set_line_width(canvas->cairo, pen.width);
+    cairo_set_dash(canvas->cairo, dashes[pen.dash], pen.dash == SOLID ? 0 : 4, 0);
+    cairo_stroke(canvas->cairo);
+}
+
+void canvas_fill(Canvas *canvas, unsigned colour, double opacity) {
+    set_colour(canvas, colour, opacity);
+    cairo_fill(canvas->cairo);
+}
+
+void canvas_line(Canvas *canvas, Point from, Point to, Pen pen) {
+    cairo_move_to(canvas->cairo, from.x, from.y);
+    cairo_line_to(canvas->cairo, to.x, to.y);
+    canvas_stroke(canvas, pen);
+}
+
+void canvas_circle(Canvas *canvas, Point centre, double radius) {
+    cairo_new_sub_path(canvas->cairo);
+    cairo_arc(canvas->cairo, centre.x, centre.y, radius, 0, 2 * G_PI);
+}
+
+void canvas_box(Canvas *canvas, Box box) {
+    cairo_rectangle(canvas->cairo, box.left, box.top, box.width, box.height);
+}
+
+static double text_width(Canvas *canvas, const char *text) {
+    cairo_text_extents_t extents;
+    cairo_text_extents(canvas->cairo, text, &extents);
+    return extents.x_advance;
+}
+
+// Names tend to differ at their ends, so it is the middle that goes.
+static char *fitted(Canvas *canvas, const char *text, double room) {
+    g_autofree char *safe = g_strdelimit(text_printable(text), "\n", ' ');
+    char *shown = g_strdup(safe);
+    long length = g_utf8_strlen(safe, -1);
+    for (long kept = length - 1; kept > 1 && room > 0 && text_width(canvas, shown) > room; kept--) {
+        int head_bytes = (int)(g_utf8_offset_to_pointer(safe, kept / 2) - safe);
+        g_free(shown);
+        shown = g_strdup_printf("%.*s…%s", head_bytes, safe,
+                                g_utf8_offset_to_pointer(safe, length - (kept + 1) / 2));
+    }
+    return shown;
+}
+
+double canvas_text(Canvas *canvas, Point at, Lettering style, const char *text) {
+    cairo_t *cairo = canvas->cairo;
+    cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    g_autofree char *shown = fitted(canvas, text, style.room);
+    double width = text_width(canvas, shown), half_digit_height = 0.365 * FONT_PT;
+    cairo_save(cairo);
+    cairo_translate(cairo, at.x, at.y);
+    cairo_rotate(cairo, style.upward ? -G_PI / 2 : 0);
+    cairo_move_to(cairo, -style.anchor * width, half_digit_height);
+    set_colour(canvas, style.colour, 1);
+    cairo_show_text(cairo, shown);
+    cairo_new_path(cairo);
+    cairo_restore(cairo);
+    return width;
+}
+
+void canvas_number(Canvas *canvas, Point at, Lettering style, double number) {
+    g_autofree char *text = g_strdup_printf("%s%g", number < 0 ? "−" : "", fabs(number));
+    canvas_text(canvas, at, style, text);
+}

@@ -1,0 +1,27 @@
+#include "analysis/plot/figure.h"
+
+#include "common/files.h"
+
+bool figure_format_of_path(const char *path, FigureFormat *format, GError **error) {
+    static const char *const extensions[] = {
+        [FIGURE_SVG] = ".svg", [FIGURE_PDF] = ".pdf", [FIGURE_PNG] = ".png"};
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    for (*format = FIGURE_SVG; *format <= FIGURE_PNG; (*format)++)
+        if (g_str_has_suffix(lower, extensions[*format]))
+            return true;
+    return fail_call(error, "cannot tell the format of %s: end its name with .svg, .pdf or .png",
+                     path);
+}
+
+bool figure_check_path(const char *path, GError **error) {
+    FigureFormat format;
+    return figure_format_of_path(path, &format, error);
+}
+
+bool figure_save(GBytes *figure, const char *path, GError **error) {
+    g_autoptr(Draft) draft = draft_new(path, 0666, error);
+    if (!draft)
+        return false;
+    fwrite(g_bytes_get_data(figure, NULL), 1, g_bytes_get_size(figure), draft->stream);
+    return draft_publish(draft, error);
+}

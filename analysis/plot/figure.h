@@ -1,0 +1,15 @@
+// The files that figures are saved as.
+#pragma once
+
+#include "common/error.h"
+
+typedef enum { FIGURE_SVG, FIGURE_PDF, FIGURE_PNG } FigureFormat;
+
+// The format that the extension asks for.
+bool figure_format_of_path(const char *path, FigureFormat *format, GError **error);
+
+// Fails early, before long work, for a name that no figure can be saved under.
+bool figure_check_path(const char *path, GError **error);
+
+// Writes the file whole or not at all.
+bool figure_save(GBytes *figure, const char *path, GError **error);

@@ -1,0 +1,57 @@
+#include "analysis/plot/plots.h"
+
+#include "analysis/plot/drawing.h"
+
+#include <math.h>
+
+static const double points_per_mm = 72 / 25.4, right_margin = 5, largest_side = 190;
+
+static const struct {
+    Canvas *(*draw)(const Drawing *drawing);
+    const char *caption;
+} plots[PLOT_COUNT] = {
+    {draw_scatter,
+     "Judged against target azimuth, positive to the right. A circle's area shows the number of "
+     "answers, gathered in steps of 5°. The solid lines mark a correct answer and ±30°; the dashed "
+     "and dotted lines mark the front/back mirror image and ±30°."},
+    {draw_accuracy,
+     "The three main scores. Diamonds show each method, bars its 95% interval, and circles each "
+     "listener. The dashed line is chance."},
+    {draw_error_ring,
+     "Mean absolute error at each target, seen from above with the nose up. Bars show 95% "
+     "intervals."},
+    {draw_confusion, "Where each target was heard, in percent of its trials. Each answer goes to "
+                     "the nearest of the "
+                     "directions shown. Outlined cells are correct."},
+};
+
+Canvas *drawing_start(const Drawing *drawing, double bottom) {
+    Canvas *canvas = canvas_new(drawing->format, drawing->width, bottom);
+    if (drawing->panels->simulated)
+        canvas_text(canvas, (Point){drawing->width / 2, drawing->top / 2},
+                    (Lettering){.anchor = 0.5, .bold = true}, "SIMULATED answers");
+    return canvas;
+}
+
+Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_side) {
+    size_t count = drawing->panels->count;
+    double room = drawing->width - left - right_margin + gap;
+    size_t fitting = MAX((size_t)(room / (least_side + gap)), 1);
+    size_t rows = (count + fitting - 1) / fitting, per_row = (count + rows - 1) / rows;
+    double side = fmin(room / (double)per_row - gap, largest_side);
+    return (Grid){count, per_row, left, drawing->top, side, side, gap, 4};
+}
+
+GBytes *plot_draw(const Results *results, Plot plot, PlotWidth width, FigureFormat format,
+                  GError **error) {
+    g_autoptr(Panels) panels = panels_new(results, error);
+    if (!panels)
+        return NULL;
+    Drawing drawing = {panels, format, round((width == WIDTH_PAGE ? 178 : 85) * points_per_mm),
+                       panels->simulated ? LINE_PT + 4 : 1};
+    return canvas_finish(plots[plot].draw(&drawing), error);
+}
+
+const char *plot_caption(Plot plot) {
+    return plots[plot].caption;
+}

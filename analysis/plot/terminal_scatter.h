@@ -1,0 +1,6 @@
+// Judged against target azimuth, drawn in ASCII within 80 columns.
+#pragma once
+
+#include "analysis/results.h"
+
+bool terminal_scatter_write(const Results *results, FILE *stream, GError **error);

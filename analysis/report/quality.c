@@ -1,0 +1,63 @@
+#include "analysis/report/quality.h"
+
+#include "analysis/score/census.h"
+#include "analysis/score/order.h"
+
+typedef struct {
+    size_t trials[TRIAL_STATUS_COUNT], replays;
+    bool unfinished, excluded;
+} Record;
+
+static const Column columns[] = {
+    {"participant", COLUMN_TEXT, 0, "The participant's ID."},
+    {"answered", COLUMN_NUMBER, 0, "Test trials with a final answer."},
+    {"practice", COLUMN_NUMBER, 0, "Practice trials."},
+    {"corrected", COLUMN_NUMBER, 0, "Answers that the participant then corrected."},
+    {"missed", COLUMN_NUMBER, 0, "Sounds that the participant said they missed."},
+    {"underruns", COLUMN_NUMBER, 0, "Trials in which the sound had a gap."},
+    {"other", COLUMN_NUMBER, 0, "Trials that were spoiled in another way, or have no answer."},
+    {"replays", COLUMN_NUMBER, 0, "Replays, in all trials together."},
+    {"state", COLUMN_TEXT, 0, "Whether the participant is unfinished or excluded, and why."},
+};
+
+static GHashTable *gather_records(const TrialSet *trials) {
+    GHashTable *records = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
+        Record *record = g_hash_table_lookup(records, trial->participant);
+        if (!record) {
+            record = g_new0(Record, 1);
+            g_hash_table_insert(records, (char *)trial->participant, record);
+        }
+        record->trials[MIN(trial->status, TRIAL_SPOILED)]++;
+        record->replays += trial->replays;
+        record->unfinished |= trial->unfinished;
+        record->excluded |= trial->excluded;
+    }
+    return records;
+}
+
+static char *describe_state(const Record *record, const char *reason) {
+    if (record->excluded)
+        return reason ? g_strconcat("excluded: ", reason, NULL) : g_strdup("excluded");
+    return g_strdup(record->unfinished ? "unfinished" : "");
+}
+
+Table *quality_table(const Results *results) {
+    g_autoptr(GHashTable) records = gather_records(results->trials);
+    g_autoptr(GList) ids = g_list_sort(g_hash_table_get_keys(records), (GCompareFunc)compare_names);
+    Table *table = table_new("Trials of each participant", columns, G_N_ELEMENTS(columns));
+    for (const GList *id = ids; id; id = id->next) {
+        const Record *record = g_hash_table_lookup(records, id->data);
+        table_add_text(table, id->data);
+        for (int status = TRIAL_SCORED; status <= TRIAL_SPOILED; status++)
+            table_add_number(table, (double)record->trials[status]);
+        table_add_number(table, (double)record->replays);
+        g_autofree char *state = describe_state(record, results_exclusion(results, id->data));
+        table_add_text(table, state);
+    }
+    table_add_census(table, results);
+    if (results->procedures->len == 0)
+        table_add_note(table, "A file shows underruns, replays and the like only if it has the "
+                              "columns status and replays. Without them these counts are 0.");
+    return table;
+}

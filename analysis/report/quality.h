@@ -1,0 +1,6 @@
+// What became of each participant's trials.
+#pragma once
+
+#include "analysis/results.h"
+
+Table *quality_table(const Results *results);

@@ -1,0 +1,112 @@
+#include "analysis/score/census.h"
+
+#include "analysis/score/order.h"
+
+enum { MOST_NAMES_LISTED = 12 };
+
+Census *census_new(const TrialSet *trials) {
+    Census *census = g_new0(Census, 1);
+    census->listeners = g_hash_table_new(g_str_hash, g_str_equal);
+    census->unfinished = g_hash_table_new(NULL, NULL);
+    census->excluded_listeners = g_hash_table_new(NULL, NULL);
+    for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
+        char *participant = (char *)trial->participant;
+        if (trial->excluded) {
+            census->excluded++;
+            g_hash_table_add(census->excluded_listeners, participant);
+        } else if (trial->status != TRIAL_SCORED) {
+            census->left_out[trial->status]++;
+        } else {
+            census->scored++;
+            census->elevated += trial->target.elevation_deg != 0;
+            g_hash_table_add(census->listeners, participant);
+            if (trial->unfinished)
+                g_hash_table_add(census->unfinished, participant);
+        }
+    }
+    return census;
+}
+
+void census_free(Census *census) {
+    g_hash_table_unref(census->listeners);
+    g_hash_table_unref(census->unfinished);
+    g_hash_table_unref(census->excluded_listeners);
+    g_free(census);
+}
+
+bool results_are_simulated(const Results *results) {
+    return results->trials->count > 0 && results->trials->items[0].simulated;
+}
+
+// Such as "8 practice, 1 superseded"; "" if nothing was left out.
+static char *describe_left_out(const Census *census) {
+    GString *text = g_string_new(NULL);
+    for (int status = 0; status < TRIAL_STATUS_COUNT; status++)
+        if (census->left_out[status] > 0)
+            g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "",
+                                   census->left_out[status], trial_status_name(status));
+    if (census->excluded > 0)
+        g_string_append_printf(text, "%s%zu of excluded participants", text->len ? ", " : "",
+                               census->excluded);
+    return g_string_free(text, FALSE);
+}
+
+bool results_check(const Results *results, GError **error) {
+    const TrialSet *trials = results->trials;
+    bool any_counts = false, simulated = results_are_simulated(results);
+    for (size_t i = 0; i < trials->count; i++) {
+        if (trials->items[i].simulated != simulated)
+            return fail(error,
+                        "%s holds both simulated and human answers, which are never pooled. Keep "
+                        "them in separate files",
+                        results->name);
+        any_counts |= trial_counts(&trials->items[i]);
+    }
+    if (any_counts)
+        return true;
+    g_autoptr(Census) census = census_new(trials);
+    g_autofree char *left_out = describe_left_out(census);
+    return fail(error, "%s has no answers to score%s%s", results->name,
+                *left_out ? ". Trials left out: " : " yet", left_out);
+}
+
+static void note_names(Table *table, const char *lead, GHashTable *set, const Results *results) {
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(set), (GCompareFunc)compare_names);
+    g_autoptr(GString) text = g_string_new(NULL);
+    unsigned listed = 0;
+    for (GList *name = names; name && listed < MOST_NAMES_LISTED; name = name->next, listed++) {
+        const char *reason = results_exclusion(results, name->data);
+        g_string_append_printf(text, "%s%s", listed ? ", " : "", (char *)name->data);
+        if (reason)
+            g_string_append_printf(text, " (%s)", reason);
+    }
+    if (g_hash_table_size(set) > listed)
+        g_string_append_printf(text, " and %u more", g_hash_table_size(set) - listed);
+    if (listed > 0)
+        table_add_note(table, "%s: %s.", lead, text->str);
+}
+
+void table_add_census(Table *table, const Results *results) {
+    g_autoptr(Census) census = census_new(results->trials);
+    g_autofree char *left_out = describe_left_out(census);
+    unsigned listeners = g_hash_table_size(census->listeners);
+    table_add_note(table, "Scored: %zu trial%s of %u %slistener%s. Left out: %s.", census->scored,
+                   census->scored == 1 ? "" : "s", listeners,
+                   results_are_simulated(results) ? "simulated " : "", listeners == 1 ? "" : "s",
+                   *left_out ? left_out : "none");
+    note_names(table, "Unfinished, and scored as far as they got", census->unfinished, results);
+    note_names(table, "Excluded", census->excluded_listeners, results);
+    if (census->elevated > 0)
+        table_add_note(table, "%zu targets are off the horizontal plane. Only azimuth is scored.",
+                       census->elevated);
+    for (size_t i = 0; i < results->facts[FACT_READING]->len; i++)
+        table_add_note(table, "%s", (char *)results->facts[FACT_READING]->pdata[i]);
+    if (results_are_simulated(results))
+        table_mark_simulated(table);
+}
+
+void tables_add_census(GPtrArray *tables, const Results *results) {
+    table_add_census(tables->pdata[tables->len - 1], results);
+    for (size_t i = 0; i < tables->len && results_are_simulated(results); i++)
+        table_mark_simulated(tables->pdata[i]);
+}

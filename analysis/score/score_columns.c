@@ -1,0 +1,127 @@
+#include "analysis/score/score_columns.h"
+
+#include <math.h>
+
+static const Column factor_columns[FACTOR_COUNT] = {
+    [BY_METHOD] = {"method", COLUMN_TEXT, 0, "The HRTF method or condition."},
+    [BY_PARTICIPANT] = {"participant", COLUMN_TEXT, 0, "The participant's ID."},
+    [BY_AZIMUTH] = {"azimuth_deg", COLUMN_NUMBER, -1,
+                    "The target's azimuth in degrees: 0 ahead, positive to the right."},
+    [BY_SITTING] = {"sitting", COLUMN_NUMBER, 0, "The participant's sitting, from 1."},
+};
+
+static const Column group_columns[] = {
+    [PART_ALL_TRIALS] = {"trials", COLUMN_NUMBER, 0, "The number of scored trials."},
+    [PART_LISTENERS] = {"listeners", COLUMN_NUMBER, 0, "The number of listeners who gave them."},
+    [PART_UNFINISHED] = {"unfinished", COLUMN_NUMBER, 0,
+                         "How many of these listeners have trials left to do."},
+    [PART_VERSION] = {"protocol_version", COLUMN_NUMBER, 0,
+                      "The version of the protocol. Versions are scored apart."},
+};
+
+static Column describe(ScoreColumn column, const ScoreStyle *style, GStringChunk *texts) {
+    static const struct {
+        const char *ending, *meaning;
+        bool has_unit;
+    } parts[] = {
+        [PART_COUNT] = {"_count", "The number of trials that meet the rule of", false},
+        [PART_TRIALS] = {"_trials", "The number of trials that enter", false},
+        [PART_LOW] = {"_low", "The lower end of the 95% interval of", true},
+        [PART_HIGH] = {"_high", "The upper end of the 95% interval of", true},
+        [PART_COUNT_AND_INTERVAL] = {"", "The count behind, and the 95% interval of,", false},
+        [PART_FRACTION] = {"", "The counts behind", false},
+        [PART_INTERVAL] = {"_ci", "The 95% interval of", false},
+    };
+    if (column.part >= PART_ALL_TRIALS)
+        return group_columns[column.part];
+    const ScoreFacts *facts = score_facts(column.score);
+    int decimals = style->decimals + (column.score >= SCORE_RESPONSE_TIME);
+    if (column.part == PART_VALUE)
+        return (Column){facts->name, COLUMN_NUMBER, decimals, facts->meaning};
+    bool has_unit = parts[column.part].has_unit;
+    g_autofree char *name =
+        g_strconcat(facts->stem, parts[column.part].ending, has_unit ? facts->unit : "", NULL);
+    g_autofree char *meaning = g_strdup_printf("%s %s.", parts[column.part].meaning, facts->name);
+    return (Column){g_string_chunk_insert(texts, name), COLUMN_NUMBER, has_unit ? decimals : 0,
+                    g_string_chunk_insert(texts, meaning)};
+}
+
+static void add_factor(Table *table, Factor factor, const GroupKey *key) {
+    if (factor == BY_METHOD || factor == BY_PARTICIPANT)
+        table_add_text(table, factor == BY_METHOD ? key->method : key->participant);
+    else
+        table_add_number(table, factor == BY_AZIMUTH ? key->azimuth_deg : key->sitting);
+}
+
+static size_t count_unfinished(const Group *group) {
+    size_t count = 0;
+    for (size_t i = 0; i < group->listener_count; i++)
+        count += group->listeners[i]->unfinished;
+    return count;
+}
+
+static double number_of(ScoreColumn column, const Group *group, bool pooled) {
+    switch (column.part) {
+    case PART_COUNT:
+        return group->total.sums[column.score];
+    case PART_TRIALS:
+        return group->total.trials[column.score];
+    case PART_LOW:
+        return group_interval(group, column.score, pooled).low;
+    case PART_HIGH:
+        return group_interval(group, column.score, pooled).high;
+    case PART_ALL_TRIALS:
+        return tally_trial_count(&group->total);
+    case PART_LISTENERS:
+        return (double)group->listener_count;
+    case PART_UNFINISHED:
+        return (double)count_unfinished(group);
+    case PART_VERSION:
+        return group->key.protocol_version;
+    default:
+        return tally_value(&group->total, column.score);
+    }
+}
+
+// NULL if the score applies to none of the group's trials.
+static char *text_of(ScoreColumn column, const Group *group, bool pooled) {
+    double count = group->total.sums[column.score];
+    if (group->total.trials[column.score] == 0)
+        return NULL;
+    if (column.part == PART_FRACTION)
+        return g_strdup_printf("%.0f/%u", count, group->total.trials[column.score]);
+    Interval interval = group_interval(group, column.score, pooled);
+    if (column.part == PART_INTERVAL)
+        return g_strdup_printf("[%.1f, %.1f]", interval.low, interval.high);
+    return g_strdup_printf("%.0f [%.1f, %.1f]", count, interval.low, interval.high);
+}
+
+static void add_cell(Table *table, ScoreColumn column, const Group *group, bool pooled) {
+    if (column.part >= PART_COUNT_AND_INTERVAL && column.part <= PART_INTERVAL) {
+        g_autofree char *text = text_of(column, group, pooled);
+        table_add_text(table, text);
+    } else {
+        table_add_number(table, number_of(column, group, pooled));
+    }
+}
+
+Table *score_table_new(const char *title, const ScoreStyle *style, const ScoreColumn *columns,
+                       size_t count) {
+    const Groups *groups = style->groups;
+    const Grouping *by = &groups->grouping;
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
+    g_autofree Column *header = g_new(Column, by->count + count);
+    for (size_t i = 0; i < by->count; i++)
+        header[i] = factor_columns[by->factors[i]];
+    for (size_t i = 0; i < count; i++)
+        header[by->count + i] = describe(columns[i], style, texts);
+
+    Table *table = table_new(title, header, by->count + count);
+    for (const Group *group = groups->items; group < groups->items + groups->count; group++) {
+        for (size_t i = 0; i < by->count; i++)
+            add_factor(table, by->factors[i], &group->key);
+        for (size_t i = 0; i < count; i++)
+            add_cell(table, columns[i], group, style->pooled);
+    }
+    return table;
+}

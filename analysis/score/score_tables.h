@@ -1,0 +1,14 @@
+// Scores laid out as tables.
+#pragma once
+
+#include "analysis/results.h"
+#include "analysis/score/groups.h"
+
+typedef enum {
+    LAYOUT_DATA,    // one wide table with every figure, for programs
+    LAYOUT_READING, // a few narrow ones, for people
+    LAYOUT_BRIEF,   // the first of those: Lee & Kim's Table 5
+} Layout;
+
+// An array of Table. `pooled` asks for intervals over trials, not listeners.
+GPtrArray *score_tables(const Results *results, const Groups *groups, Layout layout, bool pooled);

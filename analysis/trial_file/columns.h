@@ -1,0 +1,25 @@
+// The columns of a file of trials, the same in and out.
+#pragma once
+
+#include "analysis/table.h"
+
+typedef enum {
+    FIELD_PARTICIPANT,
+    FIELD_METHOD,
+    FIELD_TARGET,
+    FIELD_RESPONSE,
+    FIELD_ELEVATION,
+    FIELD_TIME,
+    FIELD_RATING,
+    FIELD_REPLAYS,
+    FIELD_SITTING,
+    FIELD_VERSION,
+    FIELD_STATUS,
+    FIELD_SIMULATED,
+    FIELD_UNFINISHED,
+    FIELD_EXCLUDED,
+} TrialField;
+
+enum { REQUIRED_FIELD_COUNT = FIELD_RESPONSE + 1, TRIAL_FIELD_COUNT = FIELD_EXCLUDED + 1 };
+
+extern const Column trial_columns[TRIAL_FIELD_COUNT];

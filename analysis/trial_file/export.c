@@ -1,0 +1,63 @@
+#include "analysis/trial_file/export.h"
+
+#include "analysis/score/census.h"
+#include "analysis/trial_file/columns.h"
+
+const Column trial_columns[TRIAL_FIELD_COUNT] = {
+    {"participant", COLUMN_TEXT, 0, "The participant's ID."},
+    {"method", COLUMN_TEXT, 0, "The HRTF method or condition."},
+    {"target_deg", COLUMN_NUMBER, -1,
+     "The azimuth that was played, in degrees: 0 ahead, positive to the right, up to ±180."},
+    {"response_deg", COLUMN_NUMBER, -1, "The azimuth that was answered, in the same way."},
+    {"target_elevation_deg", COLUMN_NUMBER, -1, "The target's elevation in degrees, positive up."},
+    {"response_time_s", COLUMN_NUMBER, 6, "Seconds from the sound's onset to the answer."},
+    {"rating", COLUMN_NUMBER, -1, "How far outside the head the sound was, if that was asked."},
+    {"replays", COLUMN_NUMBER, 0, "How often the sound was played again."},
+    {"sitting", COLUMN_NUMBER, 0, "The participant's sitting, from 1."},
+    {"protocol_version", COLUMN_NUMBER, 0, "The version of the protocol, from 1."},
+    {"status", COLUMN_TEXT, 0,
+     "scored; practice; superseded by a correction; missed by the participant; underrun, if the "
+     "sound had a gap; spoiled in another way; or unanswered. Only scored trials enter the "
+     "scores."},
+    {"simulated", COLUMN_TEXT, 0, "Yes if the answer was simulated, no if a person gave it."},
+    {"unfinished", COLUMN_TEXT, 0, "Yes if the participant has trials left to do."},
+    {"excluded", COLUMN_TEXT, 0, "Yes if the participant is left out of the scores."},
+};
+
+static void add_trial(Table *table, const Trial *trial) {
+    const double numbers[] = {trial->target.azimuth_deg,
+                              trial->response_deg,
+                              trial->target.elevation_deg,
+                              trial->response_time_s,
+                              trial->rating,
+                              trial->replays,
+                              trial->sitting,
+                              trial->protocol_version};
+    const bool flags[] = {trial->simulated, trial->unfinished, trial->excluded};
+    table_add_text(table, trial->participant);
+    table_add_text(table, trial->method);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        table_add_number(table, numbers[i]);
+    table_add_text(table, trial_status_name(trial->status));
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        table_add_text(table, flags[i] ? "yes" : "no");
+}
+
+Table *trial_table(const Results *results, bool all) {
+    const Table *details = results->details;
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    g_array_append_vals(columns, trial_columns, TRIAL_FIELD_COUNT);
+    for (size_t i = 0; details && i < table_column_count(details); i++)
+        g_array_append_vals(columns, table_column(details, i), 1);
+
+    Table *table = table_new("Trials", &g_array_index(columns, Column, 0), columns->len);
+    for (size_t i = 0; i < results->trials->count; i++) {
+        if (!all && !trial_counts(&results->trials->items[i]))
+            continue;
+        add_trial(table, &results->trials->items[i]);
+        if (details)
+            table_copy_row(table, details, i);
+    }
+    table_add_census(table, results);
+    return table;
+}

@@ -1,0 +1,17 @@
+// Reads trials from a table: Earshot's own exports, or anyone else's.
+#pragma once
+
+#include "analysis/results.h"
+
+enum { MOST_FILE_TRIALS = 10 * 1000 * 1000 };
+
+typedef enum { ANGLES_DEGREES, ANGLES_RADIANS, ANGLES_AS_HEADED } AngleUnit;
+
+typedef struct {
+    char **renames; // "ours=theirs" items ended by NULL, or NULL. "ours=" does without the column.
+    bool left_positive;
+    AngleUnit angles;
+} TrialFileOptions;
+
+// Fails at the first row that cannot be read, naming its line.
+Results *trial_file_read(const char *path, const TrialFileOptions *options, GError **error);

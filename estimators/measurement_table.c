@@ -16,6 +16,7 @@ static const char *const id_names[] = {
 typedef struct {
     const char *path;
     const char *const *text_columns;
+    int field_count;
     TableReader *reader;
     double factors[MEASUREMENT_COUNT]; // from each column's unit to ours
     MeasurementTable *table;
@@ -36,8 +37,7 @@ static int field_of(const Heading *heading, const void *context) {
 
 // False also where the brackets hold part of the name: "d1 (left)", "x1 (head width)".
 static bool states_a_unit(const Heading *heading, int index) {
-    return *heading->unit && measurement_find(heading->text) != index &&
-           measurement_find(heading->unit) != index;
+    return *heading->unit && measurement_find(heading->text) != index;
 }
 
 static bool read_units(Reading *reading, GError **error) {
@@ -151,6 +151,20 @@ static void mark_repeated_ids(const char *path, const GPtrArray *rows) {
     }
 }
 
+// Such a table would read as people named x1, x2 and so on, of whom nothing is known.
+static bool lists_measurements_downward(const Reading *reading) {
+    for (int field = 0; field < reading->field_count; field++)
+        if (field != ID_FIELD && table_reader_heading(reading->reader, field))
+            return false;
+    const GPtrArray *rows = reading->table->rows;
+    for (guint i = 0; i < rows->len; i++) {
+        const MeasurementRow *row = rows->pdata[i];
+        if (row->id && measurement_find(row->id) >= 0)
+            return true;
+    }
+    return false;
+}
+
 static bool read_rows(const Reading *reading, GError **error) {
     GPtrArray *rows = reading->table->rows;
     while (table_reader_next(reading->reader)) {
@@ -161,10 +175,10 @@ static bool read_rows(const Reading *reading, GError **error) {
     }
     if (!table_reader_finish(reading->reader, error))
         return false;
-    if (rows->len == 0)
+    if (rows->len == 0 || lists_measurements_downward(reading))
         return fail(error,
-                    "%s has no rows below its header. Add one for each person, with the "
-                    "measurements side by side",
+                    "%s has no rows of people. It needs a row for each person, and a column for "
+                    "each measurement",
                     reading->path);
     mark_repeated_ids(reading->path, rows);
     return true;
@@ -189,8 +203,11 @@ MeasurementTable *measurement_table_read(const char *path, const char *const *te
     g_autoptr(MeasurementTable) table = g_new(MeasurementTable, 1);
     *table = (MeasurementTable){g_strdup(path), g_ptr_array_new_with_free_func(row_free),
                                 g_ptr_array_new_with_free_func(g_free)};
-    Reading reading = {
-        .path = path, .text_columns = text_columns, .reader = reader, .table = table};
+    Reading reading = {.path = path,
+                       .text_columns = text_columns,
+                       .field_count = layout.field_count,
+                       .reader = reader,
+                       .table = table};
     if (!read_units(&reading, error) || !read_rows(&reading, error))
         return NULL;
     note_unused_columns(&reading);

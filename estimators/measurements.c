@@ -12,33 +12,43 @@ bool measurement_is_angle(size_t index) {
 static char *name_key(const char *name) {
     g_autofree char *folded = g_utf8_casefold(name, -1);
     g_autofree char *plain = g_utf8_normalize(folded, -1, G_NORMALIZE_ALL);
-    g_auto(GStrv) words = g_strsplit_set(plain, " _-.,()", -1);
-    GString *key = g_string_new(NULL);
+    g_auto(GStrv) words = g_strsplit_set(plain, " _-.,:()", -1);
+    g_autoptr(GString) rest = g_string_new(NULL);
+    bool left = false, right = false;
     for (char **word = words; *word; word++) {
         if (g_str_equal(*word, "l") || g_str_equal(*word, "left"))
-            g_string_prepend_c(key, 'L');
+            left = true;
         else if (g_str_equal(*word, "r") || g_str_equal(*word, "right"))
-            g_string_prepend_c(key, 'R');
+            right = true;
         else
-            g_string_append(key, *word);
+            g_string_append(rest, *word);
     }
-    g_string_replace(key, "θ", "theta", 0);
-    return g_string_free(key, false);
+    g_string_replace(rest, "θ", "theta", 0);
+    return g_strconcat(left ? "L" : "", right ? "R" : "", rest->str, NULL);
 }
 
-static bool has_key(const char *name, const char *key) {
-    g_autofree char *own = name_key(name);
-    return g_str_equal(own, key);
+// From the key of each accepted name to its Measurement.
+static void *make_name_index(G_GNUC_UNUSED void *nothing) {
+    GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
+        const Measurement *measurement = measurement_at(i);
+        const char *column = measurement->column, *plain_name = measurement->plain_name;
+        g_autofree char *column_first = g_strjoin(" ", column, plain_name, NULL);
+        g_autofree char *column_last = g_strjoin(" ", plain_name, column, NULL);
+        const char *names[] = {column, plain_name, column_first, column_last};
+        for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
+            g_hash_table_insert(index, name_key(names[n]), (void *)measurement);
+    }
+    return index;
 }
 
 int measurement_find(const char *name) {
+    static GOnce once = G_ONCE_INIT;
     if (!g_utf8_validate(name, -1, NULL))
         return -1;
     g_autofree char *key = name_key(name);
-    for (int i = 0; i < MEASUREMENT_COUNT; i++)
-        if (has_key(measurement_at(i)->column, key) || has_key(measurement_at(i)->plain_name, key))
-            return i;
-    return -1;
+    const Measurement *found = g_hash_table_lookup(g_once(&once, make_name_index, NULL), key);
+    return found ? (int)(found - measurement_at(0)) : -1;
 }
 
 MeasurementSet measurements_known(const double values[MEASUREMENT_COUNT]) {

@@ -79,7 +79,7 @@ static MeasurementTable *read_file(const char *path) {
 }
 
 static MeasurementTable *read_table(const char *text) {
-    write_text("people.csv", text);
+    g_assert_true(g_file_set_contents("people.csv", text, -1, NULL));
     return read_file("people.csv");
 }
 
@@ -143,7 +143,7 @@ static void unusable_tables_are_refused(void) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
-        write_text("bad.csv", cases[i][0]);
+        g_assert_true(g_file_set_contents("bad.csv", cases[i][0], -1, NULL));
         g_assert_null(measurement_table_read("bad.csv", NULL, &error));
         assert_fails_with(error, cases[i][1]);
     }

@@ -26,6 +26,23 @@ static bool fail_damaged(const char *path, const char *name, GError **error) {
                 path, name);
 }
 
+// matio reads the lost end of a truncated array as zeros. After its header, a MAT file is a run of
+// elements that each state their length, so a whole one ends where its last element does.
+static bool is_whole(const char *path) {
+    enum { HEADER_BYTES = 128 };
+    g_autoptr(FILE) stream = fopen(path, "rbe");
+    char header[HEADER_BYTES];
+    if (!stream || fread(header, sizeof header, 1, stream) != 1)
+        return false;
+    bool little_endian = header[HEADER_BYTES - 1] == 'M';
+    long end = HEADER_BYTES;
+    guint32 tag[2]; // the type, and the length
+    while (fseek(stream, end, SEEK_SET) == 0 && fread(tag, sizeof tag, 1, stream) == 1)
+        end +=
+            (long)sizeof tag + (little_endian ? GUINT32_FROM_LE(tag[1]) : GUINT32_FROM_BE(tag[1]));
+    return fseek(stream, 0, SEEK_END) == 0 && ftell(stream) >= end;
+}
+
 MatFile *mat_file_open(const char *path, GError **error) {
     static gsize log_is_set;
     if (g_once_init_enter(&log_is_set)) {
@@ -34,9 +51,12 @@ MatFile *mat_file_open(const char *path, GError **error) {
     }
     if (!file_check(path, MOST_BYTES, error))
         return NULL;
-    mat_t *mat = Mat_Open(path, MAT_ACC_RDONLY);
+    mat_t *mat = is_whole(path) ? Mat_Open(path, MAT_ACC_RDONLY) : NULL;
     if (!mat)
-        return fail_null(error, "%s is damaged: it is not a MAT file. Copy it again", path);
+        return fail_null(
+            error,
+            "%s is damaged: it is truncated, or not a MAT file of version 5 to 7. Copy it again",
+            path);
 
     MatFile *file = g_new(MatFile, 1);
     *file = (MatFile){g_strdup(path), mat};

@@ -1,7 +1,6 @@
 #include "estimators/measurement_table.h"
 
-#include "common/table_reader.h"
-#include "estimators/units.h"
+#include "estimators/column_units.h"
 
 #include <math.h>
 
@@ -18,7 +17,7 @@ typedef struct {
     const char *const *text_columns;
     int field_count;
     TableReader *reader;
-    double factors[MEASUREMENT_COUNT]; // from each column's unit to ours
+    ColumnUnits units;
     MeasurementTable *table;
 } Reading;
 
@@ -35,35 +34,17 @@ static int field_of(const Heading *heading, const void *context) {
     return index < 0 ? NO_FIELD : index;
 }
 
-// False also where the brackets hold part of the name: "d1 (left)", "x1 (head width)".
-static bool states_a_unit(const Heading *heading, int index) {
-    return *heading->unit && measurement_find(heading->text) != index;
-}
-
-static bool read_units(Reading *reading, GError **error) {
+static void note_conversions(const Reading *reading) {
     MeasurementSet converted = 0;
-    for (int i = 0; i < MEASUREMENT_COUNT; i++) {
-        const Heading *heading = table_reader_heading(reading->reader, i);
-        reading->factors[i] = 1;
-        if (!heading || !states_a_unit(heading, i))
-            continue;
-        const Unit *unit = unit_find(heading->unit);
-        if (!unit || unit->is_angle != measurement_is_angle(i))
-            return fail(error, "%s, column %s: '%s' is not a unit for %s. Use %s", reading->path,
-                        heading->text, heading->unit, measurement_at(i)->plain_name,
-                        measurement_is_angle(i) ? "deg or rad" : "cm, mm, m or in");
-        reading->factors[i] = unit->factor;
-        if (unit->factor != 1)
+    for (int i = 0; i < MEASUREMENT_COUNT; i++)
+        if (column_units_factor(&reading->units, i) != 1)
             converted |= ONE_MEASUREMENT(i);
-    }
-    if (converted) {
-        g_autofree char *names = measurement_set_text(converted);
-        g_ptr_array_add(reading->table->notes,
-                        g_strdup_printf("%s: converted %s from the units in the header to cm and "
-                                        "degrees",
-                                        reading->path, names));
-    }
-    return true;
+    g_autofree char *names = measurement_set_text(converted);
+    if (converted)
+        g_ptr_array_add(
+            reading->table->notes,
+            g_strdup_printf("%s: converted %s from the units in the header to cm and degrees",
+                            reading->path, names));
 }
 
 static void note_unused_columns(const Reading *reading) {
@@ -100,7 +81,7 @@ static void read_measurements(const Reading *reading, MeasurementRow *row) {
             if (!row->problem)
                 row->problem = g_strdup(unreadable->message);
         }
-        row->measurements[i] = value * reading->factors[i];
+        row->measurements[i] = value * column_units_factor(&reading->units, i);
     }
     g_autoptr(GError) impossible = NULL;
     if (!measurements_check(row->measurements, &impossible))
@@ -165,13 +146,28 @@ static bool lists_measurements_downward(const Reading *reading) {
     return false;
 }
 
-static bool read_rows(const Reading *reading, GError **error) {
+// Such as a row of dashes, or one with only a remark in a column that is not used.
+static bool says_nothing(const MeasurementRow *row) {
+    return !row->id && !row->problem && !measurements_known(row->measurements) &&
+           g_hash_table_size(row->texts) == 0;
+}
+
+static bool read_rows(Reading *reading, GError **error) {
     GPtrArray *rows = reading->table->rows;
     while (table_reader_next(reading->reader)) {
         if (rows->len == MEASUREMENT_TABLE_MOST_ROWS)
             return fail(error, "%s has more than %d rows, which is the limit. Split it",
                         reading->path, MEASUREMENT_TABLE_MOST_ROWS);
-        g_ptr_array_add(rows, read_row(reading));
+        if (rows->len == 0 && column_units_are_in_row(reading->reader)) {
+            if (!column_units_read_row(&reading->units, reading->reader, error))
+                return false;
+            continue;
+        }
+        MeasurementRow *row = read_row(reading);
+        if (says_nothing(row))
+            row_free(row);
+        else
+            g_ptr_array_add(rows, row);
     }
     if (!table_reader_finish(reading->reader, error))
         return false;
@@ -208,8 +204,9 @@ MeasurementTable *measurement_table_read(const char *path, const char *const *te
                        .field_count = layout.field_count,
                        .reader = reader,
                        .table = table};
-    if (!read_units(&reading, error) || !read_rows(&reading, error))
+    if (!column_units_read_header(&reading.units, reader, error) || !read_rows(&reading, error))
         return NULL;
+    note_conversions(&reading);
     note_unused_columns(&reading);
     return g_steal_pointer(&table);
 }

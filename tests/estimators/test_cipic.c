@@ -91,7 +91,7 @@ static void damage_names_the_file(void) {
         g_autofree char *bytes = NULL;
         size_t size;
         g_assert_true(g_file_get_contents(*source, &bytes, &size, NULL));
-        for (size_t percent = 9; percent < 80; percent += 30) {
+        for (size_t percent = 9; percent < 100; percent += 30) {
             g_assert_true(g_file_set_contents(copy, bytes, (gssize)(size * percent / 100), NULL));
             assert_unreadable(copy);
         }

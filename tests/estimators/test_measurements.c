@@ -92,6 +92,7 @@ static const MeasurementRow *sound_row(const MeasurementTable *table, const char
 
 static void tables_as_people_save_them_read_alike(void) {
     static const char *const files[] = {
+        "id,x1,x5,theta1_left\n,mm,cm,°\nA,152.4,-0.5,18\n,-,-,-\n",
         "id,x1,x5,theta1_left,x2\nA,15.24,-0.5,18,\n",
         "\xef\xbb\xbfOur listeners\r\n\r\nID;X1;X5;L_theta1;x2\r\nA;15,24;−0,5;18;NA\r\n;;;;\r\n",
         "Subject\tHead width\tremark\tPinna offset back\ttheta1 (left)\nA\t15.24\thi\t-0.5\t18\n",
@@ -139,6 +140,7 @@ static void unusable_tables_are_refused(void) {
         {"id,x1 (deg)\nA,15\n", "'deg' is not a unit"},
         {"id,x1,head_width\nA,15,15\n", "head_width"},
         {"id,x1\n", "no rows"},
+        {"id,x1 (cm)\n,mm\nA,15\n", "two units"},
         {"id,A\nx1,15\nx2,21\n", "a column for each measurement"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

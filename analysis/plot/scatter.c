@@ -8,6 +8,7 @@ static const double reach_deg = 210, step_deg = 5, margin_deg = 30;
 
 static const Pen correct_pen = {INK, 0.5, SOLID}, correct_margin_pen = {GREY, 0.4, SOLID};
 static const Pen mirror_pen = {INK, 0.5, DASHED}, mirror_margin_pen = {DARK_GREY, 0.5, DOTTED};
+static const Pen bubble_pen = {0x003F63, 0.3, SOLID};
 
 typedef struct {
     Density density;
@@ -30,8 +31,11 @@ static void draw_guides(Canvas *canvas, const Axes *axes) {
 
 static void draw_bubble(Canvas *canvas, Point at, const Bubbles *bubbles, unsigned count) {
     // A lone answer among thousands must still show.
-    canvas_circle(canvas, at, fmax(bubbles->unit_radius * sqrt(count), 0.6));
-    canvas_fill(canvas, BLUE, 0.65);
+    double radius = fmax(bubbles->unit_radius * sqrt(count), 0.6);
+    canvas_circle(canvas, at, radius);
+    canvas_fill(canvas, BLUE, 0.3);
+    canvas_circle(canvas, at, radius);
+    canvas_stroke(canvas, bubble_pen);
 }
 
 static void draw_panel(Canvas *canvas, const Grid *grid, size_t panel, const Bubbles *bubbles) {

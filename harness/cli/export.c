@@ -1,0 +1,42 @@
+#include "analysis/trial_file/export.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/output.h"
+#include "harness/study/destination.h"
+#include "harness/study/results.h"
+
+static bool run_export(const Call *call, GError **error) {
+    const char *folder = call_argument(call, 0), *out = call_text(call, "out");
+    bool personal = call_flag(call, "personal"), all = call_flag(call, "all");
+    TableFormat format;
+    if (!check_destination(out, folder, error) || !format_of_path(out, &format, error))
+        return false;
+    g_autoptr(Results) results = study_results(folder, personal, error);
+    if (!results)
+        return false;
+    g_autoptr(Table) table = trial_table(results, all);
+    if (personal)
+        table_mark_personal(table);
+    if (!table_save(table, out, error))
+        return false;
+    table_write_notes(table, stderr);
+    size_t rows = table_row_count(table);
+    say("Wrote %zu trial%s to %s.%s", rows, rows == 1 ? "" : "s", out,
+        rows < results->trials->count ? " --all adds those that were left out." : "");
+    return true;
+}
+
+const Command export_command = {
+    .name = "export",
+    .arguments = "STUDY",
+    .summary = "Write one row for each trial",
+    .example = "earshot export my-study --out trials.csv",
+    .options =
+        (const Option[]){
+            {"out", "FILE", "The file to write: .csv, .tsv, .json or .xlsx", true},
+            {"all", NULL, "Add practice, superseded and spoiled trials, and excluded participants",
+             false},
+            {"personal", NULL, "Add personal data, such as measurements and age", false},
+            {0},
+        },
+    .run = run_export,
+};

@@ -1,0 +1,36 @@
+#include "analysis/plot/plots.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/results.h"
+#include "harness/study/destination.h"
+
+static bool run_plot(const Call *call, GError **error) {
+    const char *out = call_text(call, "out");
+    int plot = PLOT_SCATTER, width = WIDTH_COLUMN;
+    FigureFormat format;
+    if (!call_choice(call, "figure", &plot, error) || !call_choice(call, "width", &width, error) ||
+        !check_destination(out, call_argument(call, 0), error) ||
+        !figure_format_of_path(out, &format, error))
+        return false;
+    g_autoptr(Results) results = call_results(call, error);
+    g_autoptr(GBytes) figure = results ? plot_draw(results, plot, width, format, error) : NULL;
+    if (!figure || !figure_save(figure, out, error))
+        return false;
+    say("Wrote %s. %s", out, plot_caption(plot));
+    return true;
+}
+
+const Command plot_command = {
+    .name = "plot",
+    .arguments = "STUDY|CSV",
+    .summary = "Draw a figure for a paper",
+    .example = "earshot plot my-study --figure accuracy --out accuracy.pdf",
+    .options =
+        (const Option[]){
+            {"figure", PLOT_NAMES, "Which figure (default: scatter)", false},
+            {"out", "FILE", "The file to write: .svg, .pdf or .png", true},
+            {"width", "column|page", "85 mm or 178 mm (default: column)", false},
+            RESULTS_OPTIONS,
+            {0},
+        },
+    .run = run_plot,
+};

@@ -1,0 +1,32 @@
+#include "analysis/report/report.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/results.h"
+#include "harness/study/destination.h"
+
+static bool run_report(const Call *call, GError **error) {
+    const char *out = call_text(call, "out");
+    if (!check_destination(out, call_argument(call, 0), error))
+        return false;
+    g_autofree char *lower = g_ascii_strdown(out, -1);
+    if (!g_str_has_suffix(lower, ".html") && !g_str_has_suffix(lower, ".htm"))
+        return fail_call(error, "the report is HTML: end the name %s with .html", out);
+    g_autoptr(Results) results = call_results(call, error);
+    if (!results || !report_save(results, out, error))
+        return false;
+    say("Wrote %s.", out);
+    return true;
+}
+
+const Command report_command = {
+    .name = "report",
+    .arguments = "STUDY|CSV",
+    .summary = "Write scores, tests, figures and methods as one HTML file",
+    .example = "earshot report my-study --out report.html",
+    .options =
+        (const Option[]){
+            {"out", "FILE.html", "The file to write", true},
+            RESULTS_OPTIONS,
+            {0},
+        },
+    .run = run_report,
+};

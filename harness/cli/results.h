@@ -1,0 +1,26 @@
+// What the commands that analyse answers share: reading STUDY|CSV, and giving out tables.
+#pragma once
+
+#include "analysis/results.h"
+#include "harness/cli/output.h"
+
+// clang-format off
+#define RESULTS_OPTIONS \
+    {"methods", "A,B,...", "Use only these methods", false}, \
+    {"columns", "OURS=THEIRS,...", "A file's own names for participant, method, target_deg, response_deg and others", false}, \
+    {"left-positive", NULL, "The file counts angles to the left, as SOFA does", false}, \
+    {"angles", "degrees|radians", "The unit of the file's angles (default: as its header says)", false}
+
+#define OUT_TABLE_OPTION \
+    {"out", "FILE", "Save as .csv, .tsv, .json, .xlsx, .md, .tex or .txt, in place of printing", false}
+// clang-format on
+
+// Reads the study or file that is the first argument, as RESULTS_OPTIONS say. Fails if it has
+// nothing to score.
+Results *call_results(const Call *call, GError **error);
+
+// The format that --out or else --format asks for. Fails for an --out that must not be written.
+bool call_table_format(const Call *call, TableFormat *format, GError **error);
+
+// Saves the tables to --out, or prints them.
+bool give_tables(const Call *call, const GPtrArray *tables, GError **error);

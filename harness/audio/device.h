@@ -9,7 +9,7 @@ enum { DEVICE_NAME_BYTES = 256, MOST_DEVICES = 128 };
 typedef struct {
     char name[DEVICE_NAME_BYTES]; // with its port, which tells headphones from speakers; or empty
     char description[DEVICE_NAME_BYTES];
-    unsigned index; // the server's number for it, until it is unplugged
+    char address[DEVICE_NAME_BYTES]; // by which the server knows it
     double rate_hz;
     double volume_db; // minus infinity if muted
     bool stereo, balanced;

@@ -4,7 +4,8 @@
 #include <time.h>
 
 // A stream that has just started, or started again, fills its buffer in a rush.
-enum { SETTLING_BLOCKS = 6, FRAME_BYTES = PLAYBACK_CHANNELS * sizeof(float) };
+enum { SETTLING_BLOCKS = 6 };
+enum { LATE_BLOCKS = 3, FRAME_BYTES = PLAYBACK_CHANNELS * sizeof(float) };
 
 double monotonic_s(void) {
     struct timespec now;
@@ -20,10 +21,12 @@ bool playback_is_steady(const Playback *playback) {
     return playback->steady_blocks >= SETTLING_BLOCKS;
 }
 
-// ALSA's bridge to PulseAudio keeps quiet about some underruns, so the clock is asked too.
+// ALSA's bridge to PulseAudio keeps quiet about some underruns, so a callback that comes
+// when the buffer is down to its last block counts as one.
 static void watch_for_underrun(Playback *playback, const Block *block) {
     double block_s = (double)block->frames / playback->rate_hz;
-    bool late = block->time_s - playback->filled_s > playback->buffered_s + block_s;
+    bool late =
+        block->time_s - playback->filled_s > MAX(playback->buffered_s, LATE_BLOCKS * block_s);
     if (!late && !block->after_underrun) {
         playback->steady_blocks = MIN(playback->steady_blocks + 1, SETTLING_BLOCKS);
         return;

@@ -8,7 +8,7 @@
 // Onsets are corrected for latency, so a deep buffer costs nothing and prevents underruns.
 static const double LATENCY_S = 0.1;
 static const double LONGEST_DELAY_S = 2;
-enum { GLANCE_US = 2000, MOVE_GLANCES = 500 };
+enum { GLANCE_US = 2000, SINK_GLANCES = 200 };
 
 static void copy_name(char *name, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, strnlen(text, DEVICE_NAME_BYTES / 2));
@@ -85,24 +85,36 @@ static PaStream *start_stream(Device *device, Playback *playback, GError **error
     return stream;
 }
 
-// Fills in the sink behind the running stream, after moving the stream to the chosen one.
-static bool reach_sink(Server *server, Device *device, GError **error) {
-    Sink wanted = device->sink;
-    device->sink = server_own_sink(server);
-    if (*wanted.name)
-        server_move_to(server, &wanted);
-    for (int i = 0; *wanted.name && strcmp(device->sink.name, wanted.name) != 0; i++) {
-        if (i == MOVE_GLANCES)
-            return fail(error, "the sound server will not play on '%s'.", wanted.name);
+// A stream takes a moment to show on the server, and ALSA makes a new one after each underrun.
+static Sink find_sink(Server *server, bool expected) {
+    Sink sink = server_own_sink(server);
+    for (int i = 0; expected && !*sink.name && i < SINK_GLANCES; i++) {
         g_usleep(GLANCE_US);
-        device->sink = server_own_sink(server);
+        sink = server_own_sink(server);
     }
-    return !*device->sink.name || sink_check(&device->sink, error);
+    return sink;
+}
+
+// Starts the stream, on the device's sink if it has one, and fills in the sink that it reaches.
+static PaStream *start_on_sink(Server *server, Device *device, Playback *playback, GError **error) {
+    Sink wanted = device->sink;
+    if (*wanted.name) {
+        g_setenv("PULSE_SINK", wanted.address, TRUE);
+        g_setenv("PIPEWIRE_NODE", wanted.address, TRUE);
+    }
+    PaStream *stream = start_stream(device, playback, error);
+    if (!stream)
+        return NULL;
+    device->sink = find_sink(server, *wanted.name);
+    if (*wanted.name && strcmp(device->sink.name, wanted.name) != 0)
+        return fail_null(error, "ALSA's device '%s' is set up to play elsewhere than on '%s'.",
+                         device->name, wanted.name);
+    return !*device->sink.name || sink_check(&device->sink, error) ? stream : NULL;
 }
 
 static bool open_device(Server *server, Device *device, Playback *playback, GError **error) {
-    PaStream *stream = start_stream(device, playback, error);
-    if (!stream || !reach_sink(server, device, error))
+    PaStream *stream = start_on_sink(server, device, playback, error);
+    if (!stream)
         return false;
     if (!*device->sink.name || device->sink.rate_hz == device->rate_hz)
         return true;
@@ -110,7 +122,7 @@ static bool open_device(Server *server, Device *device, Playback *playback, GErr
     // The server would resample unseen. Play at its own rate.
     Pa_CloseStream(stream);
     device->rate_hz = device->sink.rate_hz;
-    return start_stream(device, playback, error) && reach_sink(server, device, error);
+    return start_on_sink(server, device, playback, error);
 }
 
 static void play_until_changed(Player *player, GError **error) {
@@ -132,7 +144,7 @@ static void play_until_changed(Player *player, GError **error) {
     Sink sink;
     do {
         server_wait_for_change(server);
-        sink = server_own_sink(server);
+        sink = find_sink(server, *player->device.sink.name);
     } while (sink_check_unchanged(&player->device.sink, &sink, error));
 }
 

@@ -12,7 +12,7 @@
 // This process's sound, as the server sees it.
 typedef struct {
     bool found, muted;
-    uint32_t index, sink;
+    uint32_t sink;
     pa_cvolume volume;
 } Stream;
 
@@ -76,12 +76,12 @@ static bool is_balanced(const pa_cvolume *volume) {
 
 static Sink describe_sink(const pa_sink_info *info) {
     Sink sink = {
-        .index = info->index,
         .rate_hz = info->sample_spec.rate,
         .volume_db = volume_db(&info->volume, info->mute),
         .stereo = info->sample_spec.channels >= 2,
         .balanced = is_balanced(&info->volume),
     };
+    g_strlcpy(sink.address, info->name, sizeof sink.address);
     if (info->active_port)
         g_snprintf(sink.name, sizeof sink.name, "%s (%s)", info->name, info->active_port->name);
     else
@@ -115,7 +115,7 @@ static void note_stream(G_GNUC_UNUSED pa_context *context, const pa_sink_input_i
         return;
     const char *owner = pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
     if (owner && strtol(owner, NULL, 10) == getpid())
-        *(Stream *)data = (Stream){true, info->mute, info->index, info->sink, info->volume};
+        *(Stream *)data = (Stream){true, info->mute, info->sink, info->volume};
 }
 
 static bool find_stream(Server *server) {
@@ -149,12 +149,6 @@ Sink server_own_sink(Server *server) {
     return server->sink;
 }
 
-void server_move_to(Server *server, const Sink *sink) {
-    if (find_stream(server) && server->stream.sink != sink->index)
-        complete(server, pa_context_move_sink_input_by_index(server->context, server->stream.index,
-                                                             sink->index, NULL, NULL));
-}
-
 void server_wait_for_change(Server *server) {
     if (!server || !PA_CONTEXT_IS_GOOD(pa_context_get_state(server->context))) {
         pause();
@@ -177,8 +171,6 @@ void server_list_sinks(G_GNUC_UNUSED Server *server, G_GNUC_UNUSED const Device 
 Sink server_own_sink(G_GNUC_UNUSED Server *server) {
     return (Sink){0};
 }
-
-void server_move_to(G_GNUC_UNUSED Server *server, G_GNUC_UNUSED const Sink *sink) {}
 
 void server_wait_for_change(G_GNUC_UNUSED Server *server) {
     pause();

@@ -17,8 +17,5 @@ void server_list_sinks(Server *server, const Device *route, DeviceList *list);
 // empty if the sound does not go through the server.
 Sink server_own_sink(Server *server);
 
-// Asks for this process's sound to go to a sink.
-void server_move_to(Server *server, const Sink *sink);
-
 // Returns when a sink or a stream may have changed.
 void server_wait_for_change(Server *server);

@@ -1,0 +1,120 @@
+// The choice of a device, and the callback's work, without any sound system.
+#include "harness/audio/device.h"
+#include "harness/audio/playback.h"
+#include "tests/support/testing.h"
+
+enum { RATE_HZ = 1000, BLOCK_FRAMES = 10, SOUND_FRAMES = 25 };
+
+static DeviceList *plugged(const char *const *names) {
+    DeviceList *list = g_new0(DeviceList, 1);
+    for (; *names; names++) {
+        Device *device = &list->items[list->count];
+        *device = (Device){.host_api = "ALSA", .index = (int)list->count++};
+        g_strlcpy(device->name, *names, sizeof device->name);
+    }
+    device_list_drop_card_numbers(list);
+    return list;
+}
+#define PLUGGED(...) plugged((const char *const[]){__VA_ARGS__, NULL})
+
+static void test_found_again_after_replug(void) {
+    g_autofree DeviceList *before = PLUGGED("Laptop (hw:0,0)", "USB DAC: - (hw:1,0)");
+    const Device *chosen = device_choose(before, &(DeviceChoice){.typed = "usb"}, NULL);
+    DeviceChoice remembered = {.name = chosen->name, .host_api = chosen->host_api};
+
+    g_autofree DeviceList *after =
+        PLUGGED("Laptop (hw:0,0)", "Webcam (hw:1,0)", "USB DAC: - (hw:2,0)");
+    g_assert_cmpint(device_choose(after, &remembered, NULL)->index, ==, 2);
+
+    g_autoptr(GError) error = NULL;
+    g_autofree DeviceList *unplugged = PLUGGED("Laptop (hw:0,0)", "Webcam (hw:1,0)");
+    g_assert_null(device_choose(unplugged, &remembered, &error));
+    assert_fails_with(error, "'USB DAC: -' is not there");
+    remembered.host_api = "JACK";
+    g_assert_null(device_choose(after, &remembered, NULL));
+}
+
+static void test_twins_are_never_guessed(void) {
+    g_autofree DeviceList *list = PLUGGED("DAC (hw:1,0)", "DAC (hw:2,0)");
+    g_autoptr(GError) error = NULL;
+    g_assert_null(device_choose(list, &(DeviceChoice){.typed = "DAC"}, &error));
+    assert_fails_with(error, "fits 2");
+    g_assert_null(device_choose(list, &(DeviceChoice){.name = "DAC", .host_api = "ALSA"}, NULL));
+    g_assert_cmpint(device_choose(list, &(DeviceChoice){.typed = "hw:2"}, NULL)->index, ==, 1);
+}
+
+// A jack that is pulled out leaves the sink as it is, and switches its port to the speakers.
+static void test_changes_behind_the_device(void) {
+    const Sink before = {"card (headphones)", .rate_hz = 44100, .stereo = true, .balanced = true};
+    g_assert_true(sink_check_unchanged(&before, &before, NULL));
+    g_autoptr(GError) error = NULL;
+    Sink now = before;
+    now.rate_hz = 48000;
+    g_assert_false(sink_check_unchanged(&before, &now, &error));
+    assert_fails_with(error, "from 44100 to 48000 Hz");
+    g_strlcpy(now.name, "card (speakers)", sizeof now.name);
+    g_assert_false(sink_check_unchanged(&before, &now, &error));
+    assert_fails_with(error, "no longer goes to 'card (headphones)'");
+}
+
+typedef struct {
+    Playback playback;
+    double now_s;
+    float samples[BLOCK_FRAMES][PLAYBACK_CHANNELS];
+} Stream;
+
+static void fill(Stream *stream, bool after_underrun) {
+    stream->now_s += (double)BLOCK_FRAMES / RATE_HZ;
+    playback_fill(&stream->playback,
+                  &(Block){*stream->samples, BLOCK_FRAMES, stream->now_s, 0.04, after_underrun});
+}
+
+// A stream that has just played the first block of a constant sound.
+static Stream *start_playing(void) {
+    Stream *stream = g_new0(Stream, 1);
+    stream->playback.rate_hz = RATE_HZ;
+    stream->playback.buffered_s = 0.04;
+    g_autoptr(Sound) sound = sound_new(SOUND_FRAMES, PLAYBACK_CHANNELS, RATE_HZ);
+    for (size_t i = 0; i < SOUND_FRAMES * PLAYBACK_CHANNELS; i++)
+        sound->samples[i] = 0.5F;
+    playback_queue(&stream->playback, sound);
+    fill(stream, false);
+    g_assert_false(playback_progress(&stream->playback).started); // the first is distrusted
+    while (!playback_progress(&stream->playback).started)
+        fill(stream, false);
+    g_assert_cmpfloat(playback_progress(&stream->playback).onset_s, ==, stream->now_s + 0.04);
+    return stream;
+}
+
+static void test_stopped_sound_fades(void) {
+    g_autofree Stream *stream = start_playing();
+    playback_stop(&stream->playback);
+    fill(stream, false);
+    for (int i = 0; i < BLOCK_FRAMES; i++)
+        g_assert_cmpfloat_with_epsilon(stream->samples[i][1], 0.5 - 0.05 * i, 1e-6);
+    fill(stream, false);
+    g_assert_cmpfloat(stream->samples[0][0], ==, 0);
+}
+
+static void test_only_underruns_in_the_sound_count(void) {
+    for (int blocks = 0; blocks < 12; blocks++) {
+        g_autofree Stream *stream = start_playing();
+        for (int i = 0; i < blocks; i++)
+            fill(stream, false);
+        bool all_heard = playback_progress(&stream->playback).heard_s >= 0.025;
+        fill(stream, true);
+        g_assert_cmpint(playback_progress(&stream->playback).underrun, ==, !all_heard);
+        g_assert_cmpint(all_heard, ==, blocks >= 7);
+    }
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/device/found-again-after-replug", test_found_again_after_replug);
+    g_test_add_func("/device/twins-are-never-guessed", test_twins_are_never_guessed);
+    g_test_add_func("/device/changes-behind-it", test_changes_behind_the_device);
+    g_test_add_func("/playback/stopped-sound-fades", test_stopped_sound_fades);
+    g_test_add_func("/playback/only-underruns-in-the-sound",
+                    test_only_underruns_in_the_sound_count);
+    return testing_run();
+}

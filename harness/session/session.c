@@ -147,6 +147,7 @@ static void handle_in_stage(Session *session, const Event *event) {
 static void end_now(Session *session) {
     if (session->view.stage == STAGE_UNSAVED)
         save_record(session, session->unsaved);
+    g_prefix_error(&session->failure, "the last step was not saved, though all before it were: ");
     enter_stage(session, STAGE_ENDED);
 }
 

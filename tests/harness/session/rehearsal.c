@@ -1,0 +1,151 @@
+#include "tests/harness/session/rehearsal.h"
+
+#include <math.h>
+
+static const double TICK_S = 0.01;
+
+static Agenda agenda(void *context) {
+    Rehearsal *rehearsal = context;
+    int total = (int)rehearsal->schedule->len, done = total - (int)rehearsal->trials->length;
+    int break_every = rehearsal->protocol.break_every;
+    return (Agenda){g_queue_peek_head(rehearsal->trials), done, total,
+                    break_every > 0 && done % break_every == 0};
+}
+
+static Levels levels(void *context) {
+    return ((Rehearsal *)context)->levels;
+}
+
+static void set_level(void *context, double level_db) {
+    ((Rehearsal *)context)->level_db = level_db;
+}
+
+static bool play_check(void *context, Side side, G_GNUC_UNUSED GError **error) {
+    Rehearsal *rehearsal = context;
+    g_assert_true(rehearsal->view->device_ready);
+    rehearsal->side = side;
+    rehearsal->onset_s = rehearsal->now_s + LATENCY_S;
+    rehearsal->underrun = false;
+    rehearsal->sounds++;
+    return true;
+}
+
+static bool play_trial(void *context, const ScheduledTrial *trial, GError **error) {
+    g_assert_true(trial == agenda(context).trial);
+    return play_check(context, SIDE_BOTH, error);
+}
+
+static void silence(void *context) {
+    Rehearsal *rehearsal = context;
+    rehearsal->silenced += rehearsal->now_s < rehearsal->onset_s + rehearsal->duration_s;
+    rehearsal->onset_s = 0;
+}
+
+static bool keep_record(void *context, const Record *record, GError **error) {
+    Rehearsal *rehearsal = context;
+    if (rehearsal->disk_full)
+        return fail(error, "the disk is full");
+    g_array_append_vals(rehearsal->records, record, 1);
+    if (record->kind != RECORD_ANSWER && record->kind != RECORD_SPOILED)
+        return true;
+    ScheduledTrial *trial = g_queue_pop_head(rehearsal->trials);
+    g_assert_cmpint(trial->number, ==, record->trial);
+    if (record->kind == RECORD_SPOILED)
+        g_queue_push_tail(rehearsal->trials, trial);
+    return true;
+}
+
+static void note(G_GNUC_UNUSED void *context, const char *kind, G_GNUC_UNUSED const char *detail) {
+    g_assert_nonnull(kind);
+}
+
+Rehearsal *rehearsal_new(int trials) {
+    Rehearsal *rehearsal = g_new(Rehearsal, 1);
+    *rehearsal = (Rehearsal){
+        .protocol = {.directions = g_array_new(FALSE, FALSE, sizeof(Direction)),
+                     .replays = REPLAYS_UNLIMITED,
+                     .min_listening_ms = 500,
+                     .pause_ms = 300,
+                     .feedback_ms = 1000},
+        .levels = {.usual_db = 0, .highest_db = 10, .db_spl_at_0_db = NAN},
+        .duration_s = 1,
+        .now_s = 100,
+        .trials = g_queue_new(),
+        .records = g_array_new(FALSE, FALSE, sizeof(Record)),
+        .schedule = g_array_new(FALSE, TRUE, sizeof(ScheduledTrial)),
+        .booth = {rehearsal, agenda, levels, set_level, play_trial, play_check, silence,
+                  keep_record, note},
+    };
+    g_array_append_vals(rehearsal->protocol.directions, &(Direction){TARGET_DEG, 0}, 1);
+    g_array_set_size(rehearsal->schedule, trials);
+    return rehearsal;
+}
+
+void rehearsal_free(Rehearsal *rehearsal) {
+    session_free(rehearsal->session);
+    g_array_unref(rehearsal->protocol.directions);
+    g_array_unref(rehearsal->records);
+    g_array_unref(rehearsal->schedule);
+    g_queue_free(rehearsal->trials);
+    g_free(rehearsal);
+}
+
+void rehearsal_start(Rehearsal *rehearsal) {
+    for (int i = 0; i < (int)rehearsal->schedule->len; i++) {
+        ScheduledTrial *trial = &g_array_index(rehearsal->schedule, ScheduledTrial, i);
+        *trial = (ScheduledTrial){.number = i + 1, .practice = i < rehearsal->protocol.practice};
+        g_queue_push_tail(rehearsal->trials, trial);
+    }
+    rehearsal->session = session_new(&rehearsal->protocol, &rehearsal->booth, 7);
+    rehearsal->view = session_view(rehearsal->session);
+    g_assert_cmpint(rehearsal->view->stage, ==, STAGE_INSTRUCTIONS);
+    press(rehearsal, EVENT_CONFIRM, 0);
+}
+
+void press(Rehearsal *rehearsal, EventKind kind, int value) {
+    session_handle(rehearsal->session, &(Event){kind, rehearsal->now_s, value, .text = "news"});
+}
+
+void type_text(Rehearsal *rehearsal, const char *text) {
+    for (; *text; text++)
+        press(rehearsal, EVENT_TYPE, *text);
+}
+
+void pass_time(Rehearsal *rehearsal, double duration_s) {
+    for (long ticks = lround(duration_s / TICK_S); ticks > 0; ticks--) {
+        rehearsal->now_s += TICK_S;
+        SoundReport report = {rehearsal->onset_s, rehearsal->now_s - rehearsal->onset_s,
+                              rehearsal->duration_s, rehearsal->underrun};
+        if (rehearsal->onset_s > 0)
+            session_handle(rehearsal->session,
+                           &(Event){EVENT_SOUND, rehearsal->now_s, .sound = report});
+        press(rehearsal, EVENT_TICK, 0);
+    }
+}
+
+void wait_until_answerable(Rehearsal *rehearsal) {
+    for (double since_s = rehearsal->now_s; !rehearsal->view->answerable;
+         pass_time(rehearsal, TICK_S))
+        g_assert_cmpfloat(rehearsal->now_s - since_s, <, 20);
+}
+
+void answer(Rehearsal *rehearsal, int azimuth_deg) {
+    wait_until_answerable(rehearsal);
+    press(rehearsal, EVENT_POINT, azimuth_deg);
+    press(rehearsal, EVENT_CONFIRM, 0);
+}
+
+int count_records(const Rehearsal *rehearsal, RecordKind kind) {
+    int count = 0;
+    for (size_t i = 0; i < rehearsal->records->len; i++)
+        count += g_array_index(rehearsal->records, Record, i).kind == kind;
+    return count;
+}
+
+const Record *last_record(const Rehearsal *rehearsal, RecordKind kind) {
+    size_t i = rehearsal->records->len;
+    do
+        g_assert_cmpuint(i--, >, 0);
+    while (g_array_index(rehearsal->records, Record, i).kind != kind);
+    return &g_array_index(rehearsal->records, Record, i);
+}

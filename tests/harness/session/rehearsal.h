@@ -1,0 +1,48 @@
+// A session in a make-believe booth, with a clock that the test turns.
+#pragma once
+
+#include "harness/session/session.h"
+#include "tests/support/testing.h"
+
+enum { TARGET_DEG = 135 };
+#define LATENCY_S 0.1
+
+typedef struct {
+    Protocol protocol;
+    Levels levels;
+    double duration_s; // of every sound
+    bool disk_full, underrun;
+
+    Session *session;
+    const View *view;
+    double now_s;
+    GQueue *trials; // still to do
+    GArray *records;
+    double onset_s; // of the latest sound; 0 if there is none
+    int sounds, silenced;
+    Side side;
+    double level_db;
+
+    Booth booth;
+    GArray *schedule;
+} Rehearsal;
+
+// No checks, practice, feedback or breaks; sounds of 1 s, of which 0.5 s must be heard.
+// Change any of it before starting.
+Rehearsal *rehearsal_new(int trials);
+void rehearsal_free(Rehearsal *rehearsal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rehearsal, rehearsal_free)
+
+// Starts the session and leaves the instructions.
+void rehearsal_start(Rehearsal *rehearsal);
+
+void press(Rehearsal *rehearsal, EventKind kind, int value);
+void type_text(Rehearsal *rehearsal, const char *text);
+void pass_time(Rehearsal *rehearsal, double duration_s);
+void wait_until_answerable(Rehearsal *rehearsal);
+
+// Waits, points and confirms.
+void answer(Rehearsal *rehearsal, int azimuth_deg);
+
+int count_records(const Rehearsal *rehearsal, RecordKind kind);
+const Record *last_record(const Rehearsal *rehearsal, RecordKind kind);

@@ -1,0 +1,189 @@
+#include "tests/harness/session/rehearsal.h"
+
+#include <math.h>
+
+static void test_typed_ahead_and_early_answers(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(2);
+    rehearsal_start(test);
+    pass_time(test, 0.35); // played, but not yet at the output
+    type_text(test, "12");
+    press(test, EVENT_MISSED, 0);
+    pass_time(test, 0.25);
+    g_assert_false(test->view->pointer.touched);
+
+    double first_key_s = test->now_s;
+    type_text(test, "-80");
+    press(test, EVENT_CONFIRM, 0);
+    g_assert_cmpint(test->view->notice, ==, NOTICE_LISTEN_FIRST);
+    pass_time(test, 2);
+    g_assert_cmpuint(test->records->len, ==, 1);
+
+    press(test, EVENT_CONFIRM, 0);
+    const Answer *given = &last_record(test, RECORD_ANSWER)->answer;
+    g_assert_cmpfloat(given->response_deg, ==, -80);
+    g_assert_cmpint(given->way, ==, ANSWERED_BY_TYPING);
+    g_assert_cmpfloat_with_epsilon(given->first_key_ms, 1000 * (first_key_s - test->onset_s), 1e-6);
+    g_assert_cmpfloat_with_epsilon(given->response_ms, given->first_key_ms + 2000, 1e-6);
+}
+
+static void test_pointer_starts_anywhere_and_must_move(void) {
+    enum { TRIALS = 400 };
+    g_autoptr(Rehearsal) test = rehearsal_new(TRIALS);
+    rehearsal_start(test);
+    int quadrants[4] = {0};
+    for (int i = 0; i < TRIALS; i++) {
+        wait_until_answerable(test);
+        int start_deg = test->view->pointer.azimuth_deg;
+        quadrants[(start_deg + 179) / 90]++;
+        press(test, EVENT_CONFIRM, 0);
+        g_assert_cmpint(test->view->notice, ==, NOTICE_MOVE_FIRST);
+        press(test, EVENT_TURN, 5);
+        press(test, EVENT_CONFIRM, 0);
+        const Answer *given = &last_record(test, RECORD_ANSWER)->answer;
+        g_assert_cmpfloat(given->pointer_start_deg, ==, start_deg);
+        g_assert_cmpfloat(given->response_deg, ==, start_deg == 180 ? -175 : start_deg + 5);
+    }
+    for (int i = 0; i < 4; i++)
+        g_assert_cmpfloat_with_epsilon(quadrants[i], TRIALS / 4.0, 30);
+}
+
+static void test_typed_angles(void) {
+    static const struct {
+        const char *typed;
+        double azimuth_deg;
+    } cases[] = {{"0", 0},     {"-0", 0},    {"+45", 45}, {"007", 7},    {"-180", 180},
+                 {"270", -90}, {"360", 0},   {"9-8", -8}, {"361", NAN},  {"-181", NAN},
+                 {"4.5", NAN}, {"4,5", NAN}, {"-", NAN},  {"-1355", NAN}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Rehearsal) test = rehearsal_new(1);
+        rehearsal_start(test);
+        wait_until_answerable(test);
+        type_text(test, cases[i].typed);
+        press(test, EVENT_CONFIRM, 0);
+        if (isnan(cases[i].azimuth_deg)) {
+            g_assert_cmpint(test->view->notice, ==, NOTICE_NO_AZIMUTH);
+            press(test, EVENT_CONFIRM, 0);
+            g_assert_cmpint(count_records(test, RECORD_ANSWER), ==, 0);
+        } else {
+            g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response_deg, ==,
+                              cases[i].azimuth_deg);
+        }
+    }
+}
+
+static void test_replays_are_limited(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(1);
+    test->protocol.replays = 2;
+    rehearsal_start(test);
+    wait_until_answerable(test);
+    double first_onset_s = test->onset_s;
+    for (int i = 0; i < 100; i++) {
+        press(test, EVENT_REPLAY, 0);
+        pass_time(test, 0.05);
+    }
+    g_assert_cmpint(test->view->notice, ==, NOTICE_NO_REPLAYS);
+    g_assert_cmpint(test->sounds, ==, 3);
+    g_assert_cmpint(test->silenced, ==, 0);
+    g_assert_cmpint(last_record(test, RECORD_PRESENTATION)->replay, ==, 2);
+    answer(test, 10);
+    const Answer *given = &last_record(test, RECORD_ANSWER)->answer;
+    g_assert_cmpint(given->replays, ==, 2);
+    g_assert_cmpfloat_with_epsilon(given->response_ms, 1000 * (test->now_s - first_onset_s), 1e-6);
+}
+
+static void test_only_long_sounds_are_cut(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(3);
+    rehearsal_start(test);
+    answer(test, 0);
+    double end_s = test->onset_s + test->duration_s;
+    test->duration_s = 10;
+    wait_until_answerable(test);
+    g_assert_cmpfloat(test->onset_s, >=, end_s + 0.3);
+    g_assert_cmpint(test->silenced, ==, 0);
+    answer(test, 0);
+    g_assert_cmpint(test->silenced, ==, 1);
+}
+
+static void test_correction(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(2);
+    rehearsal_start(test);
+    press(test, EVENT_CORRECT, 0);
+    g_assert_cmpint(test->view->stage, ==, STAGE_TRIAL);
+    answer(test, 40);
+    wait_until_answerable(test);
+    press(test, EVENT_CORRECT, 0);
+    g_assert_cmpint(test->view->pointer.azimuth_deg, ==, 40);
+    answer(test, -40);
+    g_assert_cmpint(last_record(test, RECORD_CORRECTION)->trial, ==, 1);
+    g_assert_cmpfloat(last_record(test, RECORD_CORRECTION)->answer.response_deg, ==, -40);
+
+    answer(test, 90);
+    g_assert_cmpint(test->view->stage, ==, STAGE_FINISHED);
+    press(test, EVENT_CORRECT, 0);
+    answer(test, 95);
+    g_assert_cmpint(last_record(test, RECORD_CORRECTION)->trial, ==, 2);
+    pass_time(test, 10);
+    g_assert_cmpint(test->view->stage, ==, STAGE_ENDED);
+}
+
+static void test_rating_follows_the_saved_direction(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(1);
+    test->protocol.rating = true;
+    rehearsal_start(test);
+    answer(test, 40);
+    g_assert_cmpint(count_records(test, RECORD_ANSWER), ==, 1);
+    press(test, EVENT_QUIT, 0);
+    press(test, EVENT_CANCEL, 0);
+    g_assert_cmpint(test->view->stage, ==, STAGE_RATING);
+    press(test, EVENT_CHOOSE, 4);
+    g_assert_cmpint(last_record(test, RECORD_RATING)->answer.rating, ==, 4);
+    g_assert_cmpint(test->view->stage, ==, STAGE_FINISHED);
+}
+
+static void test_feedback_only_in_practice(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(3);
+    test->protocol.practice = 1;
+    test->protocol.feedback = FEEDBACK_PRACTICE;
+    rehearsal_start(test);
+    answer(test, 40);
+    g_assert_cmpfloat(test->view->target_deg, ==, TARGET_DEG);
+    press(test, EVENT_CORRECT, 0); // not once the target is known
+    pass_time(test, 1.1);
+    g_assert_cmpint(test->view->stage, ==, STAGE_READY);
+    press(test, EVENT_CONFIRM, 0);
+    answer(test, 40);
+    g_assert_cmpint(test->view->stage, ==, STAGE_TRIAL);
+    g_assert_true(isnan(test->view->target_deg));
+}
+
+static void test_break_has_its_least_length(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(4);
+    test->protocol.break_every = 2;
+    test->protocol.break_s = 30;
+    rehearsal_start(test);
+    answer(test, 0);
+    answer(test, 0);
+    pass_time(test, 29.5);
+    press(test, EVENT_CONFIRM, 0);
+    g_assert_cmpint(test->view->stage, ==, STAGE_BREAK);
+    g_assert_cmpint(test->view->break_left_s, ==, 1);
+    pass_time(test, 1);
+    press(test, EVENT_CONFIRM, 0);
+    answer(test, 0);
+    answer(test, 0);
+    g_assert_cmpint(test->view->stage, ==, STAGE_FINISHED);
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/answering/typed-ahead-and-early", test_typed_ahead_and_early_answers);
+    g_test_add_func("/answering/pointer-start", test_pointer_starts_anywhere_and_must_move);
+    g_test_add_func("/answering/typed-angles", test_typed_angles);
+    g_test_add_func("/answering/replays", test_replays_are_limited);
+    g_test_add_func("/answering/only-long-sounds-are-cut", test_only_long_sounds_are_cut);
+    g_test_add_func("/answering/correction", test_correction);
+    g_test_add_func("/answering/rating", test_rating_follows_the_saved_direction);
+    g_test_add_func("/answering/feedback", test_feedback_only_in_practice);
+    g_test_add_func("/answering/break", test_break_has_its_least_length);
+    return testing_run();
+}

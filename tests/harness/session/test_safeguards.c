@@ -1,0 +1,184 @@
+#include "tests/harness/session/rehearsal.h"
+
+static Rehearsal *start_with_checks(void) {
+    Rehearsal *test = rehearsal_new(2);
+    test->protocol.checks = true;
+    rehearsal_start(test);
+    return test;
+}
+
+static void confirm_level(Rehearsal *test) {
+    g_assert_cmpint(test->view->stage, ==, STAGE_LEVEL);
+    wait_until_answerable(test);
+    press(test, EVENT_CONFIRM, 0);
+}
+
+// `heard` tells what the participant answers to a sound on the left, and on the right.
+static void check_sides(Rehearsal *test, const Side heard[2]) {
+    while (test->view->stage == STAGE_SIDES) {
+        wait_until_answerable(test);
+        press(test, EVENT_CHOOSE, heard[test->side]);
+    }
+}
+
+static void pass_checks(Rehearsal *test) {
+    confirm_level(test);
+    check_sides(test, (Side[]){SIDE_LEFT, SIDE_RIGHT});
+    g_assert_cmpint(test->view->stage, ==, STAGE_READY);
+    press(test, EVENT_CONFIRM, 0);
+}
+
+static void test_held_key_raises_level_slowly_to_ceiling(void) {
+    g_autoptr(Rehearsal) test = start_with_checks();
+    g_assert_cmpfloat(test->level_db, ==, -18);
+    for (int second = 0; second < 5; second++) {
+        double before_db = test->level_db;
+        for (int i = 0; i < 50; i++) {
+            press(test, EVENT_STEP, 1);
+            press(test, EVENT_STEP, 1);
+            pass_time(test, 0.02);
+        }
+        g_assert_cmpfloat(test->level_db - before_db, <=, 12);
+    }
+    g_assert_cmpfloat(test->level_db, ==, test->levels.highest_db);
+    press(test, EVENT_STEP, -1);
+    g_assert_cmpfloat(test->level_db, ==, 9);
+}
+
+static void test_side_check_must_be_passed(void) {
+    static const struct {
+        Side heard[2];
+        Notice notice;
+    } faults[] = {{{SIDE_RIGHT, SIDE_LEFT}, NOTICE_REVERSED},
+                  {{SIDE_BOTH, SIDE_BOTH}, NOTICE_MIXED},
+                  {{SIDE_LEFT, SIDE_LEFT}, NOTICE_MIXED}};
+    g_autoptr(Rehearsal) test = start_with_checks();
+    confirm_level(test);
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        check_sides(test, faults[i].heard);
+        g_assert_cmpint(test->view->notice, ==, faults[i].notice);
+        press(test, EVENT_CONFIRM, 0);
+        g_assert_cmpint(test->view->stage, ==, STAGE_SIDES);
+    }
+}
+
+static void test_guessing_seldom_passes(void) {
+    Random random = random_from_seed(3);
+    int passed = 0;
+    for (int i = 0; i < 10000; i++) {
+        SideCheck check = side_check_new(&random);
+        SideVerdict verdict;
+        do
+            verdict = side_check_answer(&check, (Side)random_below(&random, 2));
+        while (verdict == SIDES_UNDECIDED);
+        passed += verdict == SIDES_PASSED;
+    }
+    g_assert_cmpfloat_with_epsilon(passed, 10000 / 256.0, 20);
+}
+
+static void test_lost_device_repeats_checks_and_trial(void) {
+    g_autoptr(Rehearsal) test = start_with_checks();
+    pass_checks(test);
+    wait_until_answerable(test);
+    press(test, EVENT_DEVICE_LOST, 0);
+    g_assert_cmpint(last_record(test, RECORD_SPOILED)->cause, ==, SPOILED_BY_DEVICE);
+    press(test, EVENT_CONFIRM, 0);
+    press(test, EVENT_DEVICE_READY, 0);
+    pass_time(test, 5);
+    g_assert_cmpint(test->view->stage, ==, STAGE_DEVICE);
+    press(test, EVENT_CONFIRM, 0);
+    g_assert_cmpfloat(test->level_db, ==, -18);
+    pass_checks(test);
+    answer(test, 0);
+    answer(test, 0);
+    g_assert_cmpint(last_record(test, RECORD_ANSWER)->trial, ==, 1);
+}
+
+static void test_underruns_repeat_trials_then_pause(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(3);
+    rehearsal_start(test);
+    for (int i = 0; i < 5; i++) {
+        wait_until_answerable(test);
+        test->underrun = true;
+        pass_time(test, 0.01);
+        g_assert_cmpint(last_record(test, RECORD_SPOILED)->cause, ==, SPOILED_BY_UNDERRUN);
+        g_assert_cmpint(last_record(test, RECORD_SPOILED)->trial, ==, i % 3 + 1);
+    }
+    g_assert_cmpint(test->view->stage, ==, STAGE_PAUSED);
+}
+
+static void test_answer_waits_for_disk(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(3);
+    rehearsal_start(test);
+    wait_until_answerable(test);
+    test->disk_full = true;
+    answer(test, 33);
+    press(test, EVENT_CONFIRM, 0);
+    pass_time(test, 5);
+    g_assert_cmpint(test->sounds, ==, 1);
+    assert_contains(test->view->problem, "full");
+    test->disk_full = false;
+    press(test, EVENT_CONFIRM, 0);
+    g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response_deg, ==, 33);
+    g_assert_true(session_check_ending(test->session, NULL));
+
+    test->disk_full = true;
+    pass_time(test, 1);
+    press(test, EVENT_INTERRUPT, 0);
+    g_assert_false(session_check_ending(test->session, NULL));
+}
+
+static void do_anything(Rehearsal *test, Random *random) {
+    EventKind kind = EVENT_CONFIRM + random_below(random, EVENT_QUIT - EVENT_CONFIRM + 1);
+    Stage stage = test->view->stage;
+    if (stage == STAGE_QUITTING)
+        kind = EVENT_CANCEL;
+    else if (random_below(random, 50) == 0)
+        kind = EVENT_DEVICE_LOST;
+    else if (random_below(random, 2) == 0)
+        kind = random_below(random, 5) ? EVENT_CONFIRM : EVENT_DEVICE_READY;
+
+    int answers = count_records(test, RECORD_ANSWER);
+    test->disk_full = random_below(random, 10) == 0;
+    test->underrun |= random_below(random, 30) == 0;
+    press(test, kind, kind == EVENT_TYPE ? '4' : 1);
+    if (count_records(test, RECORD_ANSWER) > answers) {
+        const Record *record = last_record(test, RECORD_ANSWER);
+        g_assert_cmpint(record->trial, ==, last_record(test, RECORD_PRESENTATION)->trial);
+        g_assert_cmpfloat(record->answer.response_ms, >=, 500);
+        g_assert_cmpfloat(record->answer.first_key_ms, >=, 0);
+        g_assert_cmpint(record->answer.replays, <=, 1);
+    }
+    pass_time(test, random_uniform(random));
+}
+
+// The booth asserts that nothing plays on a lost device and that records follow the schedule.
+static void test_any_events_give_each_trial_one_answer(void) {
+    for (int seed = 0; seed < 60; seed++) {
+        g_autoptr(Rehearsal) test = rehearsal_new(6);
+        test->protocol.replays = 1;
+        test->protocol.practice = seed % 3;
+        test->protocol.rating = seed % 2;
+        test->protocol.feedback = seed / 3 % 3;
+        test->protocol.break_every = seed % 4;
+        rehearsal_start(test);
+        Random random = random_from_seed(seed);
+        for (int i = 0; test->view->stage != STAGE_ENDED; i++) {
+            g_assert_cmpint(i, <, 100000);
+            do_anything(test, &random);
+        }
+        g_assert_cmpint(count_records(test, RECORD_ANSWER), ==, 6);
+    }
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/safeguards/level", test_held_key_raises_level_slowly_to_ceiling);
+    g_test_add_func("/safeguards/sides", test_side_check_must_be_passed);
+    g_test_add_func("/safeguards/guessing", test_guessing_seldom_passes);
+    g_test_add_func("/safeguards/lost-device", test_lost_device_repeats_checks_and_trial);
+    g_test_add_func("/safeguards/underruns", test_underruns_repeat_trials_then_pause);
+    g_test_add_func("/safeguards/full-disk", test_answer_waits_for_disk);
+    g_test_add_func("/safeguards/any-events", test_any_events_give_each_trial_one_answer);
+    return testing_run();
+}

@@ -35,7 +35,7 @@ static bool check_running(Output *output, GError **error) {
         return fail(error, "%s", *player->problem ? player->problem : "the sound system failed.");
 
     double now_s = monotonic_s();
-    output->stalled |= player->ready ? now_s - player->playback.filled_s > STALL_PATIENCE_S
+    output->stalled |= player->ready ? now_s - player->feed.filled_s > STALL_PATIENCE_S
                                      : now_s - output->opened_s > OPENING_PATIENCE_S;
     return !output->stalled || fail(error, "the sound output does not respond.");
 }
@@ -67,7 +67,7 @@ DeviceList *output_list_devices(GError **error) {
 static bool fall_silent(Output *output) {
     output_stop(output);
     while (output_state(output, NULL) == OUTPUT_READY) {
-        if (output->player->playback.state == PLAYBACK_IDLE)
+        if (output->player->feed.state == FEED_IDLE)
             return true;
         g_usleep(GLANCE_US);
     }
@@ -76,12 +76,11 @@ static bool fall_silent(Output *output) {
 
 // Closing a stream drops what it still holds.
 static void drain(Output *output) {
-    const Playback *playback = &output->player->playback;
-    PlaybackProgress progress = playback_progress(playback);
-    bool sounding =
-        progress.started && progress.heard_s < (double)playback->position / playback->rate_hz;
+    const Feed *feed = &output->player->feed;
+    FeedProgress progress = feed_progress(feed);
+    bool sounding = progress.started && progress.heard_s < (double)feed->position / feed->rate_hz;
     if (sounding && fall_silent(output))
-        g_usleep((gulong)(2 * playback->buffered_s * G_USEC_PER_SEC));
+        g_usleep((gulong)(2 * feed->buffered_s * G_USEC_PER_SEC));
 }
 
 void output_free(Output *output) {
@@ -99,22 +98,22 @@ const Device *output_device(const Output *output) {
 }
 
 bool output_play(Output *output, const Sound *sound, GError **error) {
-    g_assert(sound->channels == PLAYBACK_CHANNELS);
+    g_assert(sound->channels == FEED_CHANNELS);
     g_assert(sound->rate_hz == output_device(output)->rate_hz);
-    if (sound->frames > PLAYBACK_MOST_FRAMES)
+    if (sound->frames > FEED_MOST_FRAMES)
         return fail(error, "a sound of %.0f s is too long to play at %g Hz.",
                     sound_duration_s(sound), sound->rate_hz);
     if (!sound_check_safe(sound, 0, error))
         return false;
     if (fall_silent(output))
-        playback_queue(&output->player->playback, sound);
+        feed_queue(&output->player->feed, sound);
     return true;
 }
 
 void output_stop(Output *output) {
-    playback_stop(&output->player->playback);
+    feed_stop(&output->player->feed);
 }
 
-PlaybackProgress output_progress(const Output *output) {
-    return playback_progress(&output->player->playback);
+FeedProgress output_progress(const Output *output) {
+    return feed_progress(&output->player->feed);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/audio/device.h"
-#include "harness/audio/playback.h"
+#include "harness/audio/feed.h"
 
 typedef struct Output Output;
 
@@ -36,4 +36,4 @@ bool output_play(Output *output, const Sound *sound, GError **error);
 void output_stop(Output *output);
 
 // Of the latest sound.
-PlaybackProgress output_progress(const Output *output);
+FeedProgress output_progress(const Output *output);

@@ -32,7 +32,7 @@ static void list_devices(Server *server, DeviceList *list) {
     int count = Pa_Initialize() == paNoError ? Pa_GetDeviceCount() : 0;
     for (int index = 0; index < count && list->count < MOST_DEVICES; index++) {
         const PaDeviceInfo *info = Pa_GetDeviceInfo(index);
-        if (info->maxOutputChannels < PLAYBACK_CHANNELS)
+        if (info->maxOutputChannels < FEED_CHANNELS)
             continue;
         Device *device = &list->items[list->count++];
         copy_name(device->name, info->name);
@@ -55,32 +55,31 @@ void player_list_devices(void *player) {
 
 static int fill(G_GNUC_UNUSED const void *input, void *output, unsigned long frames,
                 const PaStreamCallbackTimeInfo *times, PaStreamCallbackFlags flags, void *data) {
-    Playback *playback = data;
+    Feed *feed = data;
     // The origin of PortAudio's clock varies, and some host APIs give no times at all.
     double delay_s = times->outputBufferDacTime - times->currentTime;
     if (delay_s <= 0 || delay_s > LONGEST_DELAY_S)
-        delay_s = playback->buffered_s;
-    playback_fill(playback,
-                  &(Block){output, frames, monotonic_s(), delay_s, flags & paOutputUnderflow});
+        delay_s = feed->buffered_s;
+    feed_fill(feed, &(Block){output, frames, monotonic_s(), delay_s, flags & paOutputUnderflow});
     return paContinue;
 }
 
-static PaStream *start_stream(Device *device, Playback *playback, GError **error) {
-    PaStreamParameters format = {device->index, PLAYBACK_CHANNELS, paFloat32, LATENCY_S, NULL};
+static PaStream *start_stream(Device *device, Feed *feed, GError **error) {
+    PaStreamParameters format = {device->index, FEED_CHANNELS, paFloat32, LATENCY_S, NULL};
     PaStream *stream;
     PaError status = Pa_OpenStream(&stream, NULL, &format, device->rate_hz,
-                                   paFramesPerBufferUnspecified, paNoFlag, fill, playback);
+                                   paFramesPerBufferUnspecified, paNoFlag, fill, feed);
     if (status == paNoError) {
         device->latency_s = Pa_GetStreamInfo(stream)->outputLatency;
-        playback->rate_hz = device->rate_hz;
-        playback->buffered_s = device->latency_s;
-        playback->steady_blocks = 0;
+        feed->rate_hz = device->rate_hz;
+        feed->buffered_s = device->latency_s;
+        feed->steady_blocks = 0;
         status = Pa_StartStream(stream);
     }
     if (status != paNoError)
         return fail_null(error, "cannot open the sound output '%s' at %g Hz: %s.",
                          device_title(device), device->rate_hz, Pa_GetErrorText(status));
-    while (!playback_is_steady(playback))
+    while (!feed_is_steady(feed))
         g_usleep(GLANCE_US);
     return stream;
 }
@@ -96,13 +95,13 @@ static Sink find_sink(Server *server, bool expected) {
 }
 
 // Starts the stream, on the device's sink if it has one, and fills in the sink that it reaches.
-static PaStream *start_on_sink(Server *server, Device *device, Playback *playback, GError **error) {
+static PaStream *start_on_sink(Server *server, Device *device, Feed *feed, GError **error) {
     Sink wanted = device->sink;
     if (*wanted.name) {
         g_setenv("PULSE_SINK", wanted.address, TRUE);
         g_setenv("PIPEWIRE_NODE", wanted.address, TRUE);
     }
-    PaStream *stream = start_stream(device, playback, error);
+    PaStream *stream = start_stream(device, feed, error);
     if (!stream)
         return NULL;
     device->sink = find_sink(server, *wanted.name);
@@ -112,8 +111,8 @@ static PaStream *start_on_sink(Server *server, Device *device, Playback *playbac
     return !*device->sink.name || sink_check(&device->sink, error) ? stream : NULL;
 }
 
-static bool open_device(Server *server, Device *device, Playback *playback, GError **error) {
-    PaStream *stream = start_on_sink(server, device, playback, error);
+static bool open_device(Server *server, Device *device, Feed *feed, GError **error) {
+    PaStream *stream = start_on_sink(server, device, feed, error);
     if (!stream)
         return false;
     if (!*device->sink.name || device->sink.rate_hz == device->rate_hz)
@@ -122,7 +121,7 @@ static bool open_device(Server *server, Device *device, Playback *playback, GErr
     // The server would resample unseen. Play at its own rate.
     Pa_CloseStream(stream);
     device->rate_hz = device->sink.rate_hz;
-    return start_on_sink(server, device, playback, error);
+    return start_on_sink(server, device, feed, error);
 }
 
 static void play_until_changed(Player *player, GError **error) {
@@ -132,7 +131,7 @@ static void play_until_changed(Player *player, GError **error) {
     if (!chosen)
         return;
     player->device = *chosen;
-    if (!open_device(server, &player->device, &player->playback, error))
+    if (!open_device(server, &player->device, &player->feed, error))
         return;
     if (player->choice->name && !player->choice->sink && *player->device.sink.name) {
         fail(error, "'%s' now plays through a sound server, on '%s'. Choose it with --device.",

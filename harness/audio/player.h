@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/audio/device.h"
-#include "harness/audio/playback.h"
+#include "harness/audio/feed.h"
 
 enum { PROBLEM_BYTES = 1024 };
 
@@ -13,7 +13,7 @@ typedef struct {
     Device device;
     atomic_bool ready;           // the list or the device is filled in
     char problem[PROBLEM_BYTES]; // why the child ended, if it could tell
-    Playback playback;
+    Feed feed;
 } Player;
 
 // Both take a Player. The first fills in its list.

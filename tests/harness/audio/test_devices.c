@@ -1,6 +1,6 @@
 // The choice of a device, and the callback's work, without any sound system.
 #include "harness/audio/device.h"
-#include "harness/audio/playback.h"
+#include "harness/audio/feed.h"
 #include "tests/support/testing.h"
 
 enum { RATE_HZ = 1000, BLOCK_FRAMES = 10, SOUND_FRAMES = 25 };
@@ -58,37 +58,37 @@ static void test_changes_behind_the_device(void) {
 }
 
 typedef struct {
-    Playback playback;
+    Feed feed;
     double now_s;
-    float samples[BLOCK_FRAMES][PLAYBACK_CHANNELS];
+    float samples[BLOCK_FRAMES][FEED_CHANNELS];
 } Stream;
 
 static void fill(Stream *stream, bool after_underrun) {
     stream->now_s += (double)BLOCK_FRAMES / RATE_HZ;
-    playback_fill(&stream->playback,
-                  &(Block){*stream->samples, BLOCK_FRAMES, stream->now_s, 0.04, after_underrun});
+    feed_fill(&stream->feed,
+              &(Block){*stream->samples, BLOCK_FRAMES, stream->now_s, 0.04, after_underrun});
 }
 
 // A stream that has just played the first block of a constant sound.
 static Stream *start_playing(void) {
     Stream *stream = g_new0(Stream, 1);
-    stream->playback.rate_hz = RATE_HZ;
-    stream->playback.buffered_s = 0.04;
-    g_autoptr(Sound) sound = sound_new(SOUND_FRAMES, PLAYBACK_CHANNELS, RATE_HZ);
-    for (size_t i = 0; i < SOUND_FRAMES * PLAYBACK_CHANNELS; i++)
+    stream->feed.rate_hz = RATE_HZ;
+    stream->feed.buffered_s = 0.04;
+    g_autoptr(Sound) sound = sound_new(SOUND_FRAMES, FEED_CHANNELS, RATE_HZ);
+    for (size_t i = 0; i < SOUND_FRAMES * FEED_CHANNELS; i++)
         sound->samples[i] = 0.5F;
-    playback_queue(&stream->playback, sound);
+    feed_queue(&stream->feed, sound);
     fill(stream, false);
-    g_assert_false(playback_progress(&stream->playback).started); // the first is distrusted
-    while (!playback_progress(&stream->playback).started)
+    g_assert_false(feed_progress(&stream->feed).started); // the first is distrusted
+    while (!feed_progress(&stream->feed).started)
         fill(stream, false);
-    g_assert_cmpfloat(playback_progress(&stream->playback).onset_s, ==, stream->now_s + 0.04);
+    g_assert_cmpfloat(feed_progress(&stream->feed).onset_s, ==, stream->now_s + 0.04);
     return stream;
 }
 
 static void test_stopped_sound_fades(void) {
     g_autofree Stream *stream = start_playing();
-    playback_stop(&stream->playback);
+    feed_stop(&stream->feed);
     fill(stream, false);
     for (int i = 0; i < BLOCK_FRAMES; i++)
         g_assert_cmpfloat_with_epsilon(stream->samples[i][1], 0.5 - 0.05 * i, 1e-6);
@@ -101,9 +101,9 @@ static void test_only_underruns_in_the_sound_count(void) {
         g_autofree Stream *stream = start_playing();
         for (int i = 0; i < blocks; i++)
             fill(stream, false);
-        bool all_heard = playback_progress(&stream->playback).heard_s >= 0.025;
+        bool all_heard = feed_progress(&stream->feed).heard_s >= 0.025;
         fill(stream, true);
-        g_assert_cmpint(playback_progress(&stream->playback).underrun, ==, !all_heard);
+        g_assert_cmpint(feed_progress(&stream->feed).underrun, ==, !all_heard);
         g_assert_cmpint(all_heard, ==, blocks >= 7);
     }
 }
@@ -113,8 +113,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/device/found-again-after-replug", test_found_again_after_replug);
     g_test_add_func("/device/twins-are-never-guessed", test_twins_are_never_guessed);
     g_test_add_func("/device/changes-behind-it", test_changes_behind_the_device);
-    g_test_add_func("/playback/stopped-sound-fades", test_stopped_sound_fades);
-    g_test_add_func("/playback/only-underruns-in-the-sound",
-                    test_only_underruns_in_the_sound_count);
+    g_test_add_func("/feed/stopped-sound-fades", test_stopped_sound_fades);
+    g_test_add_func("/feed/only-underruns-in-the-sound", test_only_underruns_in_the_sound_count);
     return testing_run();
 }

@@ -40,12 +40,12 @@ static Sound *noise(double duration_s, Random *random) {
     return sound;
 }
 
-static PlaybackProgress wait_until_heard(Output *output, double heard_s) {
+static FeedProgress wait_until_heard(Output *output, double heard_s) {
     for (;; g_usleep(GLANCE_US)) {
         g_autoptr(GError) error = NULL;
         output_state(output, &error);
         g_assert_no_error(error);
-        PlaybackProgress progress = output_progress(output);
+        FeedProgress progress = output_progress(output);
         if (progress.started && progress.heard_s >= heard_s)
             return progress;
     }

@@ -7,22 +7,22 @@
 #include <stdbool.h>
 
 // The longest source at the highest rate, with room for its filters.
-enum { PLAYBACK_MOST_FRAMES = 64 * 192000, PLAYBACK_CHANNELS = 2 };
+enum { FEED_MOST_FRAMES = 64 * 192000, FEED_CHANNELS = 2 };
 
-typedef enum { PLAYBACK_IDLE, PLAYBACK_QUEUED, PLAYBACK_RUNNING, PLAYBACK_FADING } PlaybackState;
+typedef enum { FEED_IDLE, FEED_QUEUED, FEED_RUNNING, FEED_FADING } FeedState;
 
 // Times are in seconds on the monotonic clock.
 typedef struct {
     double rate_hz;
     _Atomic double buffered_s; // what the device holds, beside the block that is being filled
-    _Atomic PlaybackState state;
+    _Atomic FeedState state;
     _Atomic double filled_s; // the time of the latest callback
     _Atomic double onset_s;  // at the output; 0 until the sound has begun
     atomic_bool underrun;    // between the onset and the end
     atomic_uint steady_blocks;
     atomic_size_t frames, position;
-    float samples[PLAYBACK_MOST_FRAMES * PLAYBACK_CHANNELS];
-} Playback;
+    float samples[FEED_MOST_FRAMES * FEED_CHANNELS];
+} Feed;
 
 // What the callback is asked for.
 typedef struct {
@@ -38,20 +38,20 @@ typedef struct {
     double onset_s;
     double heard_s; // how much has surely been played; negative just before the onset
     bool underrun;
-} PlaybackProgress;
+} FeedProgress;
 
 double monotonic_s(void);
 
 // The callback's whole work.
-void playback_fill(Playback *playback, const Block *block);
+void feed_fill(Feed *feed, const Block *block);
 
 // True once the stream runs well enough for its times to be trusted.
-bool playback_is_steady(const Playback *playback);
+bool feed_is_steady(const Feed *feed);
 
-// Only while idle. The sound is stereo, and at most PLAYBACK_MOST_FRAMES long.
-void playback_queue(Playback *playback, const Sound *sound);
+// Only while idle. The sound is stereo, and at most FEED_MOST_FRAMES long.
+void feed_queue(Feed *feed, const Sound *sound);
 
-// Fades the sound out over the next block, after which the playback is idle.
-void playback_stop(Playback *playback);
+// Fades the sound out over the next block, after which the feed is idle.
+void feed_stop(Feed *feed);
 
-PlaybackProgress playback_progress(const Playback *playback);
+FeedProgress feed_progress(const Feed *feed);

@@ -1,0 +1,41 @@
+#include "harness/cli/commands.h"
+#include "harness/cli/device_option.h"
+#include "harness/cli/output.h"
+#include "harness/study/runner/runner.h"
+
+static void say_outcome(const char *id, SittingProgress progress) {
+    if (progress.done < progress.total)
+        say("%s stopped after %d of %d trials. The same command resumes the test.", id,
+            progress.done, progress.total);
+    else if (progress.sitting < progress.sittings)
+        say("%s has finished sitting %d of %d. The same command starts the next.", id,
+            progress.sitting, progress.sittings);
+    else
+        say("%s has finished the test. Thank you!", id);
+}
+
+static bool run_test(const Call *call, GError **error) {
+    const char *id = call_argument(call, 1);
+    RunOptions options = {call_text(call, "device"), call_flag(call, "new-version")};
+    SittingProgress progress;
+    g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_WRITE, error);
+    if (!study || !runner_run(study, id, &options, &progress, error))
+        return false;
+    say_outcome(id, progress);
+    return true;
+}
+
+const Command run_command = {
+    .name = "run",
+    .arguments = "STUDY ID",
+    .summary = "Start or resume a participant's listening test",
+    .example = "earshot run my-study P01 --device USB",
+    .options =
+        (const Option[]){
+            DEVICE_OPTION,
+            {"new-version", NULL, "Accept an edited protocol as a new version, scored apart",
+             false},
+            {0},
+        },
+    .run = run_test,
+};

@@ -77,8 +77,8 @@ Call *call_parse(const Command *command, char *const *words, GError **error) {
     call->command = command;
     while (command->options && command->options[call->option_count].name)
         call->option_count++;
-    call->values = g_new0(char **, call->option_count);
-    call->flags = g_new0(gboolean, call->option_count);
+    call->values = g_new0(char **, call->option_count + 1);
+    call->flags = g_new0(gboolean, call->option_count + 1);
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, command->name);
@@ -110,11 +110,12 @@ const char *call_argument(const Call *call, size_t index) {
     return index + 1 < g_strv_length(call->words) ? call->words[index + 1] : NULL;
 }
 
+// One past the last option for a name that the command lacks. That slot is never set.
 static size_t option_index(const Call *call, const char *name) {
-    for (size_t i = 0; i < call->option_count; i++)
-        if (strcmp(call->command->options[i].name, name) == 0)
-            return i;
-    g_error("%s does not declare --%s", call->command->name, name);
+    size_t index = 0;
+    while (index < call->option_count && strcmp(call->command->options[index].name, name) != 0)
+        index++;
+    return index;
 }
 
 const char *call_text(const Call *call, const char *option) {

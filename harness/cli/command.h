@@ -31,7 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Call, call_free)
 // NULL for an optional argument that was left out.
 const char *call_argument(const Call *call, size_t index);
 
-// NULL if the option was not given.
+// NULL if the option was not given, or the command has none of that name.
 const char *call_text(const Call *call, const char *option);
 bool call_flag(const Call *call, const char *option);
 

@@ -1,3 +1,4 @@
+#include "analysis/plot/figure.h"
 #include "analysis/validation/evaluation_plot.h"
 #include "analysis/validation/evaluation_table.h"
 #include "estimators/methods/methods.h"
@@ -7,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_FOLDS = 1000, NARROWEST_BAND_HZ = 100, BOTH_EARS = 2 };
+enum { NARROWEST_BAND_HZ = 100, BOTH_EARS = 2 };
 
 typedef struct {
     const Paper *paper; // may be NULL
@@ -43,10 +44,11 @@ static bool read_setup(const Call *call, Setup *setup, GError **error) {
         setup->ear = setup->paper->left_ear_only ? EAR_LEFT : BOTH_EARS;
         setup->band.fft_size = setup->paper->fft_size;
     }
+    const char *plot = call_text(call, "plot");
     return call_choice(call, "ear", &setup->ear, error) && read_band(call, &setup->band, error) &&
            call_integer(call, "folds", 2, MOST_FOLDS, &setup->fold_count, error) &&
            call_integer(call, "plot-subject", 1, G_MAXINT, &setup->plotted_subject, error) &&
-           check_format(call, error);
+           check_format(call, error) && (!plot || figure_check_path(plot, error));
 }
 
 static bool has_fixed_split(const Setup *setup) {
@@ -102,7 +104,9 @@ static bool print_results(const Call *call, const Setup *setup, const Cohort *co
     g_autoptr(Table) table =
         evaluation_table(evaluations, setup->paper, call_flag(call, "by-subject"));
     add_notes(table, call, setup, cohort);
-    return print_table(call, table, error);
+    const char *plot = call_text(call, "plot");
+    return print_table(call, table, error) &&
+           (!plot || evaluation_plot(evaluations, (int)setup->plotted_subject, plot, error));
 }
 
 static bool evaluate(const Call *call, GError **error) {
@@ -114,7 +118,7 @@ static bool evaluate(const Call *call, GError **error) {
         defaults = (TrainingDefaults){setup.paper->methods, setup.paper->subjects,
                                       setup.paper->directions};
     g_autoptr(TrainingOptions) options = training_options_read(call, defaults, error);
-    if (!options)
+    if (!options || (call_text(call, "plot") && !evaluation_plot_check(&options->syllabus, error)))
         return false;
     for (int ear = 0; ear < EAR_COUNT; ear++)
         options->syllabus.skips_ear[ear] = setup.ear != BOTH_EARS && setup.ear != ear;

@@ -6,6 +6,8 @@
 
 // clang-format off
 #define DATABASE_OPTION {"database", "DIR", "The CIPIC database, in its published layout", true}
+#define SUBJECTS_OPTION \
+    {"subjects", "LIST", "CIPIC's numbers (default: those that all the methods can use)", false}
 #define EPOCHS_OPTION {"epochs", "N", "Train networks for N epochs (default: the paper's)", false}
 #define JOBS_OPTION {"jobs", "N", "Use N cores (default: all)", false}
 #define CACHE_OPTION \
@@ -15,12 +17,14 @@
     {"methods", "LIST", "The methods, separated by commas", false}, \
     {"azimuths", "LIST", "Degrees, 'all' for the horizontal plane or 'sphere' for all 1,250 " \
                          "directions (default: the test's eight)", false}, \
-    {"subjects", "LIST", "CIPIC's numbers (default: those that all the methods can use)", false}, \
+    SUBJECTS_OPTION, \
     EPOCHS_OPTION, \
     {"seed", "N", "The seed of the random numbers (default: 1)", false}, \
     JOBS_OPTION, \
     {"shard", "I/N", "Train only share I of N; a last run without this merges the shares", false}
 // clang-format on
+
+enum { MOST_FOLDS = 1000 };
 
 typedef struct {
     Syllabus syllabus; // borrows the arrays below
@@ -36,7 +40,7 @@ typedef struct {
     GArray *(*directions)(void);
 } TrainingDefaults;
 
-// Reads TRAINING_OPTIONS.
+// Reads those of TRAINING_OPTIONS that the command has.
 TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaults, GError **error);
 void training_options_free(TrainingOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingOptions, training_options_free)

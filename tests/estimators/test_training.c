@@ -141,8 +141,7 @@ static void any_damage_is_refused(void) {
             copy[place] = (char)(copy[place] ^ 1 << random_below(&random, 8));
         else
             kept = round == 250 ? size + 1 : place;
-        g_file_set_contents_full("damaged", copy, (gssize)kept, G_FILE_SET_CONTENTS_NONE, 0666,
-                                 NULL);
+        g_assert_true(g_file_set_contents("damaged", copy, (gssize)kept, NULL));
         GError *error = NULL;
         g_assert_false(estimates("damaged", person, directions[0], &error));
         assert_fails_with(error, "cannot use the model damaged");

@@ -60,7 +60,7 @@ const char *earshot_program(void) {
 }
 
 void write_text(const char *path, const char *text) {
-    g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
 char *read_text(const char *path) {

@@ -8,7 +8,7 @@
 
 enum { MOST_BYTES = 200 * 1000 * 1000, LEAST_SIDE = 32, MOST_COORDINATE = 1000000 };
 
-// In grey levels. CIPIC's flattest photo has ten times as much.
+// In grey levels.
 static const double least_detail = 0.5;
 
 bool photo_crop_parse(const char *text, PhotoCrop *crop, GError **error) {

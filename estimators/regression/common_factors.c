@@ -11,7 +11,7 @@ enum {
     FFT_SIZE = 256, // enough that no correlation wraps around into the lags that are used
     BINS = FFT_SIZE / 2 + 1,
     PHASE_FFT_SIZE = 1024,
-    ROUNDS = 10, // on CIPIC, the tenth takes less than a ten-thousandth off the error
+    ROUNDS = 10, // on CIPIC, ten more take less than a ten-thousandth off the error
 };
 
 typedef struct {

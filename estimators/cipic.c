@@ -1,8 +1,8 @@
 #include "estimators/cipic.h"
 
 #include "common/parallel.h"
-#include "estimators/cipic_photos.h"
-#include "estimators/mat_file.h"
+#include "estimators/cipic/mat_file.h"
+#include "estimators/cipic/photos.h"
 #include "estimators/measurements.h"
 
 #include <math.h>

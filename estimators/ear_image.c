@@ -1,6 +1,6 @@
 #include "estimators/ear_image.h"
 
-#include "estimators/canny.h"
+#include "estimators/photo/canny.h"
 
 EarImage ear_image_from_photo(const Photo *photo, Ear ear) {
     if (ear == EAR_LEFT)

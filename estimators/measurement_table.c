@@ -1,6 +1,6 @@
 #include "estimators/measurement_table.h"
 
-#include "estimators/column_units.h"
+#include "estimators/measurements/column_units.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "estimators/photo.h"
 
 #include "common/files.h"
-#include "estimators/picture.h"
+#include "estimators/photo/picture.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "common/files.h"
-#include "estimators/cipic_photos.h"
+#include "estimators/cipic/photos.h"
 #include "estimators/demo_person.h"
 #include "estimators/ear_image.h"
 #include "estimators/measurement_table.h"

@@ -4,7 +4,7 @@
 
 #include "common/table_reader.h"
 #include "estimators/measurements.h"
-#include "estimators/units.h"
+#include "estimators/measurements/units.h"
 
 typedef struct {
     const Unit *stated[MEASUREMENT_COUNT]; // NULL where the table states none

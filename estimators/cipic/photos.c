@@ -1,4 +1,4 @@
-#include "estimators/cipic_photos.h"
+#include "estimators/cipic/photos.h"
 
 #include "estimators/ear_image.h"
 

@@ -1,6 +1,6 @@
 // Which values a person can have, alone and together.
 #include "estimators/measurements.h"
-#include "estimators/units.h"
+#include "estimators/measurements/units.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "estimators/mat_file.h"
+#include "estimators/cipic/mat_file.h"
 
 #include "common/files.h"
 

@@ -1,4 +1,4 @@
-#include "estimators/canny.h"
+#include "estimators/photo/canny.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "estimators/column_units.h"
+#include "estimators/measurements/column_units.h"
 
 static bool set_unit(ColumnUnits *units, const TableReader *reader, int index, const char *spelling,
                      GError **error) {

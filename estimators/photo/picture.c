@@ -1,4 +1,4 @@
-#include "estimators/picture.h"
+#include "estimators/photo/picture.h"
 
 #include <setjmp.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "estimators/units.h"
+#include "estimators/measurements/units.h"
 
 #include "estimators/measurements.h"
 

@@ -81,17 +81,20 @@ static void add_notes(Table *table, const Call *call, const Setup *setup, const 
     table_add_note(table, "LSD from %g to %g Hz, with a %zu-point FFT.", setup->band.lowest_hz,
                    setup->band.highest_hz, setup->band.fft_size);
 
+    g_autoptr(GString) undelayed = g_string_new(NULL);
     for (const Method *const *method = cohort->syllabus.methods; *method; method++) {
         if (sees_listener(setup, *method))
             table_add_note(table, "As in the paper, average includes the subject under test.");
         if ((*method)->minimum_phase)
-            table_add_note(
-                table, "%s is compared in minimum phase, so its RMSE and fit leave out the delay.",
-                (*method)->name);
+            g_string_append_printf(undelayed, "%s%s", undelayed->len ? ", " : "", (*method)->name);
         if ((*method)->default_epochs && cohort->syllabus.epochs)
             table_add_note(table, "%s was trained for %u epochs; the paper's recipe has %u.",
                            (*method)->name, cohort->syllabus.epochs, (*method)->default_epochs);
     }
+    if (undelayed->len)
+        table_add_note(table,
+                       "Compared in minimum phase, so that RMSE and fit leave out the delay: %s.",
+                       undelayed->str);
     const char *const departures[] = {"azimuths", "subjects", "folds", "band"};
     for (size_t i = 0; setup->paper && i < G_N_ELEMENTS(departures); i++)
         if (call_text(call, departures[i]))

@@ -124,6 +124,9 @@ void say_progress(Progress progress) {
     static gint64 quiet_until;
     const gint64 quiet_time = 5 * G_TIME_SPAN_SECOND;
     bool finished = progress.done == progress.total, starting = isnan(progress.seconds_left);
+    // Pooled methods train in seconds, and need no announcement.
+    if (progress.method->pooled && starting)
+        return;
     if (!finished && !starting && g_get_monotonic_time() < quiet_until)
         return;
     quiet_until = g_get_monotonic_time() + quiet_time;

@@ -110,12 +110,12 @@ static void another_person_changes_the_estimate(void) {
     other_ear.ear_image = other_body.ear_image;
     other_body.ear_image = own.ear_image;
     g_assert_cmpfloat(change_db("average", own, other_body), ==, 0);
-    g_assert_cmpfloat(change_db("dnn17", own, other_body), >, 3);
-    g_assert_cmpfloat(change_db("dnn37", own, other_body), >, 3);
+    g_assert_cmpfloat(change_db("dnn17", own, other_body), >, 4);
+    g_assert_cmpfloat(change_db("dnn37", own, other_body), >, 4);
     g_assert_cmpfloat(change_db("cnn-dnn", own, other_body), >, 1);
-    g_assert_cmpfloat(change_db("cnn-dnn", own, other_ear), >, 1);
-    g_assert_cmpfloat(change_db("jsvr", own, other_body), >, 0.3);
-    g_assert_cmpfloat(change_db("spectral", own, other_body), >, 0.3);
+    g_assert_cmpfloat(change_db("cnn-dnn", own, other_ear), >, 2);
+    g_assert_cmpfloat(change_db("jsvr", own, other_body), >, 1);
+    g_assert_cmpfloat(change_db("spectral", own, other_body), >, 0.7);
 }
 
 int main(int argc, char **argv) {

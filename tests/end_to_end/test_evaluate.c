@@ -38,7 +38,8 @@ static void baselines_match_the_reference(void) {
     assert_three_azimuths(csv, "silence", RMSE, (double[]){-20.216, -15.997, -16.530});
     g_assert_cmpfloat_with_epsilon(cell(csv, "average,all,", LSD), (13.530 + 9.524 + 12.602) / 3,
                                    0.002);
-    g_assert_cmpfloat_with_epsilon(cell(csv, "mean-spectrum,-80,", LSD), 5.192, 0.05);
+    g_assert_cmpfloat_with_epsilon(cell(csv, "mean-spectrum,-135,", LSD), 5.389, 0.01);
+    g_assert_cmpfloat_with_epsilon(cell(csv, "mean-spectrum,-45,", LSD), 4.845, 0.01);
     g_autofree char *plot = read_text("spectra.svg");
     assert_contains(plot, "<svg");
 }

@@ -125,7 +125,7 @@ static double highest_level_dbfs(const SourceSpectra *spectra, const double *pow
 Loudness loudness_predict(const SourceSpectra *spectra, const HrirSet *hrirs) {
     g_assert(spectra->rate_hz == hrirs->rate_hz);
     g_autoptr(Fft) fft = fft_new(spectra->fft_size);
-    g_autofree double *power = g_new(double, spectra->bins);
+    g_autofree double *power = g_new0(double, spectra->bins);
     Loudness result = {0, -INFINITY};
     for (size_t i = 0; i < hrirs->count; i++) {
         g_autofree double *weighted = g_new0(double, spectra->bins);

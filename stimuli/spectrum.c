@@ -38,7 +38,7 @@ void minimum_phase_from_db(const double *magnitude_db, size_t fft_size, float *r
 
 void minimum_phase(const float *response, size_t taps, float *result) {
     size_t fft_size = fft_size_for(CEPSTRUM_OVERSAMPLING * taps);
-    g_autofree double *magnitude_db = g_new(double, fft_size / 2 + 1);
+    g_autofree double *magnitude_db = g_new0(double, fft_size / 2 + 1);
     log_magnitude_db(response, taps, fft_size, magnitude_db);
     minimum_phase_from_db(magnitude_db, fft_size, result, taps);
 }

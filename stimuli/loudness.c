@@ -94,7 +94,7 @@ static double mean_above(const double *powers, size_t count, double threshold) {
 
 // `power` is the two ears' K-weighted sum.
 static double integrated_lufs(const SourceSpectra *spectra, const double *power) {
-    g_autofree double *energies = g_new(double, spectra->stretches);
+    g_autofree double *energies = g_new0(double, spectra->stretches);
     for (size_t i = 0; i < spectra->stretches; i++)
         energies[i] = stretch_energy(spectra, i, power);
 

@@ -146,8 +146,8 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
         return NULL;
     Study *study =
         found(folder, &(Founding){protocol, origin, seed_fresh(), recipe->simulated}, error);
-    for (size_t i = 0; study && i < materials->warnings->len; i++)
-        g_ptr_array_add(study->warnings, g_strdup(materials->warnings->pdata[i]));
+    if (study)
+        texts_add_all(study->warnings, materials->warnings);
     return study;
 }
 

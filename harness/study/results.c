@@ -76,14 +76,13 @@ static void add_procedure(Results *results, Store *store, int version, const Pro
         .blocked = protocol->order == ORDER_BLOCKS,
         .practice_trials = protocol->practice,
         .feedback = protocol->feedback != FEEDBACK_OFF,
+        .feedback_in_test = protocol->feedback == FEEDBACK_ON,
         .replay_limit = protocol->replays == REPLAYS_UNLIMITED ? -1 : protocol->replays,
         .rove_db = protocol->roving_db,
         .common_itd = protocol->itd == ITD_COMMON,
         .checks = protocol->checks,
     };
     g_array_append_val(results->procedures, procedure);
-    if (protocol->feedback == FEEDBACK_ON)
-        results_add_fact(results, FACT_ADJUSTMENT, "Feedback also followed the scored trials.");
 }
 
 static void add_analysis_plan(Results *results, const Protocol *protocol) {

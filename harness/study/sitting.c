@@ -23,7 +23,7 @@ struct Sitting {
     bool just_answered;      // a scored trial
 
     int64_t setup; // 0 until a device is in use
-    Output output;
+    Delivery delivery;
     LevelRange levels;
 };
 
@@ -134,13 +134,13 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
     double db_spl_at_0_db = calibration.full_scale_db_spl + plan_mean_level_dbfs(plan);
     double wanted_db = calibration.id ? protocol->level_db_spl - db_spl_at_0_db : 0;
     sitting->setup = setup;
-    sitting->output = (Output){
+    sitting->delivery = (Delivery){
         .rate_hz = device->rate_hz,
         .ceiling_dbfs =
             calibration.id ? fmin(CEILING_DB_SPL - calibration.full_scale_db_spl, 0) : 0,
     };
     sitting->levels = (LevelRange){
-        .highest_db = plan_highest_level_db(plan, protocol, &sitting->output),
+        .highest_db = plan_highest_level_db(plan, protocol, &sitting->delivery),
         .db_spl_at_0_db = db_spl_at_0_db,
     };
     sitting->levels.usual_db = sitting_set_level(sitting, isnan(last_db) ? wanted_db : last_db);
@@ -153,22 +153,22 @@ LevelRange sitting_level_range(const Sitting *sitting) {
 
 double sitting_set_level(Sitting *sitting, double level_db) {
     g_assert(sitting->setup != 0 && !isnan(level_db));
-    return sitting->output.level_db = fmin(level_db, sitting->levels.highest_db);
+    return sitting->delivery.level_db = fmin(level_db, sitting->levels.highest_db);
 }
 
 Sound *sitting_render(Sitting *sitting, const ScheduledTrial *trial, GError **error) {
     g_assert(sitting->setup != 0);
-    return playback_trial(sitting->playback, trial, &sitting->output, error);
+    return playback_trial(sitting->playback, trial, &sitting->delivery, error);
 }
 
 Sound *sitting_check_sound(Sitting *sitting, CheckSide side, GError **error) {
     g_assert(sitting->setup != 0);
     bool heard[EAR_COUNT] = {[EAR_LEFT] = side != CHECK_RIGHT, [EAR_RIGHT] = side != CHECK_LEFT};
-    return playback_plain(sitting->playback, heard, &sitting->output, error);
+    return playback_plain(sitting->playback, heard, &sitting->delivery, error);
 }
 
 static Listening listening(const Sitting *sitting) {
-    return (Listening){sitting->id, sitting->setup, sitting->output.level_db};
+    return (Listening){sitting->id, sitting->setup, sitting->delivery.level_db};
 }
 
 bool sitting_record_presentation(Sitting *sitting, const Presentation *presentation,

@@ -11,6 +11,11 @@ void texts_add(GPtrArray *texts, const char *format, ...) {
     va_end(arguments);
 }
 
+void texts_add_all(GPtrArray *texts, const GPtrArray *others) {
+    for (size_t i = 0; i < others->len; i++)
+        g_ptr_array_add(texts, g_strdup(others->pdata[i]));
+}
+
 char *texts_join(const GPtrArray *texts, const char *separator) {
     if (texts->len == 0)
         return NULL;

@@ -5,6 +5,7 @@
 
 GPtrArray *texts_new(void);
 void texts_add(GPtrArray *texts, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void texts_add_all(GPtrArray *texts, const GPtrArray *others);
 
 // NULL for an empty list.
 char *texts_join(const GPtrArray *texts, const char *separator);

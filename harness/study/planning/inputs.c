@@ -1,6 +1,5 @@
 #include "harness/study/planning/inputs.h"
 
-#include "estimators/method.h"
 #include "harness/study/texts.h"
 
 static char *missing_for(const Condition *condition, const Person *person, bool has_own_hrtfs) {
@@ -51,10 +50,27 @@ bool check_inputs(const Protocol *protocol, const Participant *participant, bool
                 participant->id, missing, usable);
 }
 
-MeasurementSet needed_measurements(const Protocol *protocol) {
-    MeasurementSet needed = 0;
+static MeasurementSet measurements_needed_by(const Method *method) {
+    return method->required;
+}
+
+// A method that can learn from subjects with any measurements takes any from a listener too.
+MeasurementSet measurements_used_by(const Method *method) {
+    return method->learns_from_all ? FIRST_MEASUREMENTS(MEASUREMENT_COUNT) : method->required;
+}
+
+static MeasurementSet over_methods(const Protocol *protocol, MeasurementSet (*of)(const Method *)) {
+    MeasurementSet all = 0;
     for (size_t i = 0; i < protocol->conditions->len; i++)
         if (protocol_condition(protocol, i)->kind == CONDITION_ESTIMATED)
-            needed |= method_find(protocol_condition(protocol, i)->name)->required;
-    return needed;
+            all |= of(method_find(protocol_condition(protocol, i)->name));
+    return all;
+}
+
+MeasurementSet needed_measurements(const Protocol *protocol) {
+    return over_methods(protocol, measurements_needed_by);
+}
+
+MeasurementSet used_measurements(const Protocol *protocol) {
+    return over_methods(protocol, measurements_used_by);
 }

@@ -54,16 +54,17 @@ void playback_free(Playback *playback) {
     g_free(playback);
 }
 
-static double headroom_db(const PlannedCondition *condition, const Output *output) {
-    double margin_db = output->rate_hz == STUDY_RATE_HZ ? PEAK_MARGIN_DB : RESAMPLED_PEAK_MARGIN_DB;
+static double headroom_db(const PlannedCondition *condition, const Delivery *delivery) {
+    double margin_db =
+        delivery->rate_hz == STUDY_RATE_HZ ? PEAK_MARGIN_DB : RESAMPLED_PEAK_MARGIN_DB;
     return fmin(-margin_db - condition->peak_dbfs,
-                output->ceiling_dbfs - condition->highest_level_dbfs);
+                delivery->ceiling_dbfs - condition->highest_level_dbfs);
 }
 
-double plan_highest_level_db(const Plan *plan, const Protocol *protocol, const Output *output) {
+double plan_highest_level_db(const Plan *plan, const Protocol *protocol, const Delivery *delivery) {
     double highest_db = INFINITY;
     for (size_t i = 0; i < plan->condition_count; i++)
-        highest_db = fmin(highest_db, headroom_db(&plan->conditions[i], output));
+        highest_db = fmin(highest_db, headroom_db(&plan->conditions[i], delivery));
     return highest_db - protocol->roving_db;
 }
 
@@ -74,22 +75,23 @@ double plan_mean_level_dbfs(const Plan *plan) {
     return sum / (double)plan->condition_count;
 }
 
-static Sound *render_for(const Output *output, const Sound *source, const HrirSet *hrirs,
+static Sound *render_for(const Delivery *delivery, const Sound *source, const HrirSet *hrirs,
                          size_t direction, double gain_db, GError **error) {
     g_autoptr(Sound) rendered = render(source, hrirs, direction, gain_db);
-    g_autoptr(Sound) sound = rendered->rate_hz == output->rate_hz
+    g_autoptr(Sound) sound = rendered->rate_hz == delivery->rate_hz
                                  ? g_steal_pointer(&rendered)
-                                 : sound_resample(rendered, output->rate_hz);
-    return sound_check_safe(sound, output->ceiling_dbfs, error) ? g_steal_pointer(&sound) : NULL;
+                                 : sound_resample(rendered, delivery->rate_hz);
+    return sound_check_safe(sound, delivery->ceiling_dbfs, error) ? g_steal_pointer(&sound) : NULL;
 }
 
-Sound *playback_trial(const Playback *playback, const ScheduledTrial *trial, const Output *output,
-                      GError **error) {
+Sound *playback_trial(const Playback *playback, const ScheduledTrial *trial,
+                      const Delivery *delivery, GError **error) {
     const PlannedCondition *condition = &playback->plan->conditions[trial->condition];
     g_autoptr(Sound) noise =
         playback->source ? NULL : protocol_noise(playback->protocol, trial->noise_seed);
-    return render_for(output, noise ? noise : playback->source, condition->hrirs, trial->direction,
-                      condition->gain_db + trial->roving_db + output->level_db, error);
+    return render_for(delivery, noise ? noise : playback->source, condition->hrirs,
+                      trial->direction, condition->gain_db + trial->roving_db + delivery->level_db,
+                      error);
 }
 
 // A long file would make the checks slow, and may begin with silence.
@@ -106,8 +108,8 @@ static Sound *excerpt_around_peak(const Sound *source) {
     return excerpt;
 }
 
-Sound *playback_plain(const Playback *playback, const bool heard[EAR_COUNT], const Output *output,
-                      GError **error) {
+Sound *playback_plain(const Playback *playback, const bool heard[EAR_COUNT],
+                      const Delivery *delivery, GError **error) {
     g_autoptr(Sound) source = playback->source ? excerpt_around_peak(playback->source)
                                                : protocol_noise(playback->protocol, 0);
     g_autoptr(HrirSet) unfiltered = hrir_set_new(&(Direction){0, 0}, 1, 1, source->rate_hz);
@@ -119,6 +121,6 @@ Sound *playback_plain(const Playback *playback, const bool heard[EAR_COUNT], con
 
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
         unfiltered->samples[ear] = heard[ear];
-    double level_db = fmin(output->level_db, headroom_db(&plain, output));
-    return render_for(output, source, unfiltered, 0, plain.gain_db + level_db, error);
+    double level_db = fmin(delivery->level_db, headroom_db(&plain, delivery));
+    return render_for(delivery, source, unfiltered, 0, plain.gain_db + level_db, error);
 }

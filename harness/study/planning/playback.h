@@ -25,18 +25,18 @@ typedef struct {
     double rate_hz;
     double ceiling_dbfs; // for sound_check_safe
     double level_db;
-} Output;
+} Delivery;
 
-// The highest level at which no trial can clip or pass the output's ceiling, however it roves.
-double plan_highest_level_db(const Plan *plan, const Protocol *protocol, const Output *output);
+// The highest level at which no trial can clip or pass the delivery's ceiling, however it roves.
+double plan_highest_level_db(const Plan *plan, const Protocol *protocol, const Delivery *delivery);
 
 // In the louder ear, over all methods and targets, at a level of 0 dB.
 double plan_mean_level_dbfs(const Plan *plan);
 
 // Both fail rather than give a sound that is unsafe.
-Sound *playback_trial(const Playback *playback, const ScheduledTrial *trial, const Output *output,
-                      GError **error);
+Sound *playback_trial(const Playback *playback, const ScheduledTrial *trial,
+                      const Delivery *delivery, GError **error);
 
 // The source through no HRTF, as loud as an average trial where both ears are `heard`.
-Sound *playback_plain(const Playback *playback, const bool heard[EAR_COUNT], const Output *output,
-                      GError **error);
+Sound *playback_plain(const Playback *playback, const bool heard[EAR_COUNT],
+                      const Delivery *delivery, GError **error);

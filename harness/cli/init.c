@@ -1,0 +1,30 @@
+#include "harness/cli/commands.h"
+#include "harness/cli/study_calls.h"
+
+static bool run(const Call *call, GError **error) {
+    const char *folder = call_argument(call, 0);
+    StudyRecipe recipe = {.protocol = call_text(call, "protocol"),
+                          .source = call_text(call, "source")};
+    g_autoptr(Study) study = study_create(folder, &recipe, error);
+    if (!study)
+        return false;
+    say_each("Warning: ", study_warnings(study));
+    say("Made %s. Its settings are in protocol.ini; 'earshot participant add' enrols people.",
+        folder);
+    return true;
+}
+
+const Command init_command = {
+    .name = "init",
+    .arguments = "STUDY",
+    .summary = "Make a study: a folder with a protocol and an empty database",
+    .example = "earshot init pilot --protocol quick",
+    .options =
+        (const Option[]){
+            {"protocol", "PRESET|FILE", "default, lee-kim-2018, quick, demo or a protocol file",
+             false},
+            {"source", "AUDIO", "A sound file to play in place of noise bursts", false},
+            {0},
+        },
+    .run = run,
+};

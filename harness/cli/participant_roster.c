@@ -1,0 +1,99 @@
+// The commands that decide who stays in a study.
+#include "harness/cli/commands.h"
+#include "harness/cli/study_calls.h"
+#include "harness/study/participants/roster.h"
+
+static bool user_agrees(void) {
+    char reply[16];
+    if (!fgets(reply, sizeof reply, stdin))
+        return false;
+    g_strstrip(reply);
+    return g_ascii_strcasecmp(reply, "y") == 0 || g_ascii_strcasecmp(reply, "yes") == 0;
+}
+
+static bool erase(const Call *call, Study *study, const Participant *participant, GError **error) {
+    if (!call_flag(call, "yes")) {
+        say("This erases %s's measurements, photos and answers for good. Go on? [y/N]",
+            participant->id);
+        if (!user_agrees())
+            return fail(error, "%s was not removed. Answer y, or give --yes", participant->id);
+    }
+    if (!study_remove(study, participant->id, error))
+        return false;
+    say("Erased %s. Copies of the study, exports and your original files are not affected.",
+        participant->id);
+    return true;
+}
+
+static bool exclude(const Call *call, Study *study, const Participant *participant,
+                    GError **error) {
+    if (!study_exclude(study, participant->id, call_text(call, "reason"), error))
+        return false;
+    say("Excluded %s. 'earshot participant include' undoes that.", participant->id);
+    return true;
+}
+
+static bool include(const Call *call G_GNUC_UNUSED, Study *study, const Participant *participant,
+                    GError **error) {
+    if (!study_include(study, participant->id, error))
+        return false;
+    say("%s counts again.", participant->id);
+    return true;
+}
+
+static bool replace(const Call *call, Study *study, const Participant *dropout, GError **error) {
+    if (!study_replace(study, dropout->id, call_argument(call, 2), error))
+        return false;
+    say("%s takes over the order of %s, who is excluded.", call_argument(call, 2), dropout->id);
+    return true;
+}
+
+static bool run_remove(const Call *call, GError **error) {
+    return act_on_participant(call, STUDY_WRITE, erase, error);
+}
+
+static bool run_exclude(const Call *call, GError **error) {
+    return act_on_participant(call, STUDY_WRITE, exclude, error);
+}
+
+static bool run_include(const Call *call, GError **error) {
+    return act_on_participant(call, STUDY_WRITE, include, error);
+}
+
+static bool run_replace(const Call *call, GError **error) {
+    return act_on_participant(call, STUDY_WRITE, replace, error);
+}
+
+const Command participant_remove_command = {
+    .name = "participant remove",
+    .arguments = "STUDY ID",
+    .summary = "Erase someone, with their answers, after asking",
+    .example = "earshot participant remove pilot P01",
+    .options = (const Option[]){{"yes", NULL, "Do not ask", false}, {0}},
+    .run = run_remove,
+};
+
+const Command participant_exclude_command = {
+    .name = "participant exclude",
+    .arguments = "STUDY ID",
+    .summary = "Leave someone out of the scores, keeping their answers",
+    .example = "earshot participant exclude pilot P01 --reason \"had a cold\"",
+    .options = (const Option[]){{"reason", "TEXT", "Reports show it", true}, {0}},
+    .run = run_exclude,
+};
+
+const Command participant_include_command = {
+    .name = "participant include",
+    .arguments = "STUDY ID",
+    .summary = "Undo an exclusion",
+    .example = "earshot participant include pilot P01",
+    .run = run_include,
+};
+
+const Command participant_replace_command = {
+    .name = "participant replace",
+    .arguments = "STUDY ID NEW_ID",
+    .summary = "Exclude a dropout, and give their order of blocks to someone enrolled",
+    .example = "earshot participant replace pilot P03 P11",
+    .run = run_replace,
+};

@@ -1,0 +1,69 @@
+// The commands that show what is known of participants.
+#include "harness/cli/commands.h"
+#include "harness/cli/study_calls.h"
+#include "harness/study/participants/overview.h"
+#include "harness/study/participants/roster.h"
+#include "harness/study/participants/sheet.h"
+
+static bool run_list(const Call *call, GError **error) {
+    return print_study_table(call, participants_table, error);
+}
+
+static bool show(const Call *call, Study *study, const Participant *participant, GError **error) {
+    TableFormat format;
+    const char *folder = call_text(call, "save-photos");
+    g_autoptr(Table) table = participant_table(participant);
+    if (!call_format(call, &format, error) ||
+        (folder && !study_save_photos(study, participant, folder, error)) ||
+        !print_table(call, table, error))
+        return false;
+    if (format == FORMAT_TEXT)
+        print_ear_image(participant, stdout);
+    return true;
+}
+
+static bool run_show(const Call *call, GError **error) {
+    return act_on_participant(call, STUDY_READ, show, error);
+}
+
+static bool run_template(const Call *call, GError **error) {
+    const char *folder = call_argument(call, 0);
+    g_autoptr(Study) study = folder ? study_open(folder, STUDY_READ, error) : NULL;
+    g_autoptr(GPtrArray) participants = study ? study_participants(study, error) : NULL;
+    if (folder && !participants)
+        return false;
+    g_autoptr(Table) table = sheet_template(participants);
+    table_write(table, FORMAT_CSV, stdout);
+    return true;
+}
+
+const Command participant_list_command = {
+    .name = "participant list",
+    .arguments = "STUDY",
+    .summary = "List who is enrolled, and which inputs they have",
+    .example = "earshot participant list pilot",
+    .options = (const Option[]){FORMAT_OPTION, {0}},
+    .run = run_list,
+};
+
+const Command participant_show_command = {
+    .name = "participant show",
+    .arguments = "STUDY ID",
+    .summary = "Show someone's details, measurements and edge image",
+    .example = "earshot participant show pilot P01",
+    .options =
+        (const Option[]){
+            FORMAT_OPTION,
+            {"save-photos", "DIR", "Also write the stored photos there", false},
+            {0},
+        },
+    .run = run_show,
+};
+
+const Command participant_template_command = {
+    .name = "participant template",
+    .arguments = "[STUDY]",
+    .summary = "Print a CSV table to fill in and import, with a study's people if given",
+    .example = "earshot participant template > people.csv",
+    .run = run_template,
+};

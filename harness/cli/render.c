@@ -1,0 +1,31 @@
+#include "harness/cli/commands.h"
+#include "harness/cli/study_calls.h"
+#include "harness/study/stimulus_files.h"
+
+static bool write_stimuli(const Call *call, Study *study, const Participant *participant,
+                          GError **error) {
+    const char *folder = call_text(call, "out");
+    size_t count;
+    if (!study_render(study, participant, folder, call_flag(call, "trials"), &count, error))
+        return false;
+    say("Wrote %zu sound files to %s.", count, folder);
+    return true;
+}
+
+static bool run(const Call *call, GError **error) {
+    return act_on_participant(call, STUDY_READ, write_stimuli, error);
+}
+
+const Command render_command = {
+    .name = "render",
+    .arguments = "STUDY ID",
+    .summary = "Write a participant's stimuli as WAV files",
+    .example = "earshot render pilot P01 --out sounds",
+    .options =
+        (const Option[]){
+            {"out", "DIR", "The folder for METHOD_AZIMUTH.wav", true},
+            {"trials", NULL, "Write each trial as played, as TRIAL_METHOD_AZIMUTH.wav", false},
+            {0},
+        },
+    .run = run,
+};

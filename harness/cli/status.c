@@ -1,0 +1,16 @@
+#include "harness/cli/commands.h"
+#include "harness/cli/study_calls.h"
+#include "harness/study/participants/overview.h"
+
+static bool run(const Call *call, GError **error) {
+    return print_study_table(call, status_table, error);
+}
+
+const Command status_command = {
+    .name = "status",
+    .arguments = "STUDY",
+    .summary = "Show who has done what",
+    .example = "earshot status pilot",
+    .options = (const Option[]){FORMAT_OPTION, {0}},
+    .run = run,
+};

@@ -1,0 +1,37 @@
+#include "harness/cli/study_calls.h"
+
+#include "estimators/ear_image.h"
+
+void say_each(const char *prefix, const GPtrArray *texts) {
+    for (size_t i = 0; i < texts->len; i++)
+        say("%s%s", prefix, (const char *)texts->pdata[i]);
+}
+
+bool print_study_table(const Call *call, Table *(*make)(Study *, GError **), GError **error) {
+    g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_READ, error);
+    g_autoptr(Table) table = study ? make(study, error) : NULL;
+    return table && print_table(call, table, error);
+}
+
+bool act_on_participant(const Call *call, StudyAccess access, ParticipantAction act,
+                        GError **error) {
+    g_autoptr(Study) study = study_open(call_argument(call, 0), access, error);
+    g_autoptr(Participant) participant =
+        study ? study_participant(study, call_argument(call, 1), error) : NULL;
+    return participant && act(call, study, participant, error);
+}
+
+void print_ear_image(const Participant *participant, FILE *stream) {
+    if (!participant->person.has_ear_image)
+        return;
+    g_autofree char *preview =
+        ear_image_preview(&participant->person.ear_image, g_get_charset(NULL));
+    fprintf(stream, "\nThe edges that CNN-DNN sees. The ear should fill the height:\n%s", preview);
+}
+
+bool call_flip(const Call *call, Flip *flip, GError **error) {
+    int index = FLIP_OFF; // FLIP_OPTION lists the flips in the order of their values
+    bool known = call_choice(call, "flip", &index, error);
+    *flip = (Flip)index;
+    return known;
+}

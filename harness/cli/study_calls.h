@@ -1,0 +1,29 @@
+// What the commands that work on a study share. Their arguments begin "STUDY" or "STUDY ID".
+#pragma once
+
+#include "harness/cli/output.h"
+#include "harness/study/enrolment.h"
+
+// Says each string of the list on a line of its own.
+void say_each(const char *prefix, const GPtrArray *texts);
+
+// Prints the table that `make` gives for the study.
+bool print_study_table(const Call *call, Table *(*make)(Study *, GError **), GError **error);
+
+typedef bool (*ParticipantAction)(const Call *call, Study *study, const Participant *participant,
+                                  GError **error);
+
+// Opens the study, finds the participant and acts.
+bool act_on_participant(const Call *call, StudyAccess access, ParticipantAction act,
+                        GError **error);
+
+// Shows the edges that CNN-DNN gets from the participant's photo, if they have one.
+void print_ear_image(const Participant *participant, FILE *stream);
+
+#define FLIP_OPTION                                                                                \
+    {                                                                                              \
+        "flip", "off|azimuths|ears", "What to swap in a SOFA file with left and right mirrored",   \
+            false                                                                                  \
+    }
+
+bool call_flip(const Call *call, Flip *flip, GError **error);

@@ -119,18 +119,17 @@ static bool plan_names(const Plan *plan, const Sheet *sheet, size_t first, size_
 }
 
 // Corrects the planned tests, or the others, from `start` on. A family's size counts tests that
-// were planned but cannot be made.
+// cannot be made.
 static void correct_family(GArray *tests, size_t start, bool planned, size_t least_size) {
     g_autofree double *p = g_new(double, tests->len - start);
     PairTest *all = (PairTest *)tests->data;
-    size_t count = 0, made = 0;
-    for (size_t i = start; i < tests->len; i++) {
-        if (all[i].planned == planned) {
+    size_t count = 0;
+    for (size_t i = start; i < tests->len; i++)
+        if (all[i].planned == planned)
             p[count++] = all[i].p;
-            made += !isnan(all[i].p);
-        }
-    }
-    size_t family_size = MAX(MAX(made, least_size), 1);
+    if (count == 0)
+        return;
+    size_t family_size = MAX(count, least_size);
     holm_correct(p, count, family_size);
     for (size_t i = start, next = 0; i < tests->len; i++) {
         if (all[i].planned == planned) {

@@ -93,6 +93,9 @@ static void copy_cell(RowScanner *scanner, Progress *progress) {
             }
             *end++ = (char)byte;
         }
+        // A stray quotation mark must not swallow the rows up to the next one.
+        bool ends_cell = byte == separator || byte == '\n' || byte == EOF;
+        progress->open_quote |= !ends_cell && memchr(progress->end, '\n', end - progress->end);
     }
     for (; byte != separator && byte != '\n' && byte != EOF && end < limit;
          byte = next_byte(scanner))

@@ -1,0 +1,200 @@
+#include "analysis/score/census.h"
+#include "analysis/score/chance.h"
+#include "analysis/score/score_tables.h"
+#include "analysis/trial_file/export.h"
+#include "analysis/trial_file/read.h"
+#include "common/random.h"
+#include "tests/analysis/answers.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+
+static double score_of(double target_deg, double response_deg, Score score) {
+    Trial trial = answer("P1", "m", target_deg, response_deg);
+    Tally tally = {0};
+    tally_add_trial(&tally, &trial);
+    return tally_value(&tally, score);
+}
+
+static void assert_same(double a, double b) {
+    if (!isnan(a) || !isnan(b))
+        g_assert_cmpfloat_with_epsilon(a, b, 1e-5);
+}
+
+static char *scored(const Results *results, Grouping grouping, Layout layout) {
+    g_autoptr(Groups) groups = groups_new(results->trials, grouping);
+    g_autoptr(GPtrArray) tables = score_tables(results, groups, layout, false);
+    return tables_as_text(tables, layout == LAYOUT_DATA ? FORMAT_CSV : FORMAT_MARKDOWN);
+}
+
+static void single_trials_follow_the_definitions(void) {
+    // Target, response, within 15°, within 30°, confusion, hemifield reversal, lateral error.
+    static const double cases[][7] = {
+        {180, -170, 100, 100, 0, 0, 10}, {0, 180, 0, 0, 100, 100, 0},
+        {180, -30, 0, 0, 100, 100, 30},  {180, 31, 0, 0, 0, 100, 31},
+        {80, 100, 0, 100, 0, NAN, 0},    {80, 110, 0, 100, 0, NAN, 10},
+        {-80, -111, 0, 0, 100, NAN, 11}, {80, 131, 0, 0, 0, NAN, 31},
+        {45, 90, 0, 0, 0, 0, 45},        {45, 91, 0, 0, 0, 100, 44},
+        {75, 120, 0, 0, 100, NAN, 15},   {45, -135, 0, 0, 0, 100, 90},
+    };
+    const Score scores[] = {SCORE_WITHIN_15, SCORE_WITHIN_30, SCORE_FRONT_BACK, SCORE_HEMIFIELD,
+                            SCORE_LATERAL_ERROR};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        for (size_t k = 0; k < G_N_ELEMENTS(scores); k++)
+            assert_same(score_of(cases[i][0], cases[i][1], scores[k]), cases[i][2 + k]);
+    assert_same(score_of(45, 135, SCORE_FRONT_TO_BACK), 100);
+    assert_same(score_of(45, 135, SCORE_BACK_TO_FRONT), NAN);
+}
+
+static void limits_are_included_at_every_target(void) {
+    for (int tenths = -1799; tenths <= 1800; tenths++) {
+        for (int side = -1; side <= 1; side += 2) {
+            double target = tenths / 10.0;
+            assert_same(
+                score_of(target, azimuth_wrap((tenths + side * 150) / 10.0), SCORE_WITHIN_15), 100);
+            assert_same(
+                score_of(target, azimuth_wrap((tenths + side * 300) / 10.0), SCORE_WITHIN_30), 100);
+            assert_same(score_of(target, target + side * 15.001, SCORE_WITHIN_15), 0);
+            assert_same(score_of(target, target + side * 30.001, SCORE_WITHIN_30), 0);
+        }
+    }
+}
+
+static void turns_and_mirrors_change_nothing(void) {
+    Random random = random_from_seed(2);
+    for (int i = 0; i < 2000; i++) {
+        double target = 5.0 * (double)random_below(&random, 72),
+               response = 5.0 * (double)random_below(&random, 72);
+        for (int score = 0; score < SCORE_COUNT; score++) {
+            double value = score_of(target, response, score);
+            double mirrored = score == SCORE_BIAS ? azimuth_wrap(-value) : value;
+            bool has_direction = score == SCORE_FRONT_TO_BACK || score == SCORE_BACK_TO_FRONT;
+            assert_same(score_of(target - 360, response + 720, score), value);
+            assert_same(score_of(-target, -response, score), mirrored);
+            if (!has_direction)
+                assert_same(score_of(180 - target, 180 - response, score), mirrored);
+        }
+    }
+}
+
+static void bias_and_spread_are_circular(void) {
+    Tally tally = {0};
+    const Trial trials[] = {answer("P1", "m", 0, 170), answer("P1", "m", 0, -150)};
+    tally_add_trial(&tally, &trials[0]);
+    tally_add_trial(&tally, &trials[1]);
+    assert_same(tally_value(&tally, SCORE_BIAS), -170);
+    assert_same(tally_value(&tally, SCORE_SPREAD), to_degrees(sqrt(-2 * log(cos(to_radians(20))))));
+}
+
+static void chance_is_what_even_answers_score(void) {
+    g_autoptr(Results) results = results_new("even");
+    for (int step = 0; step < 360; step++)
+        for (int target = 0; target <= 160; target += 40)
+            add_answers(results, 1, answer("P1", "m", target, step - 179.5));
+    g_autoptr(Groups) groups = groups_new(results->trials, by_method);
+    Chance chance = chance_of(results->trials);
+    for (int score = 0; score < MAIN_SCORE_COUNT; score++)
+        assert_same(chance.main_pct[score], tally_value(&groups->items->total, score));
+    assert_same(chance.lateral_error_deg, tally_value(&groups->items->total, SCORE_LATERAL_ERROR));
+}
+
+static void table_5_is_reproduced(void) {
+    // Of 40 trials: within 15°, from there to 30°, confused, and otherwise wrong.
+    static const int counts[][4] = {{32, 2, 5, 1}, {28, 1, 10, 1}, {28, 5, 6, 1}};
+    static const char *const methods[] = {"cnn-dnn", "average", "dnn17"};
+    static const double examples[4][3][2] = {{{180, -165}, {0, 15}, {-80, -95}},
+                                             {{80, 100}, {-80, -110}, {180, 150}},
+                                             {{0, -150}, {180, 30}, {80, 130}},
+                                             {{-80, -131}, {0, 90}, {180, 31}}};
+    g_autoptr(Results) results = results_new("paper");
+    for (size_t method = 0; method < G_N_ELEMENTS(methods); method++)
+        for (int kind = 0; kind < 4; kind++)
+            for (int i = 0; i < counts[method][kind]; i++)
+                add_answers(results, 1,
+                            answer("P1", methods[method], examples[kind][i % 3][0],
+                                   examples[kind][i % 3][1]));
+    g_autofree char *text = scored(results, by_method, LAYOUT_BRIEF);
+    assert_contains(text, "| average | 40 | 70.0 | 72.5 | 25.0 |\n"
+                          "| dnn17 | 40 | 70.0 | 82.5 | 15.0 |\n"
+                          "| cnn-dnn | 40 | 80.0 | 85.0 | 12.5 |\n");
+}
+
+// One correct answer of each of two listeners, and wrong ones that must not be scored with them.
+static Results *untidy_results(void) {
+    Results *results = results_new("untidy");
+    Trial trial = answer("P10", "m", 45, 45);
+    add_answers(results, 1, trial);
+    trial = answer("P10", "m", 45, 135);
+    for (trial.status = TRIAL_PRACTICE; trial.status <= TRIAL_SPOILED; trial.status++)
+        add_answers(results, (int)trial.status, trial);
+    trial = answer("P2", "m", 45, 45);
+    trial.unfinished = true;
+    add_answers(results, 1, trial);
+    trial = answer("=P3", "m", 45, 135);
+    trial.excluded = true;
+    add_answers(results, 6, trial);
+    trial = answer("NA", "m", 45, 135);
+    trial.protocol_version = 2;
+    add_answers(results, 1, trial);
+    return results;
+}
+
+static void what_is_left_out_is_counted(void) {
+    g_autoptr(Results) results = untidy_results();
+    g_autofree char *text = scored(results, by_method, LAYOUT_BRIEF);
+    assert_contains(text, "| unfinished | protocol_version |");
+    assert_contains(
+        text, "| m | 2 | 100.0 | 100.0 | 0.0 | 1 | 1 |\n| m | 1 | 0.0 | 0.0 | 100.0 | 0 | 2 |");
+    assert_contains(text,
+                    "1 practice, 2 superseded, 3 missed, 4 underrun, 5 spoiled, 6 of excluded");
+    assert_contains(text, "as far as they got: P2.");
+    assert_contains(text, "Excluded: =P3.");
+    g_autofree char *each = scored(results, (Grouping){{BY_PARTICIPANT}, 1}, LAYOUT_BRIEF);
+    assert_contains(each, "| 1 | 1 |\n| P10 |");
+
+    g_autoptr(GError) error = NULL;
+    results->trials->items[1].simulated = true;
+    g_assert_false(results_check(results, &error));
+    assert_fails_with(error, "never pooled");
+}
+
+static void assert_export_scores_alike(const Results *results, bool all, const char *path) {
+    const Grouping finest = {{BY_METHOD, BY_PARTICIPANT, BY_AZIMUTH, BY_SITTING}, FACTOR_COUNT};
+    g_autoptr(Table) table = trial_table(results, all);
+    g_assert_true(table_save(table, path, NULL));
+    g_autoptr(Results) again =
+        trial_file_read(path, &(TrialFileOptions){.angles = ANGLES_AS_HEADED}, NULL);
+    g_autofree char *before = scored(results, finest, LAYOUT_DATA),
+                    *after = scored(again, finest, LAYOUT_DATA);
+    g_assert_cmpstr(before, ==, after);
+    g_autofree char *notes_before = scored(results, by_method, LAYOUT_READING);
+    g_autofree char *notes_after = scored(again, by_method, LAYOUT_READING);
+    g_assert_true(g_str_equal(notes_before, notes_after) || !all);
+}
+
+static void exports_score_as_their_source(void) {
+    g_autoptr(Results) untidy = untidy_results();
+    assert_export_scores_alike(untidy, true, "all.csv");
+    assert_export_scores_alike(untidy, false, "scored.csv");
+    for (unsigned seed = 1; seed <= 4; seed++) {
+        g_autoptr(Results) results = noisy_results(3, seed);
+        for (size_t i = 0; i < results->trials->count; i++) {
+            results->trials->items[i].simulated = seed > 2;
+            results->trials->items[i].sitting += i % 5 == 0;
+        }
+        assert_export_scores_alike(results, true, seed % 2 ? "noisy.csv" : "noisy.tsv");
+    }
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/scores/definitions", single_trials_follow_the_definitions);
+    g_test_add_func("/scores/limits", limits_are_included_at_every_target);
+    g_test_add_func("/scores/symmetry", turns_and_mirrors_change_nothing);
+    g_test_add_func("/scores/circular", bias_and_spread_are_circular);
+    g_test_add_func("/scores/chance", chance_is_what_even_answers_score);
+    g_test_add_func("/scores/table-5", table_5_is_reproduced);
+    g_test_add_func("/scores/left-out", what_is_left_out_is_counted);
+    g_test_add_func("/scores/export", exports_score_as_their_source);
+    return testing_run();
+}

@@ -1,0 +1,162 @@
+// score, compare, plot and report on other people's files.
+#include "tests/support/testing.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define HEADER "participant,method,target_deg,response_deg"
+#define RIEDEL_OPTIONS                                                                             \
+    "--left-positive --format csv --columns "                                                      \
+    "participant=subject,method=condition,target_deg=azi_target,response_deg=azi_response"
+
+// The number in the named column of the CSV row that starts with `start`.
+static double cell(const char *csv, const char *start, const char *column) {
+    g_auto(GStrv) lines = g_strsplit(csv, "\n", -1);
+    g_auto(GStrv) names = g_strsplit(lines[0], ",", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) cells = g_strsplit(*line, ",", -1);
+        for (size_t i = 0; g_str_has_prefix(*line, start) && names[i]; i++)
+            if (g_str_equal(names[i], column))
+                return g_ascii_strtod(cells[i], NULL);
+    }
+    g_error("no %s of %s in\n%s", column, start, csv);
+}
+
+// The expected values were computed from the same file with NumPy and SciPy.
+static void riedel_scores_match(void) {
+    static const char *const columns[] = {
+        "trials",           "within_15_count",    "within_30_count",
+        "front_back_count", "front_back_low_pct", "front_back_high_pct",
+        "hemifield_count",  "hemifield_trials",   "abs_error_deg"};
+    static const struct {
+        const char *method;
+        double values[G_N_ELEMENTS(columns)];
+    } rows[] = {
+        {"DynamicOpenEars", {128, 127, 127, 1, 0.14, 4.29, 1, 96, 1.750}},
+        {"StaticIndivHRTF", {256, 242, 244, 12, 2.70, 8.01, 12, 192, 8.145}},
+        {"StaticKU100HRTF", {256, 227, 231, 21, 5.43, 12.21, 21, 192, 15.572}},
+        {"StaticOpenEars", {128, 127, 127, 1, 0.14, 4.29, 1, 96, 2.198}},
+        {"StaticOpenHeadphones", {256, 232, 235, 19, 4.80, 11.30, 21, 192, 11.768}},
+    };
+    const char *path = data_path("trials/riedel-static.csv");
+    if (!path)
+        return;
+    const char *pooled = earshot_ok("score '%s' --pooled " RIEDEL_OPTIONS, path);
+    const char *usual = earshot_ok("score '%s' " RIEDEL_OPTIONS, path);
+    g_assert_true(
+        g_str_has_prefix(usual, "method,trials,within_15_pct,within_30_pct,front_back_pct,"));
+    for (size_t row = 0; row < G_N_ELEMENTS(rows); row++) {
+        const char *method = rows[row].method;
+        for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+            g_assert_cmpfloat_with_epsilon(cell(pooled, method, columns[i]), rows[row].values[i],
+                                           strstr(columns[i], "_pct") ? 0.005 : 0.0005);
+        g_assert_cmpfloat(cell(usual, method, "front_back_high_pct"), >, rows[row].values[5] + 0.1);
+    }
+    g_assert_cmpfloat_with_epsilon(cell(usual, "StaticIndivHRTF", "bias_deg"), -0.742, 0.0005);
+}
+
+static void riedel_comparisons_match(void) {
+    const char *path = data_path("trials/riedel-static.csv");
+    if (!path)
+        return;
+    const char *csv = earshot_ok(
+        "compare '%s' --methods "
+        "StaticIndivHRTF,StaticKU100HRTF,StaticOpenEars,StaticOpenHeadphones " RIEDEL_OPTIONS,
+        path);
+    const char *pair = "front_back_pct,sign-flip,no,StaticKU100HRTF,StaticIndivHRTF,";
+    g_assert_cmpfloat_with_epsilon(cell(csv, pair, "difference"), 3.516, 0.0005);
+    g_assert_cmpfloat_with_epsilon(cell(csv, pair, "low"), -1.639, 0.0005);
+    g_assert_cmpfloat_with_epsilon(cell(csv, pair, "high"), 8.671, 0.0005);
+    g_assert_cmpfloat_with_epsilon(cell(csv, pair, "p"), 0.22266, 5e-6);
+    g_assert_cmpfloat_with_epsilon(cell(csv, "front_back_pct,friedman", "chi_squared"), 14.762,
+                                   0.0005);
+    g_assert_cmpfloat_with_epsilon(cell(csv, "front_back_pct,friedman", "p"), 0.00203, 5e-6);
+}
+
+static void conventions_give_one_result(void) {
+    static const char *const files[][2] = {
+        {HEADER ",response_time_s\nA,m,-45,-30,1.5\nA,m,135,50.5,2\n", ""},
+        {"Pilot\nParticipant;Method;Target (°);Response (°);Response time "
+         "(ms)\nA;m;315;330;1500\nA;m;135;50,5;2000\n",
+         ""},
+        {"who,method,target,az,rt,status\nA,m,45,30,1.5,ok\nA,m,225,−50.5,2,ok\n",
+         "--left-positive --columns participant=WHO,response_deg=az,response_time_s=rt,status="},
+        {"method,target_rad,response_rad,response_time\nm,-0.7854,-0.5236,1.5\nm,2.3562,0.8814,2\n",
+         "--columns participant="},
+        {HEADER ",response_time_s\nA,m,-0.7854,-0.5236,1.5\nA,m,2.3562,0.8814,2\n",
+         "--angles radians"},
+    };
+    const char *clean = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        write_text("trials.csv", files[i][0]);
+        const char *csv = earshot_ok("score trials.csv --by azimuth --format csv %s", files[i][1]);
+        clean = clean ? clean : csv;
+        g_assert_cmpstr(csv, ==, clean);
+    }
+    g_assert_cmpfloat(cell(clean, "-45", "bias_deg"), ==, 15);
+    g_assert_cmpfloat(cell(clean, "135", "response_time_s"), ==, 2);
+}
+
+static void no_row_is_dropped_silently(void) {
+    static const char *const files[][2] = {
+        {HEADER "\nA,m,45,45\nA,m,45,left\n", "line 3, column response_deg: 'left'"},
+        {HEADER "\nA,m,45,999\n", "line 2, column response_deg: 999° is not between"},
+        {HEADER "\nA,m,,45\n", "line 2, column target_deg: the target is missing"},
+        {HEADER "\n,m,45,45\n", "line 2, column participant: the cell is empty"},
+        {HEADER "\nA,m,0.785,0.7\nA,m,3.142,3\n", "look like radians"},
+        {HEADER "\nA,m,45,0.7\nA,m,180,3\n", "column response_deg: no value is over 6.3"},
+        {HEADER "\nP1,m,45,45\np1,m,45,45\n", "differ only in letter case"},
+        {HEADER ",status\nA,m,45,45,ok\n", "--columns status="},
+        {HEADER ",simulated\nA,m,45,45,yes\nB,m,45,45,no\n", "never pooled"},
+        {HEADER " (turns)\nA,m,45,0.5\n", "unit"},
+        {"subject,method,target,response\nA,m,45,45\n", "--columns participant=NAME"},
+        {HEADER "\n", "no answers to score"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        write_text("trials.csv", files[i][0]);
+        earshot_refuses(1, files[i][1], "score trials.csv");
+    }
+    write_text("trials.csv", HEADER "\nA,m,45,NA\nA,m,45,45\nA,m,45,\n");
+    g_autoptr(Outcome) outcome = earshot("score trials.csv --format csv --plot");
+    g_assert_cmpfloat(cell(outcome->out, "m,", "trials"), ==, 1);
+    g_assert_null(strstr(outcome->out, "Judged"));
+    assert_contains(outcome->err, "2 unanswered");
+    assert_contains(outcome->err, "lines 2, 4.");
+    assert_contains(outcome->err, "Judged azimuth");
+}
+
+static void wrong_calls_are_explained(void) {
+    write_text("trials.csv", HEADER "\nA,dnn37,45,45\n");
+    earshot_refuses(2, "--by takes", "score trials.csv --by colour");
+    earshot_refuses(2, "Did you mean 'participant'", "score trials.csv --columns particpant=a");
+    earshot_refuses(2, "Did you mean 'front_back_pct'",
+                    "compare trials.csv --outcome frontback_pct");
+    earshot_refuses(1, "Did you mean 'dnn37'", "score trials.csv --methods dnn73");
+    earshot_refuses(1, "only one method", "compare trials.csv");
+    earshot_refuses(2, ".html", "report trials.csv --out report.pdf");
+}
+
+static void the_input_is_never_overwritten(void) {
+    const char *text = HEADER "\nA,m,45,45\n";
+    write_text("trials.csv", text);
+    g_assert_cmpint(symlink("trials.csv", "link.svg"), ==, 0);
+    earshot_refuses(1, "it is the input", "score trials.csv --out ./trials.csv");
+    earshot_refuses(1, "it is the input", "plot trials.csv --out link.svg");
+    g_autofree char *kept = read_text("trials.csv");
+    g_assert_cmpstr(kept, ==, text);
+
+    earshot_ok("score trials.csv --out scores.tex");
+    g_autofree char *saved = read_text("scores.tex");
+    g_assert_cmpstr(saved, ==, earshot_ok("score trials.csv --format latex"));
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/trial-files/riedel-scores", riedel_scores_match);
+    g_test_add_func("/trial-files/riedel-comparisons", riedel_comparisons_match);
+    g_test_add_func("/trial-files/conventions", conventions_give_one_result);
+    g_test_add_func("/trial-files/faults", no_row_is_dropped_silently);
+    g_test_add_func("/trial-files/wrong-calls", wrong_calls_are_explained);
+    g_test_add_func("/trial-files/input-kept", the_input_is_never_overwritten);
+    return testing_run();
+}

@@ -24,8 +24,8 @@ static void add_spectra(EarSpectra *sum, const Fft *left, const Fft *right, cons
     }
 }
 
+// Both ears hear a mono sound alike.
 static EarSpectra long_term_spectra(const Sound *sound) {
-    g_assert(sound->channels == EAR_COUNT);
     g_autofree double *window = hann_window(WINDOW);
     g_autoptr(Fft) left = fft_new(WINDOW);
     g_autoptr(Fft) right = fft_new(WINDOW);
@@ -33,8 +33,9 @@ static EarSpectra long_term_spectra(const Sound *sound) {
     for (gssize start = -WINDOW / 2; start < (gssize)sound->frames; start += WINDOW / 2) {
         for (gssize i = 0, frame = start; i < WINDOW; i++, frame++) {
             bool inside = frame >= 0 && frame < (gssize)sound->frames;
-            left->samples[i] = inside ? window[i] * sound->samples[2 * frame + EAR_LEFT] : 0;
-            right->samples[i] = inside ? window[i] * sound->samples[2 * frame + EAR_RIGHT] : 0;
+            const float *channels = sound->samples + (inside ? frame : 0) * sound->channels;
+            left->samples[i] = inside ? window[i] * channels[0] : 0;
+            right->samples[i] = inside ? window[i] * channels[sound->channels - 1] : 0;
         }
         fft_forward(left);
         fft_forward(right);
@@ -86,10 +87,6 @@ Cues cues_of_sound(const Sound *sound) {
 Cues *cues_of_hrirs(const HrirSet *hrirs, const Sound *source) {
     g_assert(hrirs->rate_hz == source->rate_hz);
     EarSpectra dry = long_term_spectra(source);
-    double source_power[BINS];
-    for (size_t bin = 0; bin < BINS; bin++)
-        source_power[bin] = dry.power[EAR_LEFT][bin] + dry.power[EAR_RIGHT][bin];
-
     g_autoptr(Fft) left = fft_new(WINDOW);
     g_autoptr(Fft) right = fft_new(WINDOW);
     Cues *cues = g_new(Cues, hrirs->count);
@@ -97,7 +94,7 @@ Cues *cues_of_hrirs(const HrirSet *hrirs, const Sound *source) {
         fft_forward_signal(left, hrir_set_response(hrirs, i, EAR_LEFT), hrirs->taps);
         fft_forward_signal(right, hrir_set_response(hrirs, i, EAR_RIGHT), hrirs->taps);
         EarSpectra spectra = {.bin_hz = dry.bin_hz};
-        add_spectra(&spectra, left, right, source_power);
+        add_spectra(&spectra, left, right, dry.power[EAR_LEFT]);
         cues[i] = cues_of_spectra(&spectra);
     }
     return cues;

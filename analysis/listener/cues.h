@@ -16,7 +16,7 @@ typedef struct {
 // The sound is stereo.
 Cues cues_of_sound(const Sound *sound);
 
-// For each direction, the cues of a sound with the long-term spectrum of `source`, which is stereo
+// For each direction, the cues of a sound with the long-term spectrum of `source`, which is mono
 // and has the rate of the HRIRs. Free them with g_free.
 Cues *cues_of_hrirs(const HrirSet *hrirs, const Sound *source);
 

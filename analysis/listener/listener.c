@@ -1,7 +1,5 @@
 #include "analysis/listener/listener.h"
 
-#include "stimuli/resample.h"
-
 #include <math.h>
 
 const ListenerNoise FITTED_NOISE = {.spectral_db = 7, .motor_deg = 10};
@@ -35,8 +33,7 @@ static size_t next_measured(const HrirSet *ears, double azimuth_deg, int sense, 
 }
 
 Listener *listener_new(const HrirSet *ears, const Sound *familiar) {
-    g_autoptr(HrirSet) resampled = hrir_set_resample(ears, familiar->rate_hz);
-    g_autofree Cues *measured = cues_of_hrirs(resampled, familiar);
+    g_autofree Cues *measured = cues_of_hrirs(ears, familiar);
     Listener *listener = g_new(Listener, 1);
     for (int i = 0; i < TEMPLATES; i++) {
         double before_deg, after_deg;

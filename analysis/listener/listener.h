@@ -15,9 +15,8 @@ extern const ListenerNoise FITTED_NOISE;
 
 typedef struct Listener Listener;
 
-// `ears` holds directions all around the horizontal plane, in any order and at any rate. The
-// listener knows the long-term spectrum of `familiar`: the test's source, in stereo, through no
-// HRTF.
+// `ears` holds directions all around the horizontal plane, in any order. The listener knows the
+// long-term spectrum of `familiar`, the test's mono source, which has the same rate.
 Listener *listener_new(const HrirSet *ears, const Sound *familiar);
 void listener_free(Listener *listener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_free)

@@ -26,12 +26,6 @@ static void panel_free(Panel *panel) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Panel, panel_free)
 
-static Sound *in_both_ears(const Sound *source) {
-    g_autoptr(HrirSet) wire = hrir_set_new(&(Direction){0, 0}, 1, 1, source->rate_hz);
-    wire->samples[EAR_LEFT] = wire->samples[EAR_RIGHT] = 1;
-    return render(source, wire, 0, 0);
-}
-
 static void hear_targets(const HrirSet *ears, const Sound *source, Cues *cues) {
     for (int i = 0; i < TARGETS; i++) {
         size_t index = hrir_set_find(ears, (Direction){TARGETS_DEG[i], 0});
@@ -46,8 +40,7 @@ static Panel *panel_read(size_t half) {
         return NULL;
     g_autoptr(GArray) plane = cipic_horizontal_plane();
     g_autoptr(Database) database = cipic_read(folder, plane, false, NULL);
-    g_autoptr(Sound) noise = pink_bursts(&BURSTS, 0, CIPIC_RATE_HZ);
-    g_autoptr(Sound) familiar = in_both_ears(noise);
+    g_autoptr(Sound) familiar = pink_bursts(&BURSTS, 0, CIPIC_RATE_HZ);
     Panel *panel = g_new0(Panel, 1);
     for (size_t i = half; i < database->count; i += 2, panel->count++) {
         HrirSet *ears = database->subjects[i].hrirs;
@@ -142,8 +135,7 @@ static void cues_follow_the_sound_but_not_its_level(void) {
     hrir_set_response(pair, 0, EAR_LEFT)[24] = 0.5F;
     hrir_set_response(pair, 0, EAR_RIGHT)[0] = 1;
     g_autoptr(Sound) source = pink_bursts(&BURSTS, 1, 48000);
-    g_autoptr(Sound) familiar = in_both_ears(source);
-    g_autofree Cues *expected = cues_of_hrirs(pair, familiar);
+    g_autofree Cues *expected = cues_of_hrirs(pair, source);
     for (int gain_db = -40; gain_db <= 0; gain_db += 40) {
         g_autoptr(Sound) sound = render(source, pair, 0, gain_db);
         Cues cues = cues_of_sound(sound);

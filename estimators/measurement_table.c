@@ -220,10 +220,10 @@ void measurement_table_free(MeasurementTable *table) {
 
 const MeasurementRow *measurement_table_find(const MeasurementTable *table, const char *id,
                                              GError **error) {
-    const MeasurementRow *found = table->rows->len == 1 ? table->rows->pdata[0] : NULL;
+    const MeasurementRow *found = NULL;
     for (guint i = 0; !found && i < table->rows->len; i++) {
         const MeasurementRow *row = table->rows->pdata[i];
-        if (g_strcmp0(row->id, id) == 0)
+        if (table->rows->len == 1 || g_strcmp0(row->id, id) == 0)
             found = row;
     }
     if (!found)

@@ -18,13 +18,20 @@ void trial_set_free(TrialSet *set) {
     g_free(set);
 }
 
+// Trials mostly come in runs of one participant, and comparing is quicker than hashing.
+static const char *intern(TrialSet *set, const char *name, const char *previous) {
+    return previous && g_str_equal(name, previous) ? previous
+                                                   : g_string_chunk_insert_const(set->names, name);
+}
+
 void trial_set_add(TrialSet *set, const Trial *trial) {
     if (set->count == set->capacity) {
         set->capacity = MAX(2 * set->capacity, 256);
         set->items = g_renew(Trial, set->items, set->capacity);
     }
+    const Trial *previous = set->count > 0 ? &set->items[set->count - 1] : &(Trial){0};
     Trial *copy = &set->items[set->count++];
     *copy = *trial;
-    copy->participant = g_string_chunk_insert_const(set->names, trial->participant);
-    copy->method = g_string_chunk_insert_const(set->names, trial->method);
+    copy->participant = intern(set, trial->participant, previous->participant);
+    copy->method = intern(set, trial->method, previous->method);
 }

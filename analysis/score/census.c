@@ -9,6 +9,7 @@ Census *census_new(const TrialSet *trials) {
     census->listeners = g_hash_table_new(g_str_hash, g_str_equal);
     census->unfinished = g_hash_table_new(NULL, NULL);
     census->excluded_listeners = g_hash_table_new(NULL, NULL);
+    const char *last_listener = NULL;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
         char *participant = (char *)trial->participant;
         if (trial->excluded) {
@@ -19,7 +20,9 @@ Census *census_new(const TrialSet *trials) {
         } else {
             census->scored++;
             census->elevated += trial->target.elevation_deg != 0;
-            g_hash_table_add(census->listeners, participant);
+            if (participant != last_listener)
+                g_hash_table_add(census->listeners, participant);
+            last_listener = participant;
             if (trial->unfinished)
                 g_hash_table_add(census->unfinished, participant);
         }

@@ -23,11 +23,22 @@ void row_scanner_free(RowScanner *scanner) {
     g_free(scanner);
 }
 
+static bool read_block(RowScanner *scanner) {
+    size_t size = fread(scanner->block, 1, SCANNER_BLOCK_BYTES, scanner->stream);
+    scanner->block[size] = '\0';
+    scanner->next = scanner->block;
+    scanner->block_end = scanner->block + size;
+    return size > 0;
+}
+
+static inline bool has_more(RowScanner *scanner) {
+    return scanner->next < scanner->block_end || read_block(scanner);
+}
+
 void row_scanner_start(RowScanner *scanner, char separator) {
-    char start[sizeof BYTE_ORDER_MARK] = "";
     rewind(scanner->stream);
-    if (!fgets(start, sizeof start, scanner->stream) || strcmp(start, BYTE_ORDER_MARK) != 0)
-        rewind(scanner->stream);
+    if (read_block(scanner) && g_str_has_prefix(scanner->block, BYTE_ORDER_MARK))
+        scanner->next += strlen(BYTE_ORDER_MARK);
     g_clear_error(&scanner->failure);
     scanner->separator = separator;
     scanner->next_line = 1;
@@ -43,11 +54,10 @@ bool row_scanner_fail(RowScanner *scanner, const char *format, ...) {
 
 // The next byte, with every kind of line end as '\n'.
 static inline int next_byte(RowScanner *scanner) {
-    int byte = getc_unlocked(scanner->stream);
-    if (G_UNLIKELY(byte == '\r')) {
-        int following = getc_unlocked(scanner->stream);
-        if (following != '\n')
-            ungetc(following, scanner->stream);
+    int byte = has_more(scanner) ? (unsigned char)*scanner->next++ : EOF;
+    if (byte == '\r') {
+        if (has_more(scanner) && *scanner->next == '\n')
+            scanner->next++;
         byte = '\n';
     }
     scanner->next_line += byte == '\n';
@@ -75,7 +85,17 @@ typedef struct {
     char *end;  // of the row's text so far
     int ending; // the byte that ended the cell
     bool open_quote;
+    bool needs_validating; // the cell may hold more than printable ASCII
 } Progress;
+
+// The quick way through most of a file: printable ASCII, as far as the block goes.
+static char *copy_plain_bytes(RowScanner *scanner, char *end) {
+    const char *next = scanner->next, separator = scanner->separator;
+    while ((signed char)*next >= ' ' && *next != separator)
+        *end++ = *next++;
+    scanner->next = next;
+    return end;
+}
 
 // Copies one cell's bytes to the row's text, or as many as fit.
 static void copy_cell(RowScanner *scanner, Progress *progress) {
@@ -84,6 +104,7 @@ static void copy_cell(RowScanner *scanner, Progress *progress) {
     int separator = (unsigned char)scanner->separator, byte = next_byte(scanner);
     while (byte == ' ')
         byte = next_byte(scanner);
+    progress->needs_validating = byte == '"';
     if (byte == '"') {
         progress->open_quote = true;
         while (end < limit && (byte = next_byte(scanner)) != EOF) {
@@ -98,17 +119,13 @@ static void copy_cell(RowScanner *scanner, Progress *progress) {
         progress->open_quote |= !ends_cell && memchr(progress->end, '\n', end - progress->end);
     }
     for (; byte != separator && byte != '\n' && byte != EOF && end < limit;
-         byte = next_byte(scanner))
+         byte = next_byte(scanner)) {
+        progress->needs_validating |= byte == 0 || byte > 0x7F;
         *end++ = (char)byte;
+        end = copy_plain_bytes(scanner, end);
+    }
     progress->end = end;
     progress->ending = byte;
-}
-
-static bool is_utf8(const char *start, const char *end) {
-    // Most cells are ASCII, which is quicker to recognise here.
-    while (start < end && (signed char)*start > 0)
-        start++;
-    return start == end || g_utf8_validate_len(start, end - start, NULL);
 }
 
 static bool scan_row(RowScanner *scanner, bool *is_blank) {
@@ -119,7 +136,8 @@ static bool scan_row(RowScanner *scanner, bool *is_blank) {
         char *start = progress.end;
         copy_cell(scanner, &progress);
         bool too_long = progress.end >= scanner->text + ROW_MOST_BYTES;
-        if (!is_utf8(start, progress.end))
+        if (progress.needs_validating && !too_long &&
+            !g_utf8_validate_len(start, progress.end - start, NULL))
             return row_scanner_fail(
                 scanner, "this is not UTF-8 text, but a workbook or text in another encoding. Open "
                          "it in a spreadsheet and save it as \"CSV UTF-8\"");
@@ -137,11 +155,10 @@ static bool scan_row(RowScanner *scanner, bool *is_blank) {
 
 bool row_scanner_next(RowScanner *scanner) {
     bool is_blank = true;
-    while (is_blank && !scanner->failure && !feof_unlocked(scanner->stream)) {
+    while (is_blank && !scanner->failure && has_more(scanner))
         if (!scan_row(scanner, &is_blank))
             return false;
-        if (ferror_unlocked(scanner->stream))
-            return row_scanner_fail(scanner, "%s", g_strerror(errno));
-    }
+    if (!scanner->failure && ferror_unlocked(scanner->stream))
+        return row_scanner_fail(scanner, "%s", g_strerror(errno));
     return !is_blank;
 }

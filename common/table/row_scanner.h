@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { ROW_MOST_BYTES = 1000 * 1000, ROW_MOST_CELLS = 2000 };
+enum { ROW_MOST_BYTES = 1000 * 1000, ROW_MOST_CELLS = 2000, SCANNER_BLOCK_BYTES = 1 << 16 };
 
 typedef struct {
     char *path;
@@ -13,9 +13,11 @@ typedef struct {
     char separator;
     size_t line, next_line; // where this row starts, and the next one
     size_t cell_count;
-    char *cells[ROW_MOST_CELLS]; // unquoted and trimmed
-    GError *failure;             // why the rows ended early
-    char text[ROW_MOST_BYTES + 1];
+    char *cells[ROW_MOST_CELLS];         // unquoted and trimmed
+    GError *failure;                     // why the rows ended early
+    const char *next, *block_end;        // the part of the block that is still to be scanned
+    char block[SCANNER_BLOCK_BYTES + 1]; // followed by a NUL
+    char text[ROW_MOST_BYTES + SCANNER_BLOCK_BYTES + 1];
 } RowScanner;
 
 RowScanner *row_scanner_open(const char *path, GError **error);

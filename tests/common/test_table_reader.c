@@ -1,9 +1,10 @@
 #include "common/random.h"
 #include "common/table/cell_text.h"
+#include "common/table/row_scanner.h"
 #include "common/table_reader.h"
 #include "tests/support/testing.h"
 
-#include <stdio.h>
+#include <string.h>
 
 enum { ID, WIDTH, FIELD_COUNT };
 
@@ -104,6 +105,19 @@ static void other_encodings_get_advice(void) {
     }
 }
 
+// The file is read in blocks, which may end anywhere in a row.
+static void blocks_leave_no_seams(void) {
+    for (size_t padding = SCANNER_BLOCK_BYTES - 40; padding <= SCANNER_BLOCK_BYTES - 15;
+         padding++) {
+        g_autofree char *title = g_strnfill(padding, '.');
+        g_autofree char *text =
+            g_strconcat(title, "\r\nid,head_width\r\n\"é\"\"\",14.5\r\nñB,x", NULL);
+        assert_refused(text, "line 4, column head_width: 'x'");
+        text[strlen(text) - 1] = '2';
+        assert_reads(text, "é\"=14.5 ñB=2 ");
+    }
+}
+
 static void limits_are_stated(void) {
     g_autofree char *commas = g_strnfill(2000, ','), *long_cell = g_strnfill(1000001, 'x');
     g_autofree char *wide = g_strconcat("id,head_width\nA", commas, NULL);
@@ -147,6 +161,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/table-reader/thousands", thousands_are_never_guessed);
     g_test_add_func("/table-reader/faults", faults_are_named_by_line);
     g_test_add_func("/table-reader/encodings", other_encodings_get_advice);
+    g_test_add_func("/table-reader/blocks", blocks_leave_no_seams);
     g_test_add_func("/table-reader/limits", limits_are_stated);
     g_test_add_func("/table-reader/units", headings_show_their_units);
     g_test_add_func("/table-reader/numbers", numbers_round_as_strtod_does);

@@ -1,0 +1,91 @@
+"""The work of `earshot score TRIALS.csv --format csv` with pandas: peer_score.py TRIALS.csv.
+
+It gives the same scores and intervals by method, but checks nothing in the file.
+"""
+
+import sys
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+RATES = ["within_15", "within_30", "front_back", "hemifield", "front_to_back", "back_to_front"]
+MEANS = {"abs_error": "deg", "lateral_error": "deg", "response_time": "s"}
+TYPES = {
+    "participant": "category",
+    "method": "category",
+    "target_deg": "float64",
+    "response_deg": "float64",
+    "response_time_s": "float64",
+}
+
+
+def wrap(angle_deg: np.ndarray) -> np.ndarray:
+    return angle_deg - 360 * np.ceil((angle_deg - 180) / 360)
+
+
+def lateral(angle_deg: np.ndarray) -> np.ndarray:
+    return np.where(np.abs(angle_deg) <= 90, angle_deg, np.copysign(180, angle_deg) - angle_deg)
+
+
+def score_trials(trials: pd.DataFrame) -> pd.DataFrame:
+    target, response = wrap(trials.target_deg.to_numpy()), wrap(trials.response_deg.to_numpy())
+    error = wrap(response - target)
+    size = np.abs(error)
+    ahead = 90 - np.abs(target)
+    reversal = ahead * (90 - np.abs(response)) < 0
+    lateral_error = lateral(response) - lateral(target)
+    values = {
+        "within_15": size <= 15,
+        "within_30": size <= 30,
+        "front_back": (size > 30) & (np.abs(wrap(response + target - 180)) <= 30),
+        "hemifield": np.where(np.abs(ahead) > 15, reversal, np.nan),
+        "front_to_back": np.where(ahead > 15, reversal, np.nan),
+        "back_to_front": np.where(ahead < -15, reversal, np.nan),
+        "abs_error": size,
+        "lateral_error": np.abs(lateral_error),
+        "lateral_square": lateral_error**2,
+        "sine": np.sin(np.radians(error)),
+        "cosine": np.cos(np.radians(error)),
+        "response_time": trials.get("response_time_s", np.nan),
+    }
+    return pd.DataFrame(values, copy=False)
+
+
+def summarise(sums: pd.DataFrame, counts: pd.DataFrame) -> dict[str, float]:
+    """One method's row, from each listener's sums and numbers of trials."""
+    listeners, trials = len(sums), counts.sum()
+    mean = sums.sum() / trials
+    variance = ((sums - mean * counts) ** 2).sum() / trials**2 * listeners / (listeners - 1)
+    quantile = stdtrit(listeners - 1, 0.975)
+    row = {"trials": trials.within_15}
+    for name in RATES:
+        rate = mean[name]
+        prior = quantile**2 / np.fmin(rate * (1 - rate) / variance[name], trials[name])
+        reach = np.sqrt(prior * rate * (1 - rate) + prior**2 / 4)
+        row[f"{name}_pct"] = 100 * rate
+        row[f"{name}_count"] = sums[name].sum()
+        row[f"{name}_low_pct"] = 100 * (rate + prior / 2 - reach) / (1 + prior)
+        row[f"{name}_high_pct"] = 100 * (rate + prior / 2 + reach) / (1 + prior)
+    for name, unit in MEANS.items():
+        reach = quantile * np.sqrt(variance[name])
+        row[f"{name}_{unit}"] = mean[name]
+        row[f"{name}_low_{unit}"] = max(mean[name] - reach, 0)
+        row[f"{name}_high_{unit}"] = mean[name] + reach
+    row["lateral_rms_deg"] = np.sqrt(mean.lateral_square)
+    row["bias_deg"] = np.degrees(np.arctan2(mean.sine, mean.cosine))
+    row["spread_deg"] = np.degrees(np.sqrt(-2 * np.log(np.hypot(mean.sine, mean.cosine))))
+    return row
+
+
+def main() -> None:
+    trials = pd.read_csv(sys.argv[1], usecols=lambda name: name in TYPES, dtype=TYPES)
+    listeners = score_trials(trials).groupby([trials.method, trials.participant], observed=True)
+    sums, counts = listeners.sum(), listeners.count()
+    rows = {name: summarise(sums.loc[name], counts.loc[name]) for name in sums.index.levels[0]}
+    table = pd.DataFrame.from_dict(rows, orient="index")
+    table.to_csv(sys.stdout, index_label="method", float_format="%.4f")
+
+
+if __name__ == "__main__":
+    main()

@@ -19,11 +19,17 @@ static double log_spectral_distance(const float *measured, const float *estimate
     return sqrt(sum / count);
 }
 
-Distance distance_between(const float *measured, const float *estimated, Band band) {
+Distance distance_between(const float *measured, const float *estimated, bool in_minimum_phase,
+                          Band band) {
+    float undelayed[CIPIC_TAPS];
+    if (in_minimum_phase)
+        minimum_phase(measured, CIPIC_TAPS, undelayed);
+    const float *waveform = in_minimum_phase ? undelayed : measured;
+
     double error_energy = 0, measured_energy = 0, estimated_energy = 0;
     for (size_t i = 0; i < CIPIC_TAPS; i++) {
-        error_energy += pow(measured[i] - estimated[i], 2);
-        measured_energy += pow(measured[i], 2);
+        error_energy += pow(waveform[i] - estimated[i], 2);
+        measured_energy += pow(waveform[i], 2);
         estimated_energy += pow(estimated[i], 2);
     }
     return (Distance){

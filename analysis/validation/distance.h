@@ -1,6 +1,7 @@
 // How far an estimated impulse response is from the measured one.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -18,5 +19,7 @@ typedef struct {
     double lowest_hz, highest_hz;
 } Band;
 
-// For responses of CIPIC's length and rate. Leaves the ITD error NaN.
-Distance distance_between(const float *measured, const float *estimated, Band band);
+// For responses of CIPIC's length and rate. An estimate in minimum phase has its waveform compared
+// with the minimum-phase form of the measured one. Leaves the ITD error NaN.
+Distance distance_between(const float *measured, const float *estimated, bool in_minimum_phase,
+                          Band band);

@@ -2,10 +2,8 @@
 
 #include "common/parallel.h"
 #include "stimuli/interaural.h"
-#include "stimuli/spectrum.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     Evaluation *evaluation;
@@ -54,12 +52,10 @@ static bool evaluate_subject(size_t index, void *context, GError **error) {
         double itd_error_s =
             has_pairs ? hrir_itd_s(heard, d) - hrir_itd_s(subject->hrirs, place) : NAN;
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-            float measured[CIPIC_TAPS];
-            memcpy(measured, hrir_set_response(subject->hrirs, place, ear), sizeof measured);
-            if (is_minimum_phase)
-                minimum_phase(measured, CIPIC_TAPS, measured);
+            const float *measured = hrir_set_response(subject->hrirs, place, ear);
             Distance *distance = distance_at(evaluation, index, d, ear);
-            *distance = distance_between(measured, hrir_set_response(compared, d, ear), job->band);
+            *distance = distance_between(measured, hrir_set_response(compared, d, ear),
+                                         is_minimum_phase, job->band);
             distance->itd_error_us = isnan(distance->lsd_db) ? NAN : 1e6 * fabs(itd_error_s);
         }
     }

@@ -12,8 +12,8 @@ typedef struct {
     Distance *distances; // [subject][the syllabus's direction][ear]
 } Evaluation;
 
-// Takes over the folds, in which the method is trained. A minimum-phase method is compared with the
-// minimum-phase form of each measured response, before its ITD is restored.
+// Takes over the folds, in which the method is trained. A minimum-phase method is compared before
+// its ITD is restored.
 Evaluation *evaluation_new(const Cohort *cohort, Folds *folds, const Method *method, Band band,
                            unsigned jobs, GError **error);
 void evaluation_free(Evaluation *evaluation);

@@ -96,7 +96,7 @@ static double change_db(const char *method, Person one, Person other) {
     for (size_t i = 0; i < SIDES * EAR_COUNT; i++) {
         Distance distance =
             distance_between(before->samples + i * CIPIC_TAPS, after->samples + i * CIPIC_TAPS,
-                             (Band){USUAL_FFT_SIZE, 200, 16000});
+                             false, (Band){USUAL_FFT_SIZE, 200, 16000});
         mean_db += distance.lsd_db / (SIDES * EAR_COUNT);
     }
     g_test_message("%s changes by %.2f dB", method, mean_db);

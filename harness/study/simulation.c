@@ -1,6 +1,7 @@
 #include "harness/study/simulation.h"
 
 #include "analysis/validation/folds.h"
+#include "harness/study/planning/inputs.h"
 #include "harness/study/simulated_sitting.h"
 
 static char *find_kemar(GError **error) {
@@ -49,6 +50,16 @@ typedef struct {
     const Folds *folds;
 } Subjects;
 
+static HrirSet *ears_at(const HrirSet *plane, const GArray *directions) {
+    HrirSet *set = hrir_set_new((const Direction *)directions->data, directions->len, plane->taps,
+                                plane->rate_hz);
+    for (size_t i = 0; i < set->count; i++)
+        memcpy(hrir_set_response(set, i, EAR_LEFT),
+               hrir_set_response(plane, hrir_set_find(plane, set->directions[i]), EAR_LEFT),
+               EAR_COUNT * set->taps * sizeof(float));
+    return set;
+}
+
 static bool visit_subject(Study *study, size_t index, const void *listeners, size_t *trials,
                           GError **error) {
     const Subjects *subjects = listeners;
@@ -62,8 +73,8 @@ static bool visit_subject(Study *study, size_t index, const void *listeners, siz
         g_ptr_array_add(models, model);
     }
     g_autofree char *id = g_strdup_printf("cipic-%03d", subject->id);
-    SittingOptions options = {.models = (const Model *const *)models->pdata,
-                              .measured = subject->hrirs};
+    g_autoptr(HrirSet) measured = ears_at(subject->hrirs, subjects->cohort->syllabus.directions);
+    SittingOptions options = {.models = (const Model *const *)models->pdata, .measured = measured};
     return study_enrol(study, &(Enrolment){.id = id, .person = &subject->person}, error) &&
            simulate_sittings(study, id, subject->hrirs, &options, trials, error);
 }
@@ -100,8 +111,25 @@ static bool visit_enrolment(Study *study, size_t index, const void *listeners, s
            simulate_sittings(study, enrolment->id, ears, NULL, trials, error);
 }
 
+static bool check_listener(const Protocol *protocol, const Enrolment *listener, GError **error) {
+    if (!listener->sofa)
+        return fail(error, "%s has no ears: name a SOFA file in the column sofa", listener->id);
+    if (!listener->person && needed_measurements(protocol))
+        return fail(error,
+                    "the protocol's methods need measurements, which %s does not hold. Give "
+                    "--listeners a table with both, or use --database",
+                    listener->sofa);
+    return true;
+}
+
 bool simulate_enrolments(Study *original, const char *folder, const Enrolment *enrolments,
                          size_t count, SimulationSize *size, GError **error) {
+    const Protocol *protocol = study_protocol(original, error);
+    if (!protocol)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!check_listener(protocol, &enrolments[i], error))
+            return false;
     *size = (SimulationSize){.listeners = count};
     return fill_new_study(original, folder, visit_enrolment, enrolments, size, error);
 }

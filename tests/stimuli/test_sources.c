@@ -66,6 +66,8 @@ static void bursts_have_gaps_and_ramps_and_follow_the_seed(void) {
     g_assert_cmpfloat(first->samples[2000], !=, first->samples[6615 + 2000]);
     for (int i = 4410 - 10; i < 6615 + 10; i++)
         assert_near(first->samples[i], 0, i < 4410 || i >= 6615 ? 1e-3 : 0);
+    // Studies store only the seed, so the noise that it gives must never change.
+    assert_near(first->samples[2000], -0.0280312, 1e-6);
     assert_near(first->samples[0], 0, 0);
     assert_near(first->samples[17639], 0, 0);
 }

@@ -1,0 +1,168 @@
+#include "estimators/cipic.h"
+#include "harness/study/simulation.h"
+#include "stimuli/sound_file.h"
+#include "stimuli/source.h"
+#include "tests/support/testing.h"
+
+#include <sqlite3.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close_v2)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+// Stands on the query's first row.
+static sqlite3_stmt *first_row(const char *study, const char *sql) {
+    g_autofree char *path = g_build_filename(study, "study.db", NULL);
+    g_autoptr(sqlite3) database = NULL;
+    sqlite3_stmt *row;
+    g_assert_cmpint(sqlite3_open_v2(path, &database, SQLITE_OPEN_READONLY, NULL), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_prepare_v2(database, sql, -1, &row, NULL), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_step(row), ==, SQLITE_ROW);
+    return row;
+}
+
+static double over_scored(const char *study, const char *aggregate, const char *method) {
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT %s FROM responses WHERE status = 'scored' AND method = '%s'", aggregate, method);
+    g_autoptr(sqlite3_stmt) row = first_row(study, sql);
+    return sqlite3_column_double(row, 0);
+}
+
+static const char WITHIN_30[] = "avg(abs(response_deg - target_deg) NOT BETWEEN 31 AND 329)";
+
+// With a fixed seed, so that the scores are the same on every run.
+static void init_study(const char *study, const char *protocol) {
+    write_text("plan.ini", protocol);
+    earshot_ok("init %s --protocol plan.ini", study);
+    g_autofree char *path = g_build_filename(study, "study.db", NULL);
+    g_autoptr(sqlite3) database = NULL;
+    g_assert_cmpint(sqlite3_open(path, &database), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_exec(database, "UPDATE study SET seed = 1", NULL, NULL, NULL), ==,
+                    SQLITE_OK);
+}
+
+static char *fingerprint(const char *path) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+}
+
+// Subjects 3, 10, 18 and 20 in two folds: 3's average must be that of 10 and 20 alone.
+static void assert_average_lacks_the_listener(const char *study, const char *cipic) {
+    g_autoptr(GArray) ahead = g_array_new(FALSE, FALSE, sizeof(Direction));
+    g_array_append_vals(ahead, &(Direction){0, 0}, 1);
+    g_autoptr(Database) database = cipic_read(cipic, ahead, false, NULL);
+    float expected[CIPIC_TAPS] = {0};
+    for (size_t i = 0; i < database->count; i++)
+        if (database->subjects[i].id == 10 || database->subjects[i].id == 20)
+            for (size_t tap = 0; tap < CIPIC_TAPS; tap++)
+                expected[tap] += database->subjects[i].hrirs->samples[tap] / 2;
+
+    g_autoptr(sqlite3_stmt) row =
+        first_row(study, "SELECT left_samples FROM hrirs WHERE participant = "
+                         "'cipic-003' AND method = 'average' AND target_deg = 0");
+    float stored[CIPIC_TAPS];
+    g_assert_cmpuint(sqlite3_column_bytes(row, 0), ==, sizeof stored);
+    memcpy(stored, sqlite3_column_blob(row, 0), sizeof stored);
+    for (size_t tap = 0; tap < CIPIC_TAPS; tap++)
+        g_assert_cmpfloat_with_epsilon(stored[tap], expected[tap], 1e-3);
+}
+
+static void subjects_take_a_copy_of_the_study(void) {
+    const char *cipic = data_path("cipic");
+    if (!cipic)
+        return;
+    init_study("pilot", "[design]\nmethods = average, measured\nrepetitions = 1\nsittings = 2\n");
+    g_autofree char *before = fingerprint("pilot/study.db");
+    earshot_ok("simulate pilot --database '%s' --subjects 3,10,18,20 --folds 2 --out virtual",
+               cipic);
+    g_autofree char *after = fingerprint("pilot/study.db");
+    g_assert_cmpstr(before, ==, after);
+
+    g_assert_cmpfloat(over_scored("virtual", "sum(answered_by = 'model')", "average"), ==,
+                      4 * 8 * 2);
+    g_assert_cmpfloat(over_scored("virtual", WITHIN_30, "measured"), >, 0.75);
+    assert_average_lacks_the_listener("virtual", cipic);
+    assert_contains(earshot_ok("score virtual"), "SIMULATED");
+    earshot_refuses(1, "already exists", "simulate pilot --database '%s' --out virtual", cipic);
+}
+
+static void any_ears_can_listen_and_answers_repeat(void) {
+    const char *sofa = data_path("sofa/pp1_HRIRs_measured.sofa");
+    if (!sofa)
+        return;
+    init_study("own", "[design]\nmethods = measured\nrepetitions = 4\n");
+    earshot_ok("simulate own --sofa '%s' --out once", sofa);
+    g_assert_cmpfloat(over_scored("once", WITHIN_30, "measured"), >, 0.7);
+
+    g_autofree char *table = g_strdup_printf("id,x1,sofa\nvirtual,15,%s\n", sofa);
+    write_text("listeners.csv", table);
+    earshot_ok("simulate own --listeners listeners.csv --out again");
+    const char *digest = "sum(response_deg * trial)";
+    g_assert_cmpfloat(over_scored("once", digest, "measured"), ==,
+                      over_scored("again", digest, "measured"));
+}
+
+// A listener who took the source to be flat would hear its notches as a direction.
+static void the_listener_knows_the_source_and_the_equaliser(void) {
+    const char *sofa = data_path("sofa/subject_003.sofa");
+    if (!sofa)
+        return;
+    g_autoptr(Sound) source = pink_bursts(&(Bursts){1, 0.3, 0, 0}, 1, 44100);
+    for (size_t i = 0; i + 7 < source->frames; i++)
+        source->samples[i] += 0.9F * source->samples[i + 7];
+    g_assert_true(sound_write("comb.wav", source, NULL));
+    g_autoptr(Sound) filter = sound_new(12, 1, 44100);
+    filter->samples[0] = 0.5F;
+    filter->samples[11] = 0.45F;
+    g_assert_true(sound_write("filter.wav", filter, NULL));
+
+    init_study("coloured", "[design]\nmethods = measured\nrepetitions = 4\n"
+                           "[stimulus]\nsource = comb.wav\nequalisation = filter.wav\n");
+    earshot_ok("simulate coloured --sofa '%s' --out heard", sofa);
+    g_assert_cmpfloat(over_scored("heard", WITHIN_30, "measured"), >, 0.75);
+}
+
+static Study *study_with_one_participant(const char *folder, bool simulated) {
+    write_text("plan.ini", "[design]\nmethods = average\nazimuths = -80, 80\nrepetitions = 4\n");
+    Study *study =
+        study_create(folder, &(StudyRecipe){.protocol = "plan.ini", .simulated = simulated}, NULL);
+    g_assert_true(study_enrol(study, &(Enrolment){.id = "P01"}, NULL));
+    return study;
+}
+
+static void kemar_answers_only_in_a_simulated_study(void) {
+    GError *error = NULL;
+    g_autoptr(Study) demo = study_with_one_participant("demo", true);
+    study_answer_simulated(demo, "P01", &error);
+    g_assert_no_error(error);
+    g_assert_cmpfloat(over_scored("demo", "sum(response_deg * target_deg > 0)", "average"), ==, 8);
+
+    g_autoptr(Study) people = study_with_one_participant("people", false);
+    g_assert_false(study_answer_simulated(people, "P01", &error));
+    assert_fails_with(error, "simulated");
+}
+
+static void a_refusal_leaves_nothing(void) {
+    earshot_ok("init usual");
+    write_text("bad.sofa", "no ears");
+    write_text("earless.csv", "id,x1\nA,15\n");
+    write_text("damaged.csv", "id,x1,sofa\nA,15,bad.sofa\n");
+    earshot_refuses(2, "one of --database", "simulate usual --out new");
+    earshot_refuses(2, "only with --database",
+                    "simulate usual --sofa bad.sofa --folds 3 --out new");
+    earshot_refuses(1, "nowhere", "simulate usual --database nowhere --out new");
+    earshot_refuses(1, "need measurements", "simulate usual --sofa bad.sofa --out new");
+    earshot_refuses(1, "A has no ears", "simulate usual --listeners earless.csv --out new");
+    earshot_refuses(1, "bad.sofa", "simulate usual --listeners damaged.csv --out new");
+    g_assert_false(g_file_test("new", G_FILE_TEST_EXISTS));
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/simulate/subjects", subjects_take_a_copy_of_the_study);
+    g_test_add_func("/simulate/sofa", any_ears_can_listen_and_answers_repeat);
+    g_test_add_func("/simulate/coloured", the_listener_knows_the_source_and_the_equaliser);
+    g_test_add_func("/simulate/kemar", kemar_answers_only_in_a_simulated_study);
+    g_test_add_func("/simulate/refusals", a_refusal_leaves_nothing);
+    return testing_run();
+}

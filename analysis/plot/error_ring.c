@@ -124,8 +124,8 @@ Canvas *draw_error_ring(const Drawing *drawing) {
         grid_title(canvas, &grid, panel, drawing->panels->titles[panel]);
     }
     Point foot = {all.left + all.width / 2, all.top + all.height + 4};
-    canvas_text(canvas, foot, centred, "Mean absolute error (°) at each target, with");
+    canvas_text(canvas, foot, centred, "Mean absolute error (°), from 0 at the innermost ring");
     canvas_text(canvas, (Point){foot.x, foot.y + LINE_PT}, centred,
-                "its 95% interval, cut at the outer ring");
+                "Bars: 95% intervals, cut at the outermost ring");
     return canvas;
 }

@@ -45,14 +45,18 @@ static char *hrtf_paragraph(const Results *results, const Groups *methods) {
     return g_string_free(text, FALSE);
 }
 
-static char *analysis_paragraph(const Results *results) {
+static char *analysis_paragraph(const Results *results, const Groups *methods) {
     GString *text = g_string_new(
         "Answers were scored with Earshot " EARSHOT_VERSION ". The error is the response minus the "
         "target. Following Lee and Kim (2018), a front/back confusion is an error over 30° with a "
-        "response within 30° of the target's mirror image. With several listeners, 95% intervals "
-        "are over listeners. Conditions were compared by Friedman's test, and in pairs by "
-        "sign-flip "
-        "tests on the listeners' differences, with Holm's correction. ");
+        "response within 30° of the target's mirror image. ");
+    bool several_listeners = false;
+    for (size_t i = 0; i < methods->count; i++)
+        several_listeners |= methods->items[i].listener_count > 1;
+    put(text, "The 95%% intervals are over %s. ", several_listeners ? "listeners" : "trials");
+    if (several_listeners && methods->count > 1)
+        put(text, "Conditions were compared by Friedman's test, and in pairs by sign-flip tests on "
+                  "the listeners' differences, with Holm's correction. ");
     if (results->primary_score)
         put(text, "The protocol named %s as the primary score. ", results->primary_score);
     const GArray *pairs = results->planned_pairs;
@@ -69,6 +73,6 @@ GPtrArray *methods_paragraphs(const Results *results) {
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(paragraphs, test_paragraph(results, methods));
     g_ptr_array_add(paragraphs, hrtf_paragraph(results, methods));
-    g_ptr_array_add(paragraphs, analysis_paragraph(results));
+    g_ptr_array_add(paragraphs, analysis_paragraph(results, methods));
     return paragraphs;
 }

@@ -1,6 +1,7 @@
 // How the test was run.
 #include "analysis/report/prose.h"
 #include "analysis/score/census.h"
+#include "common/answer.h"
 
 #include <math.h>
 
@@ -85,7 +86,11 @@ static void put_equipment(GString *text, GPtrArray *const *facts) {
     put_list(text, "Sound was played through ", facts[FACT_DEVICE], "");
     put_list(text, " at ", facts[FACT_SAMPLE_RATE_HZ], " Hz");
     put(text, "%s", facts[FACT_DEVICE]->len > 0 ? ". " : "");
-    put_list(text, "The level, in dB SPL, was ", facts[FACT_LEVEL_DB_SPL], ". ");
+    const GPtrArray *levels = facts[FACT_LEVEL_DB_SPL];
+    if (levels->len == 1 && g_str_equal(levels->pdata[0], "uncalibrated"))
+        put(text, "The level was not calibrated. ");
+    else
+        put_list(text, "The level, in dB SPL, was ", levels, ". ");
 }
 
 char *test_paragraph(const Results *results, const Groups *methods) {
@@ -102,6 +107,9 @@ char *test_paragraph(const Results *results, const Groups *methods) {
             if (g_array_index(results->procedures, Procedure, k).protocol_version == version)
                 put_procedure(text, &g_array_index(results->procedures, Procedure, k), simulated);
     }
+    if (groups_have(methods, SCORE_RATING) && results->procedures->len > 0)
+        put(text, "Listeners also rated how far outside the head each sound was, from %d to %d. ",
+            LOWEST_RATING, HIGHEST_RATING);
     if (!simulated)
         put_equipment(text, results->facts);
     put_list(text, "The test was run with Earshot ", results->facts[FACT_PROGRAM_VERSION], ". ");

@@ -29,7 +29,8 @@ static GHashTable *gather_records(const TrialSet *trials) {
             g_hash_table_insert(records, (char *)trial->participant, record);
         }
         record->trials[MIN(trial->status, TRIAL_SPOILED)]++;
-        record->replays += trial->replays;
+        // A correction repeats the count of the answer that it supersedes.
+        record->replays += trial->status == TRIAL_SUPERSEDED ? 0 : trial->replays;
         record->unfinished |= trial->unfinished;
         record->excluded |= trial->excluded;
     }

@@ -146,6 +146,13 @@ void groups_free(Groups *groups) {
     g_free(groups);
 }
 
+bool groups_have(const Groups *groups, Score score) {
+    for (size_t i = 0; i < groups->count; i++)
+        if (groups->items[i].total.trials[score] > 0)
+            return true;
+    return false;
+}
+
 static Interval interval_over_trials(const Tally *tally, Score score) {
     double sum = tally->sums[score], count = tally->trials[score];
     if (score_facts(score)->kind == KIND_RATE)

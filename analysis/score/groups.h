@@ -52,5 +52,8 @@ Groups *groups_new(const TrialSet *trials, Grouping grouping);
 void groups_free(Groups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)
 
+// Whether the score applies to any trial.
+bool groups_have(const Groups *groups, Score score);
+
 // In the score's unit: over listeners, or over trials if there is one listener or `pooled` is set.
 Interval group_interval(const Group *group, Score score, bool pooled);

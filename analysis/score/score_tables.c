@@ -19,13 +19,6 @@ static void add_plain(Columns *columns, Part part) {
     columns->items[columns->count++] = (ScoreColumn){.part = part};
 }
 
-static bool any_has(const Groups *groups, Score score) {
-    for (size_t i = 0; i < groups->count; i++)
-        if (groups->items[i].total.trials[score] > 0)
-            return true;
-    return false;
-}
-
 static bool any_unfinished(const Groups *groups) {
     for (size_t i = 0; i < groups->listeners->len; i++)
         if (((const Listener *)groups->listeners->pdata[i])->unfinished)
@@ -96,7 +89,7 @@ static Table *reversal_table(const ScoreStyle *style) {
 static Table *value_table(const char *title, const ScoreStyle *style, Score first, Score last) {
     Columns columns = {0};
     for (Score score = first; score <= last; score++)
-        if (score != SCORE_LATERAL_RMS && any_has(style->groups, score))
+        if (score != SCORE_LATERAL_RMS && groups_have(style->groups, score))
             add(&columns, PART_VALUE, score);
     return columns.count > 0 ? reading_table(title, style, &columns) : NULL;
 }
@@ -134,7 +127,7 @@ static void note_rules(Table *table, const TrialSet *trials) {
 static void add_reading_tables(GPtrArray *tables, const ScoreStyle *style) {
     Table *all[] = {
         interval_table(style),
-        any_has(style->groups, SCORE_HEMIFIELD) ? reversal_table(style) : NULL,
+        groups_have(style->groups, SCORE_HEMIFIELD) ? reversal_table(style) : NULL,
         value_table("Errors", style, SCORE_ABS_ERROR, SCORE_SPREAD),
         value_table("Answering", style, SCORE_RESPONSE_TIME, SCORE_RATING),
     };

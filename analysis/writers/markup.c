@@ -109,7 +109,7 @@ void write_latex(const Table *table, FILE *stream) {
     static const Markup latex = {escape_latex, "", " & ", " \\\\\n", "$-$"};
     fputs("\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}\n", stream);
     write_caption(&latex, table, "\\caption{", "}\n", stream);
-    fputs("\\begin{tabular}{", stream);
+    fputs("\\smallskip\\renewcommand{\\arraystretch}{1.2}\n\\begin{tabular}{", stream);
     for (size_t column = 0; column < table_column_count(table); column++)
         fputc(holds_numbers(table, column) ? 'r' : 'l', stream);
     fputs("}\n\\hline\n", stream);

@@ -14,8 +14,6 @@ static bool run_export(const Call *call, GError **error) {
     if (!results)
         return false;
     g_autoptr(Table) table = trial_table(results, all);
-    if (personal)
-        table_mark_personal(table);
     if (!table_save(table, out, error))
         return false;
     table_write_notes(table, stderr);

@@ -14,14 +14,23 @@ typedef struct {
     double complex cross[BINS];
 } EarSpectra;
 
-// `weights` scales the power in each bin, and may be NULL.
-static void add_spectra(EarSpectra *sum, const Fft *left, const Fft *right, const double *weights) {
-    for (size_t bin = 0; bin < BINS; bin++) {
-        double weight = weights ? weights[bin] : 1;
-        sum->power[EAR_LEFT][bin] += weight * squared_magnitude(left->spectrum[bin]);
-        sum->power[EAR_RIGHT][bin] += weight * squared_magnitude(right->spectrum[bin]);
-        sum->cross[bin] += weight * left->spectrum[bin] * conj(right->spectrum[bin]);
-    }
+static inline void add_bin(EarSpectra *sum, size_t bin, double complex left, double complex right) {
+    sum->power[EAR_LEFT][bin] += squared_magnitude(left);
+    sum->power[EAR_RIGHT][bin] += squared_magnitude(right);
+    // Left times the conjugate of right, without the search for infinities of C's own product.
+    sum->cross[bin] += creal(left) * creal(right) + cimag(left) * cimag(right) +
+                       I * (cimag(left) * creal(right) - creal(left) * cimag(right));
+}
+
+// The stretch that begins at `start`, with silence beyond the sound's ends.
+static void transform_stretch(Fft *fft, const Sound *sound, size_t channel, gssize start,
+                              const double *window) {
+    gssize first = MAX(-start, 0), end = MIN((gssize)sound->frames - start, WINDOW);
+    if (end - first < WINDOW)
+        memset(fft->samples, 0, WINDOW * sizeof *fft->samples);
+    for (gssize i = first; i < end; i++)
+        fft->samples[i] = window[i] * sound->samples[(start + i) * sound->channels + channel];
+    fft_forward(fft);
 }
 
 // Both ears hear a mono sound alike.
@@ -31,15 +40,10 @@ static EarSpectra long_term_spectra(const Sound *sound) {
     g_autoptr(Fft) right = fft_new(WINDOW);
     EarSpectra spectra = {.bin_hz = sound->rate_hz / WINDOW};
     for (gssize start = -WINDOW / 2; start < (gssize)sound->frames; start += WINDOW / 2) {
-        for (gssize i = 0, frame = start; i < WINDOW; i++, frame++) {
-            bool inside = frame >= 0 && frame < (gssize)sound->frames;
-            const float *channels = sound->samples + (inside ? frame : 0) * sound->channels;
-            left->samples[i] = inside ? window[i] * channels[0] : 0;
-            right->samples[i] = inside ? window[i] * channels[sound->channels - 1] : 0;
-        }
-        fft_forward(left);
-        fft_forward(right);
-        add_spectra(&spectra, left, right, NULL);
+        transform_stretch(left, sound, 0, start, window);
+        transform_stretch(right, sound, sound->channels - 1, start, window);
+        for (size_t bin = 0; bin < BINS; bin++)
+            add_bin(&spectra, bin, left->spectrum[bin], right->spectrum[bin]);
     }
     return spectra;
 }
@@ -94,7 +98,11 @@ Cues *cues_of_hrirs(const HrirSet *hrirs, const Sound *source) {
         fft_forward_signal(left, hrir_set_response(hrirs, i, EAR_LEFT), hrirs->taps);
         fft_forward_signal(right, hrir_set_response(hrirs, i, EAR_RIGHT), hrirs->taps);
         EarSpectra spectra = {.bin_hz = dry.bin_hz};
-        add_spectra(&spectra, left, right, dry.power[EAR_LEFT]);
+        for (size_t bin = 0; bin < BINS; bin++) {
+            double amplitude = sqrt(dry.power[EAR_LEFT][bin]);
+            add_bin(&spectra, bin, amplitude * left->spectrum[bin],
+                    amplitude * right->spectrum[bin]);
+        }
         cues[i] = cues_of_spectra(&spectra);
     }
     return cues;

@@ -9,6 +9,8 @@
 
 #include <unistd.h>
 
+enum { MOST_ROWS_REMARKED = 10 };
+
 static const Option enrolment_options[] = {
     {"measurements", "CSV", "Take the row with this ID, or the only row", false},
     {"left-ear", "IMG", "A photo of the left ear", false},
@@ -169,10 +171,12 @@ static bool run_import(const Call *call, GError **error) {
     const Enrolment *enrolments = (const Enrolment *)rows->data;
     if (!study_enrol_all(study, enrolments, rows->len, error))
         return false;
-    g_autoptr(GPtrArray) remarks = study_enrolment_remarks(study, enrolments, rows->len);
+    g_autoptr(GPtrArray) remarks =
+        study_enrolment_remarks(study, enrolments, MIN(rows->len, MOST_ROWS_REMARKED));
     say_each("Note: ", remarks);
     say_each("Skipped: ", faults);
-    say("Imported %u of %u rows.", rows->len, sheet->table->rows->len);
+    say("Imported %u of %u rows. 'earshot check' reports on everyone.", rows->len,
+        sheet->table->rows->len);
     return true;
 }
 

@@ -212,6 +212,6 @@ FROM answers
 JOIN trials USING (participant, trial)
 JOIN plans USING (participant)
 JOIN participants USING (participant)
-JOIN conditions USING (participant, method)
-JOIN hrirs USING (participant, method, target_deg, target_elevation_deg)
-JOIN setups USING (participant, setup);
+LEFT JOIN conditions USING (participant, method)
+LEFT JOIN hrirs USING (participant, method, target_deg, target_elevation_deg)
+LEFT JOIN setups USING (participant, setup);

@@ -1,0 +1,138 @@
+// Making a study, enrolling people and checking them, through the program.
+#include "tests/support/testing.h"
+
+#include <string.h>
+
+static void succeeds(Outcome *outcome) {
+    g_assert_cmpint(outcome->status, ==, 0);
+    outcome_free(outcome);
+}
+
+static void test_init(void) {
+    earshot_ok("init 'étude 一' --protocol quick");
+    g_autofree char *protocol = read_text("étude 一/protocol.ini");
+    assert_contains(protocol, "\nmethods = average, spectral\n");
+    earshot_refuses(1, "already exists", "init 'étude 一'");
+    assert_contains(earshot_ok("status 'étude 一'"), "Nobody is enrolled");
+
+    earshot_refuses(1, "Did you mean 'lee-kim-2018'?", "init none --protocol lee-kim");
+    earshot_refuses(1, "--source", "init none --protocol lee-kim-2018");
+    earshot_refuses(1, "gone.wav", "init none --source gone.wav");
+    write_text("typo.ini", "[design]\r\nrepetition = 1\r\n");
+    earshot_refuses(1, "typo.ini, line 2", "init none --protocol typo.ini");
+    g_assert_false(g_file_test("none", G_FILE_TEST_EXISTS));
+}
+
+static void test_import_and_template(void) {
+    earshot_ok("init people");
+    for (int i = 0; i < 2; i++)
+        earshot_ok("participant import people '%s'", source_path("examples/people.csv"));
+    assert_contains(earshot_ok("participant list people --format csv"), "\nP05,37,left,no,4,\n");
+    assert_contains(earshot_ok("status people --format csv"), "\nP01,waiting,0,120,,0,,\n");
+    earshot_ok("participant edit people P02 --age 31,5 --notes '=1+1, \"quoted\"'");
+
+    const char *sheet = earshot_ok("participant template people");
+    write_text("sheet.csv", sheet);
+    earshot_ok("init again");
+    earshot_ok("participant import again sheet.csv");
+    g_assert_cmpstr(earshot_ok("participant template again"), ==, sheet);
+    g_assert_true(g_str_has_prefix(sheet, earshot_ok("participant template")));
+
+    earshot_ok("participant show people P01 --save-photos photos");
+    g_assert_true(g_file_test("photos/left.png", G_FILE_TEST_EXISTS));
+}
+
+static void test_nothing_is_overwritten_by_accident(void) {
+    earshot_ok("init careful");
+    write_text("a.csv", "id,x1\nA,15\n");
+    write_text("b.csv", "id,x1,x2\nB,14,21\nA,16,22\n");
+    earshot_ok("participant add careful A --measurements a.csv");
+    earshot_refuses(1, "A is already enrolled", "participant add careful a");
+    earshot_refuses(1, "differs in x1", "participant add careful A --measurements b.csv");
+    earshot_refuses(1, "differs in x1", "participant import careful b.csv");
+    earshot_refuses(1, "no participant 'B'", "participant show careful B");
+
+    earshot_ok("participant add careful A --sex female");
+    earshot_ok("participant import careful b.csv --overwrite");
+    const char *shown = earshot_ok("participant show careful A --format csv");
+    assert_contains(shown, "\nsex,female,");
+    assert_contains(shown, "\nx1,16,");
+}
+
+static void test_details(void) {
+    earshot_ok("init details");
+    earshot_ok("participant add details \"Zoe\u0308 O'B; --\"");
+    const char *const dates[] = {"2027-03-14", "2027/3/14",   "14.03.2027",    "14/03/2027",
+                                 "3/14/2027",  "14 Mar 2027", "March 14, 2027"};
+    for (size_t i = 0; i < G_N_ELEMENTS(dates); i++)
+        earshot_ok("participant add details \"Zo\u00EB O'B; --\" --consent-date '%s'", dates[i]);
+    assert_contains(earshot_ok("participant template details"), ",2027-03-14,");
+    earshot_refuses(1, "ambiguous", "participant add details B --consent-date 01/02/2027");
+    earshot_refuses(1, "no date", "participant add details B --consent-date 2027-02-30");
+    earshot_refuses(1, "number of years", "participant add details B --age 1999");
+    earshot_refuses(1, "control characters", "participant add details 'B\033[2J'");
+}
+
+static void test_missing_inputs_are_named(void) {
+    earshot_ok("init lacking");
+    write_text("tape.csv", "head_width;head_depth\n15,1;19,5\n");
+    earshot_ok("participant add lacking T --measurements tape.csv");
+    earshot_refuses(1, "dnn17 needs x2, x4..x17", "render lacking T --out t");
+    earshot_refuses(1, "would work: average, spectral", "render lacking T --out t");
+    g_assert_false(g_file_test("t", G_FILE_TEST_EXISTS));
+    assert_contains(earshot_ok("status lacking"), "lacks inputs");
+
+    // Everything is found in one go.
+    succeeds(shell("sed -i 's/^azimuths = 0,/azimuths = 33,/; s/^source = .*/source = gone.wav/' "
+                   "lacking/protocol.ini"));
+    g_autoptr(Outcome) check = earshot("check lacking");
+    g_assert_cmpint(check->status, ==, 1);
+    assert_contains(check->out, "an ear photo");
+    assert_contains(check->out, "minutes");
+    assert_contains(check->err, "gone.wav");
+    assert_contains(check->err, "the jsvr model does not cover the azimuths 33");
+    assert_contains(check->err, "inputs are missing for 1 of 1");
+}
+
+static void test_exclude_replace_remove(void) {
+    earshot_ok("init roster");
+    write_text("ids.csv", "id,x1\nA,15\nB,15\nC,15\n");
+    earshot_ok("participant import roster ids.csv");
+    earshot_refuses(2, "reason", "participant exclude roster A --reason ' '");
+    earshot_ok("participant exclude roster A --reason 'a cold'");
+    assert_contains(earshot_ok("participant list roster"), "a cold");
+    earshot_ok("participant include roster A");
+    earshot_ok("participant replace roster B C");
+    assert_contains(earshot_ok("participant list roster --format csv"),
+                    "A,1,none,no,0,\nB,1,none,no,1,dropped out and was replaced\nC,1,none,no,1,\n");
+
+    earshot_refuses(1, "A was not removed", "participant remove roster A");
+    succeeds(shell("echo y | earshot participant remove roster A"));
+    earshot_ok("participant add roster D");
+    const char *list = earshot_ok("participant list roster --format csv");
+    g_assert_null(strstr(list, "\nA,"));
+    assert_contains(list, "\nD,0,none,no,0,\n");
+}
+
+static void test_hutubs_as_published(void) {
+    const char *table = data_path("listeners/hutubs.csv");
+    if (!table)
+        return;
+    earshot_ok("init hutubs");
+    earshot_ok("participant import hutubs '%s'", table);
+    g_autoptr(Outcome) check = earshot("check hutubs --format csv");
+    assert_contains(check->out, "\n96,no,\"average, spectral\",\"dnn17 needs x10, x11, x13, x15;");
+    assert_contains(check->err, "the whole group is far from the training data on x4");
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/participants/init", test_init);
+    g_test_add_func("/participants/import-and-template", test_import_and_template);
+    g_test_add_func("/participants/no-overwriting", test_nothing_is_overwritten_by_accident);
+    g_test_add_func("/participants/details", test_details);
+    g_test_add_func("/participants/missing-inputs", test_missing_inputs_are_named);
+    g_test_add_func("/participants/roster", test_exclude_replace_remove);
+    g_test_add_func("/participants/hutubs", test_hutubs_as_published);
+    return testing_run();
+}

@@ -1,0 +1,88 @@
+#include "tests/harness/study/small_study.h"
+
+#include "stimuli/sofa.h"
+#include "tests/support/testing.h"
+
+#include <sqlite3.h>
+
+const DeviceFacts headphones = {"default", "ALSA", 44100, 20, "usb", 44100, -6};
+
+void write_head(const char *path, float second_tap) {
+    const Direction directions[] = {{0, 0}, {90, 0}, {180, 0}, {-90, 0}};
+    g_autoptr(HrirSet) head = hrir_set_new(directions, G_N_ELEMENTS(directions), 24, 44100);
+    for (size_t i = 0; i < head->count; i++) {
+        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+            bool is_far = directions[i].azimuth_deg == (ear == EAR_LEFT ? 90 : -90);
+            float *onset = hrir_set_response(head, i, ear) + (is_far ? 22 : 0);
+            onset[0] = is_far ? 0.25F : 1;
+            onset[1] = onset[0] * second_tap;
+        }
+    }
+    assert_ok(sofa_write(path, head, &(SofaDescription){"Test head", "none", "made up"}, &error));
+}
+
+Study *small_study(const char *folder, const char *settings) {
+    if (!g_file_test("dull.sofa", G_FILE_TEST_EXISTS)) {
+        write_head("dull.sofa", 0.9F);
+        write_head("bright.sofa", -0.9F);
+    }
+    const char *usual = "azimuths = 90, -90\nrepetitions = 2\n[procedure]\npractice = 0\n";
+    g_autofree char *text =
+        g_strconcat("[hrtf dull]\nfile = dull.sofa\n[hrtf bright]\nfile = bright.sofa\n"
+                    "[design]\nmethods = dull, bright\n",
+                    g_str_has_prefix(settings, "[design]") ? "" : usual, settings, NULL);
+    write_text("small.ini", text);
+    Study *study;
+    assert_ok(study = study_create(folder, &(StudyRecipe){.protocol = "small.ini"}, &error));
+    assert_ok(study_enrol_all(study, (Enrolment[]){{.id = "P1"}, {.id = "P2"}}, 2, &error));
+    return study;
+}
+
+Sitting *sit(Study *study, const char *id, const SittingOptions *options) {
+    Sitting *sitting;
+    assert_ok(sitting = sitting_open(study, id, options, &error));
+    assert_ok(sitting_use_device(sitting, &headphones, &error));
+    return sitting;
+}
+
+int answer_next(Sitting *sitting) {
+    const ScheduledTrial *trial = sitting_next(sitting);
+    Answer answer = {
+        .trial = trial->number,
+        .response_deg = protocol_direction(sitting_protocol(sitting), trial->direction).azimuth_deg,
+        .first_key_ms = 800,
+        .response_ms = 1500,
+    };
+    Presentation presentation = {trial->number, 0, g_get_real_time()};
+    assert_ok(sitting_record_presentation(sitting, &presentation, &error));
+    assert_ok(sitting_record_answer(sitting, &answer, &error));
+    return trial->number;
+}
+
+static int keep_first_cell(void *context, int count G_GNUC_UNUSED, char **cells,
+                           char **names G_GNUC_UNUSED) {
+    const char **first = context;
+    if (!*first)
+        *first = g_intern_string(cells[0]);
+    return SQLITE_OK;
+}
+
+const char *query(const char *folder, const char *sql) {
+    g_autofree char *path = g_build_filename(folder, "study.db", NULL);
+    sqlite3 *connection;
+    char *fault = NULL;
+    const char *first = NULL;
+    g_assert_cmpint(sqlite3_open(path, &connection), ==, SQLITE_OK);
+    sqlite3_exec(connection, sql, keep_first_cell, &first, &fault);
+    g_assert_cmpstr(fault, ==, NULL);
+    sqlite3_close(connection);
+    return first;
+}
+
+void edit_protocol(const char *folder, const char *from, const char *to) {
+    g_autofree char *path = g_build_filename(folder, "protocol.ini", NULL);
+    g_autofree char *before = read_text(path);
+    g_autoptr(GString) text = g_string_new(before);
+    g_assert_cmpuint(g_string_replace(text, from, to, 1), ==, 1);
+    write_text(path, text->str);
+}

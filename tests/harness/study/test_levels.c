@@ -1,0 +1,140 @@
+// What a sitting hands to the device.
+#include "harness/study/stimulus_files.h"
+#include "stimuli/level.h"
+#include "stimuli/sound_file.h"
+#include "tests/harness/study/small_study.h"
+#include "tests/support/testing.h"
+
+#include <math.h>
+
+typedef struct {
+    double peak_dbfs, highest_dbfs, mean_dbfs;
+} Levels;
+
+// Over many draws of the noise in each method and direction, with the same roving.
+static Levels measure_trials(Sitting *sitting, double roving_db) {
+    enum { DRAWS = 40 };
+    Levels levels = {-INFINITY, -INFINITY, 0};
+    for (size_t i = 0; i < DRAWS; i++) {
+        ScheduledTrial trial = {
+            .condition = i % 2, .direction = i / 2 % 2, .roving_db = roving_db, .noise_seed = i};
+        g_autoptr(Sound) sound = NULL;
+        assert_ok(sound = sitting_render(sitting, &trial, &error));
+        levels.peak_dbfs = fmax(levels.peak_dbfs, sound_peak_dbfs(sound));
+        levels.highest_dbfs = fmax(levels.highest_dbfs, sound_level_dbfs(sound));
+        levels.mean_dbfs += sound_level_dbfs(sound) / DRAWS;
+    }
+    return levels;
+}
+
+static void write_sound(const char *path, size_t frames, float (*sample_at)(size_t)) {
+    g_autoptr(Sound) sound = sound_new(frames, 1, 44100);
+    for (size_t i = 0; i < frames; i++)
+        sound->samples[i] = sample_at(i);
+    assert_ok(sound_write(path, sound, &error));
+}
+
+static float bass_boost(size_t i) {
+    return (i == 0 ? 1.0F : 0) + 0.2F * powf(0.98F, (float)i);
+}
+
+static float clicks(size_t i) {
+    return i % 2000 == 1000 ? 0.9F : 0;
+}
+
+static const char *const hard_cases[] = {
+    "[stimulus]\nbursts = 1\nlevel_lufs = -10\n",
+    "[stimulus]\nbursts = 2\nburst_ms = 5\nramp_ms = 1\ngap_ms = 20\n",
+    "[stimulus]\nbursts = 1\nequalisation = boost.wav\nitd = common\n",
+    "[stimulus]\nsource = clicks.wav\n",
+};
+
+static void test_nothing_clips_or_passes_the_ceiling(void) {
+    write_sound("boost.wav", 400, bass_boost);
+    write_sound("clicks.wav", 8000, clicks);
+    for (size_t i = 0; i < G_N_ELEMENTS(hard_cases); i++) {
+        g_autofree char *folder = g_strdup_printf("hard%zu", i);
+        g_autoptr(Study) study = small_study(folder, hard_cases[i]);
+        g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
+        DeviceFacts device = headphones;
+        device.rate_hz = i % 2 == 1 ? 48000 : 44100;
+        assert_ok(sitting_use_device(sitting, &device, &error));
+        LevelRange range = sitting_level_range(sitting);
+        g_assert_cmpfloat(range.usual_db, ==, fmin(0, range.highest_db));
+        g_assert_cmpfloat(sitting_set_level(sitting, 100), ==, range.highest_db);
+        g_assert_cmpfloat_with_epsilon(measure_trials(sitting, 5).peak_dbfs, -7, 7);
+
+        assert_ok(study_calibrate(study, &device, -20, 110, &error));
+        assert_ok(sitting_use_device(sitting, &device, &error));
+        sitting_set_level(sitting, 100);
+        double loudest_db_spl = measure_trials(sitting, 5).highest_dbfs + 130;
+        g_assert_true(loudest_db_spl <= CEILING_DB_SPL && loudest_db_spl > CEILING_DB_SPL - 12);
+        g_autoptr(Sound) check = sitting_check_sound(sitting, CHECK_BOTH, NULL);
+        g_assert_cmpfloat(sound_level_dbfs(check) + 130, <=, CEILING_DB_SPL);
+    }
+}
+
+static void test_calibration_sets_the_level_for_one_volume(void) {
+    g_autoptr(Study) study = small_study("calibrated", "[stimulus]\nbursts = 1\n");
+    assert_ok(study_check_calibration(study, &headphones, &error));
+    assert_ok(study_calibrate(study, &headphones, -20, 84, &error));
+    g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
+    g_assert_cmpfloat_with_epsilon(measure_trials(sitting, 0).mean_dbfs + 104, 65, 0.5);
+
+    GError *error = NULL;
+    DeviceFacts other = headphones;
+    other.sink_volume_db = 0;
+    g_assert_false(study_check_calibration(study, &other, &error));
+    assert_fails_with(error, "calibrated at -6.0 dB");
+    other.sink = "speakers";
+    g_assert_false(study_check_calibration(study, &other, &error));
+    assert_fails_with(error, "not for speakers");
+}
+
+static void test_check_sounds_have_their_side(void) {
+    g_autoptr(Study) study = small_study("sides", "");
+    g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
+    for (CheckSide side = CHECK_LEFT; side <= CHECK_BOTH; side++) {
+        g_autoptr(Sound) sound = sitting_check_sound(sitting, side, NULL);
+        bool heard[EAR_COUNT] = {false, false};
+        for (size_t i = 0; i < sound->frames * EAR_COUNT; i++)
+            heard[i % EAR_COUNT] |= fabsf(sound->samples[i]) > 1e-6;
+        g_assert_true(heard[EAR_LEFT] == (side != CHECK_RIGHT));
+        g_assert_true(heard[EAR_RIGHT] == (side != CHECK_LEFT));
+    }
+}
+
+static void test_the_database_alone_gives_what_was_played(void) {
+    write_sound("clicks.wav", 8000, clicks);
+    g_autoptr(Study) study = small_study("played", "[stimulus]\nsource = clicks.wav\n");
+    g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
+    DeviceFacts device = {"hw:1", "ALSA", .rate_hz = 48000};
+    assert_ok(sitting_use_device(sitting, &device, &error));
+    sitting_set_level(sitting, -27);
+    g_autoptr(Sound) played = sitting_render(sitting, sitting_next(sitting), NULL);
+    answer_next(sitting);
+    assert_ok(sitting_use_device(sitting, &device, &error));
+    g_assert_cmpfloat(sitting_level_range(sitting).usual_db, ==, -27);
+
+    outcome_free(shell("mkdir alone && cp played/study.db alone"));
+    g_autoptr(Study) alone = study_open("alone", STUDY_READ, NULL);
+    g_autoptr(Participant) participant = study_participant(alone, "P1", NULL);
+    size_t count;
+    assert_ok(study_render(alone, participant, "trials", true, &count, &error));
+    const char *path = query("alone", "SELECT printf('trials/0001_%s_%g.wav', method, target_deg) "
+                                      "FROM responses");
+    g_autoptr(Sound) rendered = sound_read(path, 0, 1, NULL);
+    g_assert_true(count == 8 && rendered->rate_hz == 48000);
+    g_assert_cmpuint(rendered->frames, ==, played->frames);
+    g_assert_true(memcmp(rendered->samples, played->samples,
+                         played->frames * EAR_COUNT * sizeof(float)) == 0);
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/levels/headroom-and-ceiling", test_nothing_clips_or_passes_the_ceiling);
+    g_test_add_func("/levels/calibration", test_calibration_sets_the_level_for_one_volume);
+    g_test_add_func("/levels/check-sounds", test_check_sounds_have_their_side);
+    g_test_add_func("/levels/as-played", test_the_database_alone_gives_what_was_played);
+    return testing_run();
+}

@@ -1,0 +1,176 @@
+#include "protocols/keys.h"
+#include "protocols/presets.h"
+#include "protocols/writer.h"
+#include "tests/protocols/vocabulary.h"
+#include "tests/support/testing.h"
+
+static const char everything[] = "[design]\n"
+                                 "methods = jsvr, measured, dnn37\n"
+                                 "azimuths = 0, 22.5, 270, -180\n"
+                                 "order = blocks\n"
+                                 "[stimulus]\n"
+                                 "source = \"take ;2 #3.wav\" ; a comment\n"
+                                 "roving_db = 2.5\n"
+                                 "itd = common\n"
+                                 "[procedure]\n"
+                                 "replays = unlimited\n"
+                                 "rating = on\n"
+                                 "[hrtf KEMAR]\n"
+                                 "file = голова.sofa\n"
+                                 "flip = ears\n"
+                                 "[models]\n"
+                                 "dnn37 = own.model\n"
+                                 "[instructions]\n"
+                                 "请听; dann: antworten = gut\n\n"
+                                 "[Enter] beginnt.\n"
+                                 "[analysis]\n"
+                                 "primary = front_back_pct\n"
+                                 "pairs = kemar vs jsvr\n";
+
+static void assert_same(const Protocol *a, const Protocol *b) {
+    g_autofree char *first = protocol_plain_text(a), *second = protocol_plain_text(b);
+    g_assert_cmpstr(first, ==, second);
+}
+
+static void test_every_kind_of_value(void) {
+    g_autoptr(Protocol) protocol = valid_protocol(everything);
+    g_assert_cmpuint(protocol->conditions->len, ==, 4);
+    g_assert_cmpint(protocol_condition(protocol, 1)->kind, ==, CONDITION_MEASURED);
+    g_assert_cmpstr(protocol_condition(protocol, 2)->file, ==, "own.model");
+    const Condition *kemar = protocol_condition(protocol, 3);
+    g_assert_true(kemar->kind == CONDITION_FIXED && kemar->flip == FLIP_EARS);
+    g_assert_cmpstr(kemar->file, ==, "голова.sofa");
+    const double azimuths_deg[] = {0, 22.5, -90, 180};
+    for (size_t i = 0; i < G_N_ELEMENTS(azimuths_deg); i++)
+        g_assert_cmpfloat(protocol_direction(protocol, i).azimuth_deg, ==, azimuths_deg[i]);
+    g_assert_cmpstr(protocol->source, ==, "take ;2 #3.wav");
+    g_assert_cmpfloat(protocol->roving_db, ==, 2.5);
+    g_assert_true(protocol->order == ORDER_BLOCKS && protocol->itd == ITD_COMMON);
+    g_assert_true(protocol->replays == REPLAYS_UNLIMITED && protocol->rating);
+    g_assert_cmpstr(protocol->instructions, ==, "请听; dann: antworten = gut\n\n[Enter] beginnt.");
+    g_assert_cmpstr(protocol->primary, ==, "front_back_pct");
+    g_assert_cmpuint(g_array_index(protocol->pairs, PlannedPair, 0).first, ==, 3);
+}
+
+static void test_written_text_reads_back(void) {
+    g_autoptr(Protocol) protocol = valid_protocol(everything);
+    g_autofree char *text = protocol_commented_text(protocol);
+    g_autoptr(Protocol) again = valid_protocol(text);
+    assert_same(protocol, again);
+    for (size_t i = 0; i < protocol_key_count; i++) {
+        g_autofree char *pattern = g_strdup_printf("^; .+\n%s = .", protocol_keys[i].name);
+        g_assert_true(g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0));
+    }
+}
+
+static void test_presets(void) {
+    g_autoptr(Protocol) usual = valid_protocol(preset_find("default")->text);
+    g_assert_cmpuint(protocol_trial_count(usual), ==, 5 * 8 * 3);
+    g_assert_true(usual->checks && usual->feedback == FEEDBACK_OFF && usual->roving_db == 5);
+
+    g_autoptr(Protocol) paper = valid_protocol(preset_find("lee-kim-2018")->text);
+    g_autofree char *text = protocol_plain_text(paper);
+    assert_contains(text, "methods = average, dnn17, cnn-dnn\n");
+    g_assert_cmpuint(protocol_trial_count(paper), ==, 3 * 8);
+    g_assert_true(paper->duration_s == 10 && paper->roving_db == 0 && paper->replays == 0);
+
+    g_auto(GStrv) names = preset_names();
+    for (char **name = names; *name; name++)
+        protocol_free(valid_protocol(preset_find(*name)->text));
+}
+
+static void test_as_people_type_it(void) {
+    g_autoptr(Protocol) clean = valid_protocol(
+        "[design]\nmethods = average, jsvr\nazimuths = 45, -45\n[stimulus]\nroving_db = 2.5\n");
+    const char *const variants[] = {
+        "\uFEFF[design]\r\nmethods = average, jsvr\r\nazimuths = 45, "
+        "-45\r\n[stimulus]\r\nroving_db = 2.5",
+        "[design]\rmethods=average,jsvr\razimuths=45,-45\r[stimulus]\rroving_db=2,5\r",
+        "# Mine\n [ Design ] ; note\n\tMETHODS : Average JSVR\nAzimuths = +45°; \u221245°\n"
+        "[STIMULUS]\nroving_db\u00A0=\u00A02.50 # dB\n",
+        "[stimulus]\nroving_db = 2.5\n[design]\nmethods = average, jsvr,\n[design]\nazimuths = 45 "
+        "315\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        g_autoptr(Protocol) protocol = valid_protocol(variants[i]);
+        assert_same(protocol, clean);
+    }
+}
+
+static const char *const refusals[][2] = {
+    {"[design]\n\nrepetitons = 2",
+     "p.ini, line 3: there is no key 'repetitons'. Did you mean 'repetitions'?"},
+    {"[design]\r\nsittings = 2\r\nsittings = 3", "line 3: 'sittings' is repeated: line 2"},
+    {"[design]\npractice = 2", "'practice' belongs under [procedure]"},
+    {"practice = 2", "'practice' belongs under [procedure]"},
+    {"[instructions]\nListen.\npractice = 2", "line 3: 'practice' belongs under [procedure]"},
+    {"[desing]\norder = blocks", "Did you mean 'design'?"},
+    {"[design]\nblocks", "line 2: expected 'key = value'"},
+    {"[design]\nmethods = dnn-37", "Did you mean 'dnn37'?"},
+    {"[design]\nmethods = jsvr, JSVR", "listed twice"},
+    {"[design]\nmethods =", "list from 1 to 32"},
+    {"[design]\nazimuths = 180, -180", "listed twice"},
+    {"[design]\nazimuths = 22,5; 45", "ambiguous"},
+    {"[design]\nazimuths = nan", "not a number"},
+    {"[design]\nrepetitions = 2.5", "not a whole number"},
+    {"[design]\nrepetitions = 1000\nsittings = 3", "the limit is 100000"},
+    {"[procedure]\npause_ms = 1,000", "ambiguous"},
+    {"[procedure]\npause_ms = 1 s", "without a unit"},
+    {"[procedure]\nchecks = maybe", "neither on nor off"},
+    {"[stimulus]\nlevel_lufs = 0", "not between -70 and -10"},
+    {"[hrtf ../x]\nfile = x", "name the set"},
+    {"[hrtf Average]\nfile = x", "is taken"},
+    {"[hrtf x]", "needs 'file"},
+    {"[models]\nspectral = x", "not an estimator that 'methods' lists"},
+    {"[analysis]\nprimary = front_back", "Did you mean 'front_back_pct'?"},
+    {"[analysis]\npairs = jsvr vs spectral", "not among this protocol's methods"},
+    {"[analysis]\npairs = jsvr vs dnn17, dnn17 vs jsvr", "listed twice"},
+    {"[earshot]\nformat = 2", "newer version"},
+};
+
+static void test_refusals(void) {
+    GError *error = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
+        g_assert_null(try_protocol(refusals[i][0], &error));
+        assert_fails_with(error, refusals[i][1]);
+    }
+    g_assert_null(try_protocol("[design]\nsitings = 1\norder = any\n", &error));
+    assert_contains(error->message, "line 2");
+    assert_fails_with(error, "line 3");
+}
+
+static void test_files(void) {
+    GError *error = NULL;
+    g_assert_true(g_file_set_contents("utf16.ini", "\xFF\xFE[\0d\0", 6, NULL));
+    g_assert_null(protocol_read_text("utf16.ini", &error));
+    assert_fails_with(error, "Save it again with the encoding UTF-8");
+
+    g_autofree char *huge = g_strnfill(PROTOCOL_LIMIT_BYTES + 1, ';');
+    write_text("huge.ini", huge);
+    g_assert_null(protocol_read_text("huge.ini", &error));
+    assert_fails_with(error, "too large");
+}
+
+static void test_changes(void) {
+    g_autoptr(Protocol) before = valid_protocol("");
+    g_autoptr(Protocol) same = valid_protocol("; only a remark\n[design]\nrepetitions = 3.0\n");
+    g_autoptr(Protocol) after = valid_protocol("[design]\nrepetitions = 4\n[instructions]\nHi");
+    g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
+    protocol_list_changes(before, same, changes);
+    g_assert_cmpuint(changes->len, ==, 0);
+    protocol_list_changes(before, after, changes);
+    g_assert_cmpuint(changes->len, ==, 2);
+    g_assert_cmpstr(changes->pdata[0], ==, "repetitions was '3' and is now '4'");
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/protocol/every-kind-of-value", test_every_kind_of_value);
+    g_test_add_func("/protocol/written-text-reads-back", test_written_text_reads_back);
+    g_test_add_func("/protocol/presets", test_presets);
+    g_test_add_func("/protocol/as-people-type-it", test_as_people_type_it);
+    g_test_add_func("/protocol/refusals", test_refusals);
+    g_test_add_func("/protocol/files", test_files);
+    g_test_add_func("/protocol/changes", test_changes);
+    return testing_run();
+}

@@ -3,6 +3,7 @@
 #include "common/files.h"
 #include "common/table/cell_text.h"
 #include "common/table/row_scanner.h"
+#include "common/wording.h"
 
 #include <math.h>
 #include <string.h>
@@ -154,8 +155,7 @@ static bool check_length(TableReader *reader) {
     if (!too_many && rows->cell_count >= reader->fewest_cells)
         return true;
     return row_scanner_fail(rows, "the row has %zu cell%s, but the header has %zu. %s",
-                            rows->cell_count, rows->cell_count == 1 ? "" : "s",
-                            reader->column_count,
+                            rows->cell_count, plural(rows->cell_count), reader->column_count,
                             too_many ? "Put quotation marks around a cell that holds the separator"
                                      : "Complete the row, or remove it");
 }

@@ -1,6 +1,7 @@
 #include "analysis/compare/comparison_tables.h"
 
 #include "analysis/score/census.h"
+#include "common/wording.h"
 
 #include <math.h>
 
@@ -203,7 +204,7 @@ static void note_too_few(Table *table, const GArray *tests, bool planned) {
             "Too few listeners: with %zu, no %s pair can be significant at 5%%, whatever "
             "they answer. For a family of %zu test%s that takes at least %zu listeners.",
             largest->listener_count, planned ? "planned" : "exploratory", largest->family_size,
-            largest->family_size == 1 ? "" : "s", fewest_listeners(largest->family_size));
+            plural(largest->family_size), fewest_listeners(largest->family_size));
 }
 
 static void add_notes(Table *table, const Comparison *comparison, double difference) {

@@ -80,7 +80,7 @@ static double width_of_names(const Panels *panels) {
 
 Canvas *draw_accuracy(const Drawing *drawing) {
     const Panels *panels = drawing->panels;
-    size_t per_row = drawing->width > 400 ? MAIN_SCORE_COUNT : 1;
+    size_t per_row = drawing->spans_page ? MAIN_SCORE_COUNT : 1;
     double left = width_of_names(panels), gap = 8;
     Grid grid = {MAIN_SCORE_COUNT,
                  per_row,

@@ -70,6 +70,6 @@ void grid_name_axes(Canvas *canvas, const Grid *grid, const char *x_name, const 
     Box all = grid_bounds(grid);
     canvas_text(canvas, (Point){all.left + all.width / 2, all.top + all.height + below}, centred,
                 x_name);
-    canvas_text(canvas, (Point){LINE_PT / 2 + 1, all.top + all.height / 2},
+    canvas_text(canvas, (Point){all.left - AXES_MARGIN + LINE_PT / 2 + 1, all.top + all.height / 2},
                 (Lettering){.anchor = 0.5, .upward = true}, y_name);
 }

@@ -37,6 +37,9 @@ void grid_title(Canvas *canvas, const Grid *grid, size_t panel, const char *titl
 bool grid_is_leftmost(const Grid *grid, size_t panel);
 bool grid_is_lowest(const Grid *grid, size_t panel);
 
-// Names the axes of all panels: at the page's left edge, and `below` points under the grid.
+// The room for labels and a name on the left of a grid.
+#define AXES_MARGIN 36.0
+
+// Names the axes of all panels: in that margin, and `below` points under the grid.
 void grid_name_axes(Canvas *canvas, const Grid *grid, const char *x_name, const char *y_name,
                     double below);

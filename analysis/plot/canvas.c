@@ -1,6 +1,6 @@
 #include "analysis/plot/canvas.h"
 
-#include "common/text.h"
+#include "common/wording.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -105,7 +105,7 @@ static double text_width(Canvas *canvas, const char *text) {
 
 // Names tend to differ at their ends, so it is the middle that goes.
 static char *fitted(Canvas *canvas, const char *text, double room) {
-    g_autofree char *safe = g_strdelimit(text_printable(text), "\n", ' ');
+    g_autofree char *safe = text_one_line(text);
     char *shown = g_strdup(safe);
     long length = g_utf8_strlen(safe, -1);
     for (long kept = length - 1; kept > 1 && room > 0 && text_width(canvas, shown) > room; kept--) {

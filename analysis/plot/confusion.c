@@ -69,7 +69,7 @@ Canvas *draw_confusion(const Drawing *drawing) {
     Sectors targets = target_sectors(drawing->panels->trials),
             responses = response_sectors(&targets);
     g_autofree Matrix *matrices = count_answers(drawing->panels, &targets, &responses);
-    Grid grid = drawing_grid(drawing, 36, 7, least_cell * (double)MAX(responses.count, 9));
+    Grid grid = drawing_grid(drawing, AXES_MARGIN, 7, least_cell * (double)MAX(responses.count, 9));
     Box all = grid_bounds(&grid);
     Canvas *canvas = drawing_start(drawing, all.top + all.height + 46);
     for (size_t panel = 0; panel < grid.count; panel++) {

@@ -7,6 +7,7 @@
 typedef struct {
     const Panels *panels;
     FigureFormat format;
+    bool spans_page;
     double width;
     double top; // where the plot may start, under any mark of simulated answers
 } Drawing;

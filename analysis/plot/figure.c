@@ -1,13 +1,13 @@
 #include "analysis/plot/figure.h"
 
+#include "common/extension.h"
 #include "common/files.h"
 
 bool figure_format_of_path(const char *path, FigureFormat *format, GError **error) {
     static const char *const extensions[] = {
         [FIGURE_SVG] = ".svg", [FIGURE_PDF] = ".pdf", [FIGURE_PNG] = ".png"};
-    g_autofree char *lower = g_ascii_strdown(path, -1);
     for (*format = FIGURE_SVG; *format <= FIGURE_PNG; (*format)++)
-        if (g_str_has_suffix(lower, extensions[*format]))
+        if (has_extension(path, extensions[*format]))
             return true;
     return fail_call(error, "cannot tell the format of %s: end its name with .svg, .pdf or .png",
                      path);

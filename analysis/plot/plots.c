@@ -39,7 +39,8 @@ Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_
     size_t fitting = MAX((size_t)(room / (least_side + gap)), 1);
     size_t rows = (count + fitting - 1) / fitting, per_row = (count + rows - 1) / rows;
     double side = fmin(room / (double)per_row - gap, largest_side);
-    return (Grid){count, per_row, left, drawing->top, side, side, gap, 4};
+    double slack = room - (double)per_row * (side + gap);
+    return (Grid){count, per_row, left + slack / 2, drawing->top, side, side, gap, 4};
 }
 
 GBytes *plot_draw(const Results *results, Plot plot, PlotWidth width, FigureFormat format,
@@ -47,7 +48,8 @@ GBytes *plot_draw(const Results *results, Plot plot, PlotWidth width, FigureForm
     g_autoptr(Panels) panels = panels_new(results, error);
     if (!panels)
         return NULL;
-    Drawing drawing = {panels, format, round((width == WIDTH_PAGE ? 178 : 85) * points_per_mm),
+    Drawing drawing = {panels, format, width == WIDTH_PAGE,
+                       round((width == WIDTH_PAGE ? 178 : 85) * points_per_mm),
                        panels->simulated ? LINE_PT + 4 : 1};
     return canvas_finish(plots[plot].draw(&drawing), error);
 }

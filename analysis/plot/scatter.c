@@ -86,7 +86,7 @@ static void draw_key(Canvas *canvas, Point at, const Bubbles *bubbles) {
 }
 
 Canvas *draw_scatter(const Drawing *drawing) {
-    Grid grid = drawing_grid(drawing, 36, 7, 85);
+    Grid grid = drawing_grid(drawing, AXES_MARGIN, 7, drawing->spans_page ? 120 : 85);
     g_auto(Density) density = density_new(drawing->panels, step_deg, step_deg, reach_deg);
     double largest_radius = fmin(grid.panel_width / 26, 5);
     Bubbles bubbles = {density, largest_radius / sqrt(MAX(density.largest, 5))};

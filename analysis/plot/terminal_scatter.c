@@ -1,7 +1,7 @@
 #include "analysis/plot/terminal_scatter.h"
 
 #include "analysis/plot/panels.h"
-#include "common/text.h"
+#include "common/wording.h"
 
 #include <stdlib.h>
 
@@ -23,7 +23,7 @@ static char mark_at(const Marks *marks, size_t panel, int x, int y) {
 static void write_titles(const Panels *panels, size_t first, size_t end, FILE *stream) {
     fputs("\n    ", stream);
     for (size_t panel = first; panel < end; panel++) {
-        g_autofree char *safe = g_strdelimit(text_printable(panels->titles[panel]), "\n", ' ');
+        g_autofree char *safe = text_one_line(panels->titles[panel]);
         long length = MIN(g_utf8_strlen(safe, -1), WIDTH - 2);
         g_autofree char *title = g_utf8_substring(safe, 0, length);
         fprintf(stream, " + %s ", title);

@@ -3,17 +3,9 @@
 
 #include "analysis/results.h"
 #include "analysis/score/groups.h"
+#include "common/wording.h"
 
 #define put g_string_append_printf
-
-static inline const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
-// What goes before item `index` of "a, b and c".
-static inline const char *joint(size_t index, size_t count) {
-    return index == 0 ? "" : index + 1 < count ? ", " : " and ";
-}
 
 // How many listeners there were, and their ages and sexes.
 void put_listeners(GString *text, const Results *results);

@@ -1,6 +1,7 @@
 #include "analysis/score/census.h"
 
 #include "analysis/score/order.h"
+#include "common/wording.h"
 
 enum { MOST_NAMES_LISTED = 12 };
 
@@ -94,8 +95,8 @@ void table_add_census(Table *table, const Results *results) {
     g_autofree char *left_out = describe_left_out(census);
     unsigned listeners = g_hash_table_size(census->listeners);
     table_add_note(table, "Scored: %zu trial%s of %u %slistener%s. Left out: %s.", census->scored,
-                   census->scored == 1 ? "" : "s", listeners,
-                   results_are_simulated(results) ? "simulated " : "", listeners == 1 ? "" : "s",
+                   plural(census->scored), listeners,
+                   results_are_simulated(results) ? "simulated " : "", plural(listeners),
                    *left_out ? left_out : "none");
     note_names(table, "Unfinished, and scored as far as they got", census->unfinished, results);
     note_names(table, "Excluded", census->excluded_listeners, results);

@@ -2,6 +2,7 @@
 
 #include "analysis/trial_file/column_map.h"
 #include "analysis/trial_file/row.h"
+#include "common/wording.h"
 
 #include <math.h>
 
@@ -12,8 +13,8 @@ static void note_unanswered(Results *results, const GString *lines, size_t count
         results_add_fact(results, FACT_READING, "There is no response on lines %s and %zu more.",
                          lines->str, count - MOST_LINES_LISTED);
     else if (count > 0)
-        results_add_fact(results, FACT_READING, "There is no response on line%s %s.",
-                         count > 1 ? "s" : "", lines->str);
+        results_add_fact(results, FACT_READING, "There is no response on line%s %s.", plural(count),
+                         lines->str);
 }
 
 static bool read_trials(Reading *reading, Results *results, GError **error) {

@@ -1,6 +1,6 @@
 // Columns lined up for a terminal.
 #include "analysis/writers/writers.h"
-#include "common/text.h"
+#include "common/wording.h"
 
 enum { GAP = 2, NOTE_WIDTH = 79 };
 
@@ -18,8 +18,7 @@ static char *shown_text(const Table *table, size_t line, size_t column) {
     NumberText room;
     const char *text = line == 0 ? table_column(table, column)->name
                                  : table_cell_text(table, line - 1, column, &room);
-    g_autofree char *one_line = g_strdelimit(g_strdup(text), "\t\r\n", ' ');
-    return text_printable(one_line);
+    return text_one_line(text);
 }
 
 static void write_line(const Table *table, size_t line, const size_t *widths, FILE *stream) {

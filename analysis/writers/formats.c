@@ -1,5 +1,6 @@
 // Picks the writer for a format or a file name.
 #include "analysis/writers/writers.h"
+#include "common/extension.h"
 
 static const struct {
     const char *extension;
@@ -21,9 +22,8 @@ bool format_is_data(TableFormat format) {
 }
 
 bool format_of_path(const char *path, TableFormat *format, GError **error) {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (formats[i].extension && g_str_has_suffix(lower, formats[i].extension)) {
+        if (formats[i].extension && has_extension(path, formats[i].extension)) {
             *format = (TableFormat)i;
             return true;
         }

@@ -1,6 +1,6 @@
 // Markdown, LaTeX and HTML: tables for documents.
 #include "analysis/writers/writers.h"
-#include "common/text.h"
+#include "common/wording.h"
 
 #include <string.h>
 
@@ -14,8 +14,7 @@ typedef struct {
 } Markup;
 
 static void write_escaped(const Markup *markup, const char *text, FILE *stream) {
-    g_autofree char *one_line = g_strdelimit(g_strdup(text), "\t\r\n", ' ');
-    g_autofree char *safe = text_printable(one_line);
+    g_autofree char *safe = text_one_line(text);
     for (const char *at = safe; *at; at++)
         markup->escape(at, safe, stream);
 }

@@ -1,4 +1,5 @@
 #include "analysis/trial_file/export.h"
+#include "common/wording.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/output.h"
 #include "harness/study/destination.h"
@@ -18,7 +19,7 @@ static bool run_export(const Call *call, GError **error) {
         return false;
     table_write_notes(table, stderr);
     size_t rows = table_row_count(table);
-    say("Wrote %zu trial%s to %s.%s", rows, rows == 1 ? "" : "s", out,
+    say("Wrote %zu trial%s to %s.%s", rows, plural(rows), out,
         rows < results->trials->count ? " --all adds those that were left out." : "");
     return true;
 }

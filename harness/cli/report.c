@@ -1,4 +1,5 @@
 #include "analysis/report/report.h"
+#include "common/extension.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/results.h"
 #include "harness/study/destination.h"
@@ -7,8 +8,7 @@ static bool run_report(const Call *call, GError **error) {
     const char *out = call_text(call, "out");
     if (!check_destination(out, call_argument(call, 0), error))
         return false;
-    g_autofree char *lower = g_ascii_strdown(out, -1);
-    if (!g_str_has_suffix(lower, ".html") && !g_str_has_suffix(lower, ".htm"))
+    if (!has_extension(out, ".html") && !has_extension(out, ".htm"))
         return fail_call(error, "the report is HTML: end the name %s with .html", out);
     g_autoptr(Results) results = call_results(call, error);
     if (!results || !report_save(results, out, error))

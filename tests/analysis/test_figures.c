@@ -56,10 +56,10 @@ static void find_blue(double target_deg, double response_deg, double *x, double 
 }
 
 static void targets_run_across_and_answers_up(void) {
-    // The panel is 190 of 241 points wide, from 36 across and 13 down, and spans ±210°.
+    // The panel is 190 of 241 points wide, from 41 across and 13 down, and spans ±210°.
     double x, y;
     find_blue(-105, 105, &x, &y);
-    g_assert_cmpfloat_with_epsilon(x * 241, 36 + 190 * 0.25, 1);
+    g_assert_cmpfloat_with_epsilon(x * 241, 41 + 190 * 0.25, 1);
     g_assert_cmpfloat_with_epsilon(y * 241, 13 + 190 * 0.25, 1);
 }
 

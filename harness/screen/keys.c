@@ -136,9 +136,10 @@ void keys_draw_line(const View *view, Area area) {
     }
 }
 
-void keys_draw_help(Area area) {
+int keys_draw_help(Area area) {
     int row = area.top;
     for (const Binding *binding = bindings; binding < bindings_end; binding++)
         if (binding->stages & IN(TRIAL))
             draw_binding(binding, row++, area.left, HELP_LABEL_COLUMNS);
+    return row;
 }

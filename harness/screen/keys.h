@@ -13,5 +13,5 @@ void keys_draw(const View *view, Area area);
 // The same on one line, for pages of text.
 void keys_draw_line(const View *view, Area area);
 
-// Every key of a trial.
-void keys_draw_help(Area area);
+// Lists every key of a trial, and gives the row after them.
+int keys_draw_help(Area area);

@@ -53,9 +53,11 @@ static void plot_mark(Canvas *canvas, double azimuth_deg, Ink ink) {
 }
 
 static void plot_pointer(Canvas *canvas, double azimuth_deg) {
-    int step = terminal_has_symbols() ? 1 : CELL_HEIGHT;
-    for (int radius = HEAD_DOTS; radius < canvas->radius; radius += step)
-        plot(canvas, polar(azimuth_deg, radius), INK_NEEDLE);
+    Point unit = polar(azimuth_deg, 1);
+    double cell_step = 1 / MAX(fabs(unit.x) / CELL_WIDTH, fabs(unit.y) / CELL_HEIGHT);
+    double step = terminal_has_symbols() ? 1 : cell_step;
+    for (int i = 0; canvas->radius - i * step >= HEAD_DOTS; i++)
+        plot(canvas, polar(azimuth_deg, canvas->radius - i * step), INK_NEEDLE);
     plot_mark(canvas, azimuth_deg, INK_TIP);
 }
 

@@ -38,6 +38,8 @@ void screen_close(Screen *screen) {
 static void draw_header(const View *view, const Layout *layout) {
     Area area = layout->header;
     terminal_print(area.top, area.left, STYLE_STRONG, "Earshot");
+    if (view->done == 0 && view->stage != STAGE_TRIAL)
+        return;
     const char *kind = view->practice ? "Practice" : "Trial";
     int column = layout->panel.left, end = area.left + area.columns;
     if (view->stage == STAGE_TRIAL)
@@ -111,13 +113,13 @@ static void draw_page(Screen *screen, const View *view, const Layout *layout) {
     }
     if (view->stage == STAGE_INSTRUCTIONS && view->device)
         terminal_print(layout->header.top + 1, area.left, STYLE_FAINT, "Sound: %s", view->device);
-    if (view->stage == STAGE_HELP)
-        keys_draw_help(area);
     g_autofree char *text = wording_text(view);
-    int row = draw_scrolled(screen, text, area);
-    terminal_paragraph(row + (*text != '\0'), area.left, area.columns, STYLE_WARNING,
-                       wording_notice(view->notice));
-    keys_draw_line(view, layout->footer);
+    int row = view->stage == STAGE_HELP ? keys_draw_help(area) : draw_scrolled(screen, text, area);
+    if (view->notice != NOTICE_NONE)
+        row = terminal_paragraph(row + (*text != '\0'), area.left, area.columns, STYLE_WARNING,
+                                 wording_notice(view->notice));
+    area.top = MIN(row + 1, layout->footer.top);
+    keys_draw_line(view, area);
 }
 
 static bool shows_ring(const View *view) {

@@ -179,6 +179,12 @@ size_t console_wait_for_any(Console *console, const char *const *texts) {
                 return i;
 }
 
+void console_wait_while(Console *console, const char *text, const char *other_text) {
+    int64_t since_us = g_get_monotonic_time();
+    while (console_shows(console, text) && console_shows(console, other_text))
+        read_patiently(console, since_us, "a change");
+}
+
 int console_finish(Console *console) {
     int64_t since_us = g_get_monotonic_time();
     int status;

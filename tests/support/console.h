@@ -43,6 +43,9 @@ const char *console_transcript(const Console *console);
     console_wait_for_any(console, (const char *const[]){__VA_ARGS__, NULL})
 size_t console_wait_for_any(Console *console, const char *const *texts);
 
+// Reads for as long as the screen shows both texts.
+void console_wait_while(Console *console, const char *text, const char *other_text);
+
 // Reads until the program ends. Gives its exit status, or minus the signal.
 int console_finish(Console *console);
 

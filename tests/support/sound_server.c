@@ -185,6 +185,17 @@ Recording *recording_start(const SoundServer *server, const char *sink) {
     return recording;
 }
 
+void recording_listen(Recording *recording, double energies[CHANNELS]) {
+    catch_up(recording);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recording_lock);
+    const float *samples = recording_samples(recording);
+    energies[0] = energies[1] = 0;
+    for (size_t i = recording->listened_frames * CHANNELS;
+         i < recording_frames(recording) * CHANNELS; i++)
+        energies[i % CHANNELS] += samples[i] * samples[i];
+    recording->listened_frames = recording_frames(recording);
+}
+
 static void end_recorder(Recording *recording) {
     end_helper(recording->pid);
     g_thread_join(g_steal_pointer(&recording->reader));

@@ -28,6 +28,7 @@ typedef struct {
     int rate_hz;
     GByteArray *bytes;
     int64_t start_utc_us; // when the first frame was played
+    size_t listened_frames;
     GPid pid;
     int pipe;
     GThread *reader;
@@ -35,6 +36,9 @@ typedef struct {
 
 // Records a sink from now on. The members may be read after recording_stop.
 Recording *recording_start(const SoundServer *server, const char *sink);
+
+// The energy in the left and right channel of all that was played since the last such call.
+void recording_listen(Recording *recording, double energies[2]);
 
 // Returns once everything that was played before the call is in the recording.
 void recording_stop(Recording *recording);

@@ -7,7 +7,9 @@
 // The items between any of the separators, trimmed, without empty ones.
 static GPtrArray *split_items(const char *text, const char *separators) {
     GPtrArray *items = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) parts = g_strsplit_set(text, separators, -1);
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u00A0", " ", 0);
+    g_auto(GStrv) parts = g_strsplit_set(plain->str, separators, -1);
     for (char **part = parts; *part; part++)
         if (*g_strstrip(*part))
             g_ptr_array_add(items, g_strdup(*part));
@@ -73,7 +75,6 @@ static bool read_azimuths(const Reading *reading, GError **error) {
         return fail(error, "a comma between digits is ambiguous here. Write decimals with a point, "
                            "and put a space after every comma");
     g_autoptr(GString) text = g_string_new(reading->text);
-    g_string_replace(text, "\u00A0", " ", 0);
     g_string_replace(text, "\u00B0", "", 0);
     g_autoptr(GPtrArray) items = split_items(text->str, ",; \t");
     if (items->len == 0 || items->len > MOST_AZIMUTHS)

@@ -164,9 +164,9 @@ static bool run_import(const Call *call, GError **error) {
     say_each("Note: ", sheet->table->notes);
     g_autoptr(GPtrArray) faults = texts_new();
     g_autoptr(GArray) rows = sound_rows(sheet, call_flag(call, "overwrite"), faults);
-    if (faults->len > 0 && !call_flag(call, "skip-faulty")) {
-        texts_add(faults, "Nobody was imported. Correct the file, or give --skip-faulty.");
-        return check_no_faults(faults, error);
+    if (!call_flag(call, "skip-faulty") && !check_no_faults(faults, error)) {
+        g_prefix_error(error, "nobody was imported. Correct these rows, or give --skip-faulty:\n");
+        return false;
     }
     const Enrolment *enrolments = (const Enrolment *)rows->data;
     if (!study_enrol_all(study, enrolments, rows->len, error))

@@ -55,6 +55,18 @@ static void note_design(Table *table, const Materials *materials) {
                        williams_order_count(protocol->conditions->len));
 }
 
+static void doubt_paths(Study *study, GPtrArray *warnings) {
+    g_autoptr(GPtrArray) files = protocol_files(study->protocol);
+    for (size_t i = 0; i < files->len; i++) {
+        const char *name = *(char **)files->pdata[i];
+        if (g_path_is_absolute(name) || g_str_has_prefix(name, "../"))
+            texts_add(
+                warnings,
+                "%s will not move with the study. Copy it into %s, and name it without a path",
+                name, study->folder);
+    }
+}
+
 static bool can_be_planned(Study *study, const Materials *materials, const Participant *participant,
                            Findings *findings) {
     g_autoptr(GError) fault = NULL;
@@ -111,6 +123,7 @@ Findings *study_check(Study *study, GError **error) {
                            texts_new()};
     texts_add_all(findings->problems, materials->faults);
     texts_add_all(findings->warnings, materials->warnings);
+    doubt_paths(study, findings->warnings);
 
     int version;
     g_autoptr(GError) change = NULL;

@@ -111,8 +111,7 @@ static bool retire_plan(Study *study, const Merge *merge, GError **error) {
     g_autofree char *added = texts_join(merge->added_inputs, ", ");
     if (merge->has_answers && added)
         store_add_event(study->store, id, "inputs added after the first answer", added);
-    if (merge->has_answers || (!added && merge->changed_inputs->len == 0) ||
-        store_plan_version(study->store, id) == 0)
+    if (merge->has_answers || (!added && merge->changed_inputs->len == 0))
         return true;
     g_autoptr(ParticipantLock) lock = participant_lock(study, id, error);
     store_delete_unanswered_plan(study->store, id);

@@ -15,7 +15,7 @@ struct Study {
     char *protocol_text; // NULL until study_protocol has read it
     Protocol *protocol;
     GPtrArray *warnings;
-    GPtrArray *made; // the paths that creating it made, in order; NULL if it was opened
+    GPtrArray *made; // the paths made since study_create, in order; NULL after study_open
 };
 
 // As protocol_parse, with the methods and scores that this program has.

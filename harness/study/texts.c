@@ -1,5 +1,7 @@
 #include "harness/study/texts.h"
 
+enum { MOST_FAULTS_SHOWN = 100 };
+
 GPtrArray *texts_new(void) {
     return g_ptr_array_new_with_free_func(g_free);
 }
@@ -26,6 +28,13 @@ char *texts_join(const GPtrArray *texts, const char *separator) {
 }
 
 bool check_no_faults(const GPtrArray *faults, GError **error) {
-    g_autofree char *lines = texts_join(faults, "\n");
-    return !lines || fail(error, "%s", lines);
+    if (faults->len == 0)
+        return true;
+    g_autoptr(GPtrArray) shown = texts_new();
+    for (size_t i = 0; i < MIN(faults->len, MOST_FAULTS_SHOWN); i++)
+        texts_add(shown, "%s", (const char *)faults->pdata[i]);
+    if (faults->len > MOST_FAULTS_SHOWN)
+        texts_add(shown, "and %u more", faults->len - MOST_FAULTS_SHOWN);
+    g_autofree char *lines = texts_join(shown, "\n");
+    return fail(error, "%s", lines);
 }

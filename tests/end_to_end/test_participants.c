@@ -71,6 +71,8 @@ static void test_details(void) {
     earshot_refuses(1, "no date", "participant add details B --consent-date 2027-02-30");
     earshot_refuses(1, "number of years", "participant add details B --age 1999");
     earshot_refuses(1, "control characters", "participant add details 'B\033[2J'");
+    earshot_refuses(1, "control characters", "participant add details B --notes 'a\033[2J'");
+    earshot_ok("participant add details B --notes 'two\nlines'");
 }
 
 static void test_missing_inputs_are_named(void) {

@@ -160,6 +160,7 @@ static void test_estimate_comes_back_as_a_condition(void) {
 
     outcome_free(shell("echo 'flip = ears' >> whole/protocol.ini"));
     earshot_refuses(1, "mirrored", "check whole");
+    earshot_refuses(1, "../q.sofa will not move with the study", "check whole");
 }
 
 static void test_own_model(void) {

@@ -86,7 +86,7 @@ static void test_as_people_type_it(void) {
         "\uFEFF[design]\r\nmethods = average, jsvr\r\nazimuths = 45, "
         "-45\r\n[stimulus]\r\nroving_db = 2.5",
         "[design]\rmethods=average,jsvr\razimuths=45,-45\r[stimulus]\rroving_db=2,5\r",
-        "# Mine\n [ Design ] ; note\n\tMETHODS : Average JSVR\nAzimuths = +45°; \u221245°\n"
+        "# Mine\n [ Design ] ; note\n\tMETHODS : Average\u00A0JSVR\nAzimuths = +45°; \u221245°\n"
         "[STIMULUS]\nroving_db\u00A0=\u00A02.50 # dB\n",
         "[stimulus]\nroving_db = 2.5\n[design]\nmethods = average, jsvr,\n[design]\nazimuths = 45 "
         "315\n",

@@ -22,6 +22,8 @@ char *remark_parse(const char *what, const char *typed, GError **error) {
     if (!g_utf8_validate(typed, -1, NULL) || g_utf8_strlen(typed, -1) > LONGEST_REMARK)
         return fail_null(error, "%s must be UTF-8 text of at most %d characters", what,
                          LONGEST_REMARK);
+    if (g_regex_match_simple("[^\\P{Cc}\t\r\n]", typed, 0, 0))
+        return fail_null(error, "%s must not hold control characters", what);
     return g_strstrip(g_strdup(typed));
 }
 

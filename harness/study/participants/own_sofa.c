@@ -11,6 +11,10 @@ char *own_sofa_path(const Study *study, const char *sha256) {
 bool own_sofa_keep(Study *study, const char *path, const char *sha256, GError **error) {
     g_autofree char *folder = path_within(study->folder, MEASURED_FOLDER);
     g_autofree char *copy = own_sofa_path(study, sha256);
+    if (study->made) {
+        g_ptr_array_add(study->made, g_strdup(folder));
+        g_ptr_array_add(study->made, g_strdup(copy));
+    }
     return folder_make(folder, 0700, error) && file_copy(path, copy, error);
 }
 

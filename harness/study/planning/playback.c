@@ -25,7 +25,12 @@ Playback *playback_load(Study *study, const char *id, GError **error) {
         return NULL;
     playback->source = store_load_source(study->store, version);
     playback->plan = store_load_plan(study->store, id, playback->protocol);
-    return store_check(study->store, error) ? g_steal_pointer(&playback) : NULL;
+    if (!store_check(study->store, error))
+        return NULL;
+    if (protocol_has_sound_file(playback->protocol) && !playback->source)
+        return fail_null(error, "%s/" DATABASE_FILE " is damaged: it lacks the source",
+                         study->folder);
+    return g_steal_pointer(&playback);
 }
 
 Playback *playback_preview(Study *study, const Participant *participant, GError **error) {

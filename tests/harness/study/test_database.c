@@ -98,11 +98,35 @@ static void test_removal_leaves_no_trace(void) {
     g_assert_cmpstr(open_to_others->out, ==, "");
 }
 
+static void test_the_direction_really_used_is_stored(void) {
+    g_autoptr(Study) study = small_study("near", "[design]\nazimuths = -86\n");
+    g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
+    answer_next(sitting);
+    g_assert_cmpstr(
+        query("near", "SELECT printf('%g %g', target_deg, used_azimuth_deg) FROM responses"), ==,
+        "-86 -90");
+
+    edit_protocol("near", "azimuths = -86", "azimuths = -84");
+    GError *error = NULL;
+    g_assert_null(study_create("far", &(StudyRecipe){.protocol = "near/protocol.ini"}, &error));
+    assert_fails_with(error, "max_offset_deg");
+}
+
+static void test_a_discarded_study_is_gone(void) {
+    Study *study = small_study("gone", "");
+    assert_ok(study_enrol(study, &(Enrolment){"P1", .sofa = "dull.sofa"}, &error));
+    assert_ok(study_enrol(study, &(Enrolment){"P2", .sofa = "bright.sofa"}, &error));
+    study_discard(study);
+    g_assert_false(g_file_test("gone", G_FILE_TEST_EXISTS));
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/database/format-1", test_a_study_of_format_1_opens);
     g_test_add_func("/database/unusable-studies", test_unusable_studies_stay_untouched);
     g_test_add_func("/database/plan-with-holes", test_a_plan_with_holes_is_scored_but_not_played);
     g_test_add_func("/database/removal", test_removal_leaves_no_trace);
+    g_test_add_func("/database/direction-used", test_the_direction_really_used_is_stored);
+    g_test_add_func("/database/discard", test_a_discarded_study_is_gone);
     return testing_run();
 }

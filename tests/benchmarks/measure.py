@@ -1,0 +1,54 @@
+"""Runs a command and reports what it cost. Imports little, as a child inherits the peak memory."""
+
+import csv
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+Word = str | int | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
+    output: str
+
+    def rows(self) -> list[list[str]]:
+        """The output as CSV, without its header."""
+        return list(csv.reader(self.output.splitlines()))[1:]
+
+
+def run(*words: Word) -> Cost:
+    command = [str(word) for word in words]
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        start = time.perf_counter()
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
+        _, status, usage = os.wait4(child.pid, 0)
+        wall_s = time.perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if child.returncode != 0:
+            raise SystemExit(f"{' '.join(command)} failed:\n{err.read()}")
+        return Cost(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
+
+
+def best(*words: Word, prepare: Callable[[], object] = lambda: None, runs: int = 3) -> Cost:
+    """The quickest of several runs, each after `prepare`."""
+    costs = []
+    for _ in range(runs):
+        prepare()
+        costs.append(run(*words))
+    return min(costs, key=lambda cost: cost.wall_s)
+
+
+def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
+    print(f"\n### {title}\n")
+    print("| " + " | ".join(header) + " |\n|" + " --- |" * len(header))
+    for row in rows:
+        print("| " + " | ".join(row) + " |", flush=True)

@@ -8,6 +8,8 @@ const char *trial_status_name(TrialStatus status) {
 
 TrialSet *trial_set_new(void) {
     TrialSet *set = g_new0(TrialSet, 1);
+    set->capacity = 256;
+    set->items = g_new(Trial, set->capacity);
     set->names = g_string_chunk_new(1024);
     return set;
 }
@@ -26,7 +28,7 @@ static const char *intern(TrialSet *set, const char *name, const char *previous)
 
 void trial_set_add(TrialSet *set, const Trial *trial) {
     if (set->count == set->capacity) {
-        set->capacity = MAX(2 * set->capacity, 256);
+        set->capacity *= 2;
         set->items = g_renew(Trial, set->items, set->capacity);
     }
     const Trial *previous = set->count > 0 ? &set->items[set->count - 1] : &(Trial){0};

@@ -69,8 +69,8 @@ static Sheet sheet_of(const Group *methods, size_t method_count, Score score) {
 }
 
 static OverallTest test_overall(const Sheet *sheet) {
-    size_t width = sheet->method_count, complete = 0;
-    g_autofree double *values = g_new(double, sheet->listener_count *width);
+    size_t width = sheet->method_count, size = sheet->listener_count * width, complete = 0;
+    g_autofree double *values = g_new(double, size);
     for (size_t listener = 0; listener < sheet->listener_count; listener++) {
         bool has_all = true;
         for (size_t method = 0; method < width; method++) {

@@ -46,8 +46,8 @@ Density density_new(const Panels *panels, double step_x_deg, double step_y_deg, 
     Density density = {
         step_x_deg, step_y_deg, (int)lround(180 / step_x_deg), (int)lround(reach_deg / step_y_deg),
         NULL,       0};
-    density.counts =
-        g_new0(unsigned, panels->count *(2 * density.reach_x + 1) * (2 * density.reach_y + 1));
+    size_t size = panels->count * (2 * density.reach_x + 1) * (2 * density.reach_y + 1);
+    density.counts = g_new0(unsigned, size);
     const TrialSet *trials = panels->trials;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
         if (!trial_counts(trial))

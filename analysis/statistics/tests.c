@@ -17,7 +17,8 @@ enum { SIGN_FLIP_SEED = 2018, BLOCK = 8, PATTERNS = 1 << BLOCK, BLOCKS_IN_WORD =
 
 // The sums of each BLOCK values under each pattern of signs: [block][PATTERNS].
 static double *block_sums(const double *values, size_t count, size_t block_count) {
-    double *sums = g_new0(double, block_count *PATTERNS);
+    size_t size = block_count * PATTERNS;
+    double *sums = g_new0(double, size);
     for (size_t i = 0; i < count; i++)
         for (unsigned pattern = 0; pattern < PATTERNS; pattern++)
             sums[i / BLOCK * PATTERNS + pattern] +=

@@ -2,9 +2,11 @@
 
 #include "analysis/trial_file/column_map.h"
 #include "analysis/trial_file/row.h"
+#include "common/files.h"
 #include "common/wording.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_LINES_LISTED = 10 };
 
@@ -22,9 +24,6 @@ static bool read_trials(Reading *reading, Results *results, GError **error) {
     size_t unanswered = 0;
     while (table_reader_next(reading->table)) {
         Trial trial;
-        if (results->trials->count == MOST_FILE_TRIALS)
-            return table_reader_fail(reading->table, NO_FIELD, error,
-                                     "a file may hold at most %d trials", MOST_FILE_TRIALS);
         if (!read_trial(reading, &trial, error))
             return false;
         if (trial.status == TRIAL_SCORED && isnan(trial.response_deg)) {
@@ -88,10 +87,31 @@ static bool check_spellings(const TrialSet *trials, int field, const char *path,
     return true;
 }
 
+static size_t count_bytes(const char *block, size_t size, char byte) {
+    size_t count = 0;
+    for (const char *at = block; (at = memchr(at, byte, block + size - at)); at++)
+        count++;
+    return count;
+}
+
+// Counts the lines first, so that too long a file is refused before it fills the memory.
+static bool check_line_count(const char *path, GError **error) {
+    g_autoptr(FILE) stream = fopen(path, "rbe");
+    size_t feeds = 0, returns = 0, size;
+    char block[1 << 16];
+    while (stream && (size = fread(block, 1, sizeof block, stream)) > 0) {
+        feeds += count_bytes(block, size, '\n');
+        returns += count_bytes(block, size, '\r');
+        if (MAX(feeds, returns) > MOST_FILE_LINES)
+            return fail(error, "%s is too long: the limit is %d lines", path, MOST_FILE_LINES);
+    }
+    return true;
+}
+
 Results *trial_file_read(const char *path, const TrialFileOptions *options, GError **error) {
     g_autoptr(ColumnMap) map = column_map_new(options->renames, error);
     g_autoptr(TableReader) table = map ? column_map_open(map, path, error) : NULL;
-    if (!table)
+    if (!table || !check_line_count(path, error))
         return NULL;
     Reading reading = reading_start(table, options);
 

@@ -3,7 +3,7 @@
 
 #include "analysis/results.h"
 
-enum { MOST_FILE_TRIALS = 10 * 1000 * 1000 };
+enum { MOST_FILE_LINES = 12 * 1000 * 1000 };
 
 typedef enum { ANGLES_DEGREES, ANGLES_RADIANS, ANGLES_AS_HEADED } AngleUnit;
 

@@ -1,4 +1,5 @@
 // score, compare, plot and report on other people's files.
+#include "analysis/trial_file/read.h"
 #include "tests/support/testing.h"
 
 #include <string.h>
@@ -125,6 +126,13 @@ static void no_row_is_dropped_silently(void) {
     assert_contains(outcome->err, "Judged azimuth");
 }
 
+static void too_long_a_file_is_refused(void) {
+    g_autofree char *lines = g_strnfill(MOST_FILE_LINES, '\n');
+    g_autofree char *text = g_strconcat(HEADER "\nA,m,45,45", lines, NULL);
+    write_text("long.csv", text);
+    earshot_refuses(1, "the limit is 12000000 lines", "score long.csv");
+}
+
 static void wrong_calls_are_explained(void) {
     write_text("trials.csv", HEADER "\nA,dnn37,45,45\n");
     earshot_refuses(2, "--by takes", "score trials.csv --by colour");
@@ -156,6 +164,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/trial-files/riedel-comparisons", riedel_comparisons_match);
     g_test_add_func("/trial-files/conventions", conventions_give_one_result);
     g_test_add_func("/trial-files/faults", no_row_is_dropped_silently);
+    g_test_add_func("/trial-files/limit", too_long_a_file_is_refused);
     g_test_add_func("/trial-files/wrong-calls", wrong_calls_are_explained);
     g_test_add_func("/trial-files/input-kept", the_input_is_never_overwritten);
     return testing_run();

@@ -64,17 +64,18 @@ static bool plan_condition(const Planning *planning, size_t index, GError **erro
     const Protocol *protocol = planning->materials->protocol;
     const Origin *origin = &planning->materials->origins[index];
     PlannedCondition *condition = &planning->plan->conditions[index];
-    const HrirSet *hrirs = origin->fixed ? origin->fixed : planning->measured;
     g_autoptr(HrirSet) estimate = NULL;
     if (origin->model) {
         g_autoptr(GPtrArray) limited = texts_new();
-        hrirs = estimate = model_estimate(origin->model, &planning->participant->person,
-                                          protocol_directions(protocol), protocol->directions->len,
-                                          limited, error);
+        estimate = model_estimate(origin->model, &planning->participant->person,
+                                  protocol_directions(protocol), protocol->directions->len, limited,
+                                  error);
         condition->limited_inputs = texts_join(limited, "; ");
+        if (!estimate)
+            return false;
     }
-    if (!hrirs)
-        return false;
+    const HrirSet *recorded = origin->fixed ? origin->fixed : planning->measured;
+    const HrirSet *hrirs = estimate ? estimate : recorded;
     condition->origin_sha256 =
         g_strdup(origin->sha256 ? origin->sha256 : planning->participant->sofa_sha256);
     condition->notes = describe_adjustments(protocol, hrirs);

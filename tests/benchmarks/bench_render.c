@@ -1,4 +1,4 @@
-// Renders 40 stereo stimuli of 10 s through 200 taps, and keeps them all, as peer_render.py does.
+// Renders 40 stereo stimuli of 10 s through 200 taps, as peer_render.py does.
 #include "common/random.h"
 #include "stimuli/loudness.h"
 #include "stimuli/render.h"
@@ -16,6 +16,11 @@ static void render_all(const Sound *source, const HrirSet *hrirs) {
         stimuli[i] = render(source, hrirs, i, 0);
     for (size_t i = 0; i < STIMULI; i++)
         sound_free(stimuli[i]);
+}
+
+static void render_in_turn(const Sound *source, const HrirSet *hrirs) {
+    for (size_t i = 0; i < STIMULI; i++)
+        sound_free(render(source, hrirs, i, 0));
 }
 
 static void match_loudness(const Sound *source, const HrirSet *hrirs) {
@@ -42,7 +47,8 @@ int main(void) {
         hrirs->samples[i] = (float)random_normal(&random);
 
     printf("work,value,unit\n");
-    printf("render 40 stimuli of 10 s,%.1f,ms\n", best_ms(render_all, source, hrirs));
-    printf("match their loudness,%.1f,ms\n", best_ms(match_loudness, source, hrirs));
+    printf("one after another,%.1f,ms\n", best_ms(render_in_turn, source, hrirs));
+    printf("all kept,%.1f,ms\n", best_ms(render_all, source, hrirs));
+    printf("loudness matched,%.1f,ms\n", best_ms(match_loudness, source, hrirs));
     return 0;
 }

@@ -84,8 +84,9 @@ def trial_file_rows(earshot: Path) -> Rows:
 
 
 def render_rows(build: Path) -> Rows:
-    ours_ms = float(run(build / "tests/bench_render").rows()[0][1])
+    ours = {work: float(ms) for work, ms, _ in run(build / "tests/bench_render").rows()}
     for work, peer_ms, _ in run(sys.executable, HERE / "peer_render.py").rows():
+        ours_ms = ours[work.split(";")[0]]
         yield [work, f"{ours_ms:.0f}", f"{float(peer_ms):.0f}", f"{float(peer_ms) / ours_ms:.1f}×"]
 
 
@@ -141,7 +142,8 @@ def main() -> None:
                     run(build / "tests/bench_session").rows())
         print_table("Trial files", ["Command", "Trials", "ms", "MB", "pandas, ms", "MB", "Ratio"],
                     trial_file_rows(earshot))
-        print_table("Rendering in memory", ["Work", "ms", "SciPy, ms", "Ratio"], render_rows(build))
+        print_table("Rendering 40 stimuli of 10 s in memory", ["Work", "ms", "SciPy, ms", "Ratio"],
+                    render_rows(build))
         if data:
             print_table("A training step",
                         ["Method", "µs", "PyTorch, µs", "Ratio", "Two jobs over one", "MB"],

@@ -22,11 +22,13 @@ def main() -> None:
     random = np.random.default_rng(1)
     source = random.standard_normal((1, FRAMES), dtype=np.float32)
     hrirs = random.standard_normal((STIMULI, 2, TAPS), dtype=np.float32)
-    one_by_one = best_ms(lambda: [oaconvolve(source, pair, axes=1) for pair in hrirs])
+    in_turn = best_ms(lambda: [oaconvolve(source, pair, axes=1).size for pair in hrirs])
+    kept = best_ms(lambda: [oaconvolve(source, pair, axes=1) for pair in hrirs])
     at_once = best_ms(lambda: oaconvolve(source, hrirs.reshape(-1, TAPS), axes=1))
     print("work,value,unit")
-    print(f"render 40 stimuli of 10 s,{one_by_one:.1f},ms")
-    print(f"render all 40 in one call,{at_once:.1f},ms")
+    print(f"one after another,{in_turn:.1f},ms")
+    print(f"all kept,{kept:.1f},ms")
+    print(f"all kept; SciPy in a single call,{at_once:.1f},ms")
 
 
 if __name__ == "__main__":

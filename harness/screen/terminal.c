@@ -68,6 +68,9 @@ Terminal *terminal_open(GError **error) {
     if (!terminal->screen || !tigetstr("cup"))
         return fail_null(error, "cannot draw on a terminal of type '%s'. Try TERM=xterm.",
                          g_getenv("TERM") ? g_getenv("TERM") : "");
+    // Until it has been suspended once, ncurses writes a picture in dozens of pieces, which tears.
+    endwin();
+    refresh();
     cbreak();
     noecho();
     keypad(stdscr, TRUE);

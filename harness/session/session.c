@@ -148,6 +148,8 @@ static void end_now(Session *session) {
     if (session->view.stage == STAGE_UNSAVED)
         save_record(session, session->unsaved);
     g_prefix_error(&session->failure, "the last step was not saved, though all before it were: ");
+    if (!session->failure && session->view.stage != STAGE_FINISHED)
+        fail(&session->failure, "interrupted. Every answer so far is saved.");
     enter_stage(session, STAGE_ENDED);
 }
 

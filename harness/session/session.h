@@ -17,5 +17,5 @@ void session_handle(Session *session, const Event *event);
 
 const View *session_view(const Session *session);
 
-// At STAGE_ENDED: fails if a sound was refused, or the last record could not be saved.
+// At STAGE_ENDED: fails after an interruption, a refused sound, or a record that was not saved.
 bool session_check_ending(const Session *session, GError **error);

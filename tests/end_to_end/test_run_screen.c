@@ -1,0 +1,170 @@
+// The screen of `run` and `demo`, and the ways of answering on it.
+#include "tests/end_to_end/participant.h"
+#include "tests/support/study_query.h"
+
+#include <stdlib.h>
+
+// Of the ring, at 80 by 24.
+enum { MIDDLE_ROW = 11, MIDDLE_COLUMN = 21 };
+
+static void assert_answers(const char *study, const char *cell, const char *expected) {
+    g_auto(GStrv) cells = query_column(
+        study, "SELECT %s FROM responses WHERE response_deg NOT NULL ORDER BY answer", cell);
+    g_autofree char *joined = g_strjoinv(" ", cells);
+    g_assert_cmpstr(joined, ==, expected);
+}
+
+static void quit(Console *console) {
+    console_type(console, "q");
+    console_wait_for(console, "Quit the test?");
+    console_type(console, "y");
+    g_assert_cmpint(console_finish(console), ==, 0);
+    g_assert_true(console_is_restored(console));
+}
+
+static void test_ways_of_answering(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("ways", "methods = average", "checks = off");
+    g_autoptr(Console) console = start_run("ways", "P01");
+    await_trial(console);
+    console_type(console, PRESS_ENTER);
+    console_wait_for(console, "Move the pointer first");
+    answer_trial(console, "-1355" PRESS_BACKSPACE "7");
+    answer_trial(console, "90" PRESS_RIGHT PRESS_RIGHT PRESS_LEFT "]]]["
+                          "\033[6~" PRESS_UP);
+    await_trial(console);
+    console_click(console, MIDDLE_ROW + 5, MIDDLE_COLUMN - 10);
+    answer_trial(console, "");
+    console_type(console, "c");
+    console_wait_for(console, "Correct your last answer");
+    console_type(console, "45" PRESS_ENTER);
+    await_trial(console);
+    console_type(console, "X");
+    console_wait_for(console, "will come again");
+    console_type(console, "?");
+    console_wait_for(console, "click to point");
+    quit(console);
+
+    assert_contains(console_transcript(console), "stopped after 3 of 24 trials");
+    assert_answers("ways", "response_deg", "-137.0 122.0 -135.0 45.0");
+    assert_answers("ways", "answered_by", "typing keys mouse typing");
+    assert_answers("ways", "status", "scored scored superseded scored");
+    g_assert_cmpfloat(query_number("ways", "SELECT sum(outcome = 'missed') FROM answers"), ==, 1);
+}
+
+// The tip is right of the head for a positive angle, and above it for one in front.
+static bool tip_is_at(const Console *console, int row_sign, int column_sign) {
+    g_auto(GStrv) lines = g_strsplit(console_text(console), "\n", -1);
+    int head_row = -1, head_column = -1, tip_row = -1, tip_column = -1;
+    for (int row = 0; lines[row]; row++) {
+        const char *head = strstr(lines[row], "L   R"), *tip = strchr(lines[row], '@');
+        head_row = head ? row : head_row;
+        head_column = head ? (int)(head - lines[row]) + 2 : head_column;
+        tip_row = tip ? row : tip_row;
+        tip_column = tip ? (int)(tip - lines[row]) : tip_column;
+    }
+    return head_row >= 0 && tip_row >= 0 && CLAMP(tip_row - head_row, -1, 1) == row_sign &&
+           CLAMP(tip_column - head_column, -1, 1) == column_sign;
+}
+
+static void assert_points(Console *console, const char *angle, int row_sign, int column_sign) {
+    g_autofree char *shown = g_strdup_printf("Angle: %s_", angle);
+    await_trial(console);
+    console_type(console, angle);
+    console_wait_for(console, shown);
+    for (int glances = 0; !tip_is_at(console, row_sign, column_sign); glances++) {
+        g_assert_cmpint(glances, <, 100);
+        console_read(console, 100);
+    }
+}
+
+static void test_plain_terminal_and_resizing(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("plain", "methods = average", "checks = off");
+    g_autoptr(Console) console = console_start("LC_ALL=C TERM=xterm-mono run plain P01");
+    console_wait_for(console, "Instructions");
+    console_type(console, PRESS_ENTER);
+    assert_points(console, "+90", 0, 1);
+    assert_points(console, "-45", -1, -1);
+
+    console_resize(console, 8, 30);
+    console_wait_for(console, "too small");
+    console_resize(console, 50, 160);
+    console_wait_for(console, "Paused");
+    console_type(console, PRESS_ENTER);
+    assert_points(console, "180", 1, 0);
+    answer_trial(console, "");
+    quit(console);
+    g_assert_true(g_str_is_ascii(console_transcript(console)));
+    assert_answers("plain", "response_deg", "180.0");
+}
+
+static void test_own_instructions(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    g_autoptr(GString) procedure = g_string_new("checks = off\n[instructions]\nÉcoutez 100%s\n");
+    for (int i = 0; i < 100; i++)
+        g_string_append(procedure, "音の方向を答えてください。");
+    g_string_append(procedure, "\nDas Ende");
+    make_quick_study("own", "methods = average", procedure->str);
+    g_autoptr(Console) console = console_start("run own P01");
+    console_wait_for(console, "Écoutez 100%s");
+    console_wait_for(console, "音の方向");
+    g_assert_false(console_shows(console, "Das Ende"));
+    for (int i = 0; i < 30; i++)
+        console_type(console, PRESS_DOWN);
+    console_wait_for(console, "Das Ende");
+}
+
+static void test_ratings_breaks_and_sittings(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    write_text("rated.ini",
+               "[design]\nmethods = average\nazimuths = 45, -45\nrepetitions = 1\nsittings = 2\n"
+               "[stimulus]\nbursts = 1\nburst_ms = 60\n[procedure]\nchecks = off\npractice = 0\n"
+               "pause_ms = 0\nrating = on\nbreak_every = 1\n");
+    earshot_ok("init rated --protocol rated.ini");
+    earshot_ok("participant add rated P01");
+    const char *const endings[] = {"finished sitting 1 of 2", "finished the test"};
+    for (size_t sitting = 0; sitting < G_N_ELEMENTS(endings); sitting++) {
+        g_autoptr(Console) console = start_run("rated", "P01");
+        answer_trial(console, "10");
+        console_wait_for(console, "How far outside");
+        console_type(console, "2");
+        console_wait_for(console, "Time for a break");
+        console_type(console, PRESS_ENTER);
+        answer_trial(console, "10");
+        console_type(console, "5");
+        finish_run(console);
+        assert_contains(console_transcript(console), endings[sitting]);
+    }
+    assert_answers("rated", "sitting || ':' || rating", "1:2 1:5 2:2 2:5");
+}
+
+static void test_demo(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    assert_contains(earshot_ok("devices --format csv"), "headphones,ALSA,sink,44100");
+    g_autoptr(Recording) recording = recording_start(server, "headphones");
+    g_autoptr(Console) console = console_start("demo");
+    console_wait_for(console, "Instructions");
+    console_type(console, PRESS_ENTER);
+    take_checks(console, recording);
+    console_wait_for(console, "Ready to practise");
+    console_type(console, PRESS_ENTER);
+    answer_trial(console, "0");
+    answer_trial(console, "0");
+    console_wait_for(console, "Ready for the test");
+    console_type(console, PRESS_ENTER);
+    answer_trial(console, "0");
+    quit(console);
+    assert_contains(console_transcript(console), "within_15_pct");
+    g_assert_null(strstr(console_transcript(console), "SIMULATED"));
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/screen/ways-of-answering", test_ways_of_answering);
+    g_test_add_func("/screen/plain-terminal-and-resizing", test_plain_terminal_and_resizing);
+    g_test_add_func("/screen/own-instructions", test_own_instructions);
+    g_test_add_func("/screen/ratings-breaks-and-sittings", test_ratings_breaks_and_sittings);
+    g_test_add_func("/screen/demo", test_demo);
+    return testing_run();
+}

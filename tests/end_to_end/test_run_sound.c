@@ -1,0 +1,226 @@
+// What `run` really plays, as recorded behind a sound server.
+#include "common/direction.h"
+#include "stimuli/decibels.h"
+#include "stimuli/sound_file.h"
+#include "tests/end_to_end/participant.h"
+#include "tests/support/study_query.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { FIVE_METHOD_TRIALS = 40 };
+
+#define ANSWERS "FROM responses WHERE status = 'scored' ORDER BY answer"
+#define FILE_NAME "printf('%%04d_%%s_%%g.wav', trial, method, target_deg)"
+
+typedef struct {
+    double power_db[EAR_COUNT];
+    double right_lead_us;
+} Cues;
+
+// By plain cross-correlation, to the nearest frame.
+static Cues measure(const float *samples, long frames, double rate_hz) {
+    double energies[EAR_COUNT] = {0}, best = 0;
+    for (long i = 0; i < frames * EAR_COUNT; i++)
+        energies[i % EAR_COUNT] += samples[i] * samples[i];
+    Cues cues = {.power_db = {power_to_db(energies[EAR_LEFT] / rate_hz),
+                              power_to_db(energies[EAR_RIGHT] / rate_hz)}};
+    long reach = lround(0.001 * rate_hz);
+    for (long lead = -reach; lead <= reach; lead++) {
+        double sum = 0;
+        for (long i = reach; i < frames - reach; i++)
+            sum += samples[(i + lead) * EAR_COUNT + EAR_LEFT] * samples[i * EAR_COUNT + EAR_RIGHT];
+        if (sum > best) {
+            best = sum;
+            cues.right_lead_us = 1e6 * (double)lead / rate_hz;
+        }
+    }
+    return cues;
+}
+
+static Sound *read_rendered(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    Sound *sound = sound_read(path, 0, 10, NULL);
+    g_assert_nonnull(sound);
+    return sound;
+}
+
+// Finds the whole sound, sample for sample, after `*from`, and moves that to its end.
+static Cues find_played(const Recording *recording, const Sound *sound, size_t *from) {
+    g_assert_cmpfloat(sound->rate_hz, ==, recording->rate_hz);
+    gssize start = recording_find(recording, *from, sound->samples, sound->frames);
+    g_assert_cmpint(start, >=, 0);
+    *from = start + sound->frames;
+    return measure(recording_samples(recording) + start * EAR_COUNT, (long)sound->frames,
+                   sound->rate_hz);
+}
+
+static void assert_ears_fit(Cues cues, double target_deg) {
+    if (target_deg == 0 || target_deg == 180)
+        return;
+    double side = target_deg > 0 ? 1 : -1;
+    g_assert_cmpfloat(side * (cues.power_db[EAR_RIGHT] - cues.power_db[EAR_LEFT]), >, 1);
+    g_assert_cmpfloat(side * cues.right_lead_us, >, 100);
+}
+
+static Recording *record_whole_run(const SoundServer *server, const char *study) {
+    Recording *recording = recording_start(server, "headphones");
+    g_autoptr(Console) console = start_run(study, "P01");
+    finish_run(console);
+    recording_stop(recording);
+    for (const char *const *secret = (const char *const[]){"dnn", "jsvr", "ALSA lib", "jack", NULL};
+         *secret; secret++)
+        g_assert_null(strstr(console_transcript(console), *secret));
+    earshot_ok("render %s P01 --trials --out %s-played", study, study);
+    return recording;
+}
+
+static void test_five_methods(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("five", "repetitions = 1", "checks = off");
+    g_autoptr(Recording) recording = record_whole_run(server, "five");
+
+    g_assert_cmpfloat(query_number("five", "SELECT count(DISTINCT method) " ANSWERS), ==, 5);
+    g_auto(GStrv) names = query_column("five", "SELECT " FILE_NAME ANSWERS);
+    g_auto(GStrv) targets = query_column("five", "SELECT target_deg " ANSWERS);
+    g_auto(GStrv) onsets = query_column(
+        "five", "SELECT (SELECT (julianday(max(onset_utc)) - julianday('1970-01-01')) * 86400 "
+                "FROM presentations WHERE trial = responses.trial) " ANSWERS);
+    g_assert_cmpuint(g_strv_length(names), ==, FIVE_METHOD_TRIALS);
+    double onset_errors_ms[FIVE_METHOD_TRIALS];
+    size_t end = 0;
+    for (size_t i = 0; i < FIVE_METHOD_TRIALS; i++) {
+        g_autoptr(Sound) sound = read_rendered("five-played", names[i]);
+        assert_ears_fit(find_played(recording, sound, &end), strtod(targets[i], NULL));
+        double recorded_s = (double)recording->start_utc_us / G_USEC_PER_SEC +
+                            (double)(end - sound->frames) / sound->rate_hz;
+        onset_errors_ms[i] = fabs(1000 * (strtod(onsets[i], NULL) - recorded_s));
+    }
+    // The latency that the onsets allow for is over 100 ms.
+    double median_ms = gsl_stats_median(onset_errors_ms, 1, FIVE_METHOD_TRIALS);
+    g_test_message("onset error: median %.1f ms, most %.1f ms", median_ms,
+                   gsl_stats_max(onset_errors_ms, 1, FIVE_METHOD_TRIALS));
+    g_assert_cmpfloat(median_ms, <, 15);
+    assert_contains(earshot_ok("score five"), "cnn-dnn");
+}
+
+static void test_sink_at_48_khz(void) {
+    g_autoptr(SoundServer) server = sound_server_start(48000);
+    make_quick_study("fast", "methods = average\nazimuths = 80, -45\nrepetitions = 2",
+                     "checks = off");
+    earshot_ok("render fast P01 --trials --out fast-planned");
+    g_autoptr(Recording) recording = record_whole_run(server, "fast");
+    g_assert_cmpfloat(query_number("fast", "SELECT min(resampled AND rate_hz = 48000 AND "
+                                           "sink_rate_hz = 48000) FROM setups"),
+                      ==, 1);
+
+    g_auto(GStrv) names = query_column("fast", "SELECT " FILE_NAME ANSWERS);
+    g_assert_cmpuint(g_strv_length(names), ==, 4);
+    size_t end = 0;
+    for (char **name = names; *name; name++) {
+        g_autoptr(Sound) resampled = read_rendered("fast-played", *name);
+        g_autoptr(Sound) original = read_rendered("fast-planned", *name);
+        g_assert_cmpfloat(original->rate_hz, ==, 44100);
+        Cues played = find_played(recording, resampled, &end);
+        Cues planned = measure(original->samples, (long)original->frames, original->rate_hz);
+        for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+            g_assert_cmpfloat_with_epsilon(played.power_db[ear], planned.power_db[ear], 0.05);
+        g_assert_cmpfloat_with_epsilon(played.right_lead_us, planned.right_lead_us, 1e6 / 44100);
+    }
+}
+
+// The RMS of the loudest 100 ms in one channel.
+static double loudest_dbfs(const Recording *recording, Ear ear) {
+    const float *samples = recording_samples(recording) + ear;
+    size_t stretch = recording->rate_hz / 10;
+    double sum = 0, most = 0;
+    for (size_t i = 0; i < recording_frames(recording); i++) {
+        sum += pow(samples[i * EAR_COUNT], 2);
+        sum -= i < stretch ? 0 : pow(samples[(i - stretch) * EAR_COUNT], 2);
+        most = MAX(most, sum);
+    }
+    return power_to_db(most / (double)stretch);
+}
+
+// The meter's readings make full scale 130 dB SPL.
+static void calibrate(const SoundServer *server, const char *study) {
+    g_autoptr(Recording) recording = recording_start(server, "headphones");
+    g_autoptr(Console) console = console_start("calibrate %s", study);
+    console_wait_for(console, "press Enter");
+    console_type(console, PRESS_ENTER);
+    console_wait_for(console, "left earphone for");
+    double energies[EAR_COUNT];
+    for (double heard = 0; heard < 44100 * db_to_gain(2 * -30); heard += energies[EAR_LEFT])
+        recording_listen(recording, energies);
+    recording_stop(recording);
+    g_assert_cmpfloat_with_epsilon(loudest_dbfs(recording, EAR_LEFT), -30, 2);
+    g_assert_true(isinf(loudest_dbfs(recording, EAR_RIGHT)));
+
+    console_type(console, "990\r99,5\r100 dB\r");
+    g_assert_cmpint(console_finish(console), ==, 0);
+    assert_contains(console_text(console), "'990' is not a reading");
+}
+
+static void test_ceiling_holds(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("loud", "methods = average, jsvr\nazimuths = 80, 0\nrepetitions = 2", "");
+    calibrate(server, "loud");
+
+    g_autoptr(Recording) recording = recording_start(server, "headphones");
+    g_autoptr(Console) console = start_run("loud", "P01");
+    console_wait_for(console, "18 dB below the usual level: 47 dB SPL");
+    while (!console_shows(console, "highest level")) {
+        console_type(console, PRESS_UP);
+        console_read(console, 30);
+    }
+    take_checks(console, recording);
+    console_type(console, PRESS_ENTER);
+    finish_run(console);
+    recording_stop(recording);
+    double loudest_db_spl =
+        130 + MAX(loudest_dbfs(recording, EAR_LEFT), loudest_dbfs(recording, EAR_RIGHT));
+    g_assert_cmpfloat(loudest_db_spl, <=, 85);
+    g_assert_cmpfloat(loudest_db_spl, >, 72);
+
+    sound_server_control(server, "set-sink-volume headphones 120%%");
+    g_autoptr(Console) louder = console_start("run loud P02");
+    g_assert_cmpint(console_finish(louder), ==, 1);
+    assert_contains(console_transcript(louder), "earshot calibrate");
+}
+
+static void assert_check_fails(const SoundServer *server, const char *sink, const char *expected) {
+    g_autoptr(Recording) recording = recording_start(server, "headphones");
+    g_autoptr(Console) console = console_start("run wired P01 --device %s", sink);
+    console_wait_for(console, "Instructions");
+    console_type(console, PRESS_ENTER);
+    take_checks(console, recording);
+    console_wait_for(console, expected);
+    console_type(console, PRESS_ENTER);
+    console_wait_for(console, "Sound 1 of");
+}
+
+// The faults lie behind a sink that looks like any stereo one.
+static void test_miswired_headphones(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("wired", "methods = average", "");
+    const char *const sinks[] = {
+        "reversed master=headphones channel_map=left,right master_channel_map=right,left",
+        "single master=headphones channels=1 channel_map=mono master_channel_map=mono",
+        "summed master=single channels=2 channel_map=left,right master_channel_map=left,right",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sinks); i++)
+        sound_server_control(server, "load-module module-remap-sink sink_name=%s", sinks[i]);
+    assert_check_fails(server, "reversed", "Left and right are reversed");
+    assert_check_fails(server, "summed", "may be mono");
+    g_assert_cmpfloat(query_number("wired", "SELECT count(*) FROM presentations"), ==, 0);
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/run/five-methods", test_five_methods);
+    g_test_add_func("/run/sink-at-48-khz", test_sink_at_48_khz);
+    g_test_add_func("/run/ceiling-holds", test_ceiling_holds);
+    g_test_add_func("/run/miswired-headphones", test_miswired_headphones);
+    return testing_run();
+}

@@ -102,10 +102,14 @@ static void say_saved(Study *study, const char *id) {
     say_each("Note: ", remarks);
 }
 
+static bool has_terminal(void) {
+    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+}
+
 static bool wants_form(const Call *call, Study *study) {
     const Protocol *protocol = study_protocol(study, NULL);
-    return !call_text(call, "measurements") && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) &&
-           protocol && used_measurements(protocol) != 0;
+    return !call_text(call, "measurements") && has_terminal() && protocol &&
+           used_measurements(protocol) != 0;
 }
 
 static bool run_add(const Call *call, GError **error) {
@@ -130,6 +134,9 @@ static bool run_add(const Call *call, GError **error) {
 }
 
 static bool edit(const Call *call, Study *study, const Participant *participant, GError **error) {
+    if (!has_options(call) && !has_terminal())
+        return fail_call(error,
+                         "give an option that says what to change, as the form needs a terminal");
     bool saved = has_options(call) ? enrol_from_call(call, study, true, error)
                                    : fill_in_form(study, participant->id, error);
     if (saved)

@@ -16,6 +16,7 @@ typedef struct {
 // One for each of the first `count` trials. Free with g_free.
 TrialHistory *store_trial_histories(Store *store, const char *id, size_t count);
 
+// How far a participant has come.
 typedef struct {
     int version;     // 0 without a plan
     int done, total; // scored trials of all sittings

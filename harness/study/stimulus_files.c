@@ -3,6 +3,7 @@
 #include "common/files.h"
 #include "common/parallel.h"
 #include "common/random.h"
+#include "common/text.h"
 #include "harness/store/history.h"
 #include "harness/study/destination.h"
 #include "harness/study/planning/materials.h"
@@ -76,8 +77,20 @@ bool study_render(Study *study, const Participant *participant, const char *fold
            parallel_for(trials->len, 0, write_trial, &rendering, error);
 }
 
+// method_require would also offer the variants that only `evaluate` knows.
+static const Method *find_estimator(const char *name, GError **error) {
+    const Method *method = method_find(name);
+    if (method && !method->evaluation_only)
+        return method;
+    g_auto(GStrv) names = method_names();
+    g_autofree char *suggestion = text_suggestion(name, (const char *const *)names);
+    g_autofree char *list = g_strjoinv(", ", names);
+    fail_call(error, "'%s' is not an estimator.%s The estimators are %s", name, suggestion, list);
+    return NULL;
+}
+
 static Model *open_requested_model(Study *study, const EstimateRequest *request, GError **error) {
-    const Method *method = method_require(request->method, error);
+    const Method *method = find_estimator(request->method, error);
     const Protocol *protocol = method ? study_protocol(study, error) : NULL;
     if (!protocol)
         return NULL;

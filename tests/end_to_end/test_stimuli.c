@@ -146,6 +146,7 @@ static void test_estimate_comes_back_as_a_condition(void) {
     earshot_refuses(1, "x1..x17", "estimate whole Q --method dnn17 --out q.sofa");
     earshot_refuses(1, "a study's own file",
                     "estimate whole Q --method average --out whole/study.db");
+    earshot_refuses(2, "not an estimator", "estimate whole Q --method measured --out q.sofa");
     earshot_ok("estimate whole Q --method spectral --out q.sofa");
     int status;
     struct MYSOFA_HRTF *file = mysofa_load("q.sofa", &status);

@@ -21,6 +21,7 @@ Playback *playback_preview(Study *study, const Participant *participant, GError 
 void playback_free(Playback *playback);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Playback, playback_free)
 
+// How sounds reach a device or a file.
 typedef struct {
     double rate_hz;
     double ceiling_dbfs; // for sound_check_safe

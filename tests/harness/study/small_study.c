@@ -1,9 +1,8 @@
 #include "tests/harness/study/small_study.h"
 
 #include "stimuli/sofa.h"
+#include "tests/support/study_query.h"
 #include "tests/support/testing.h"
-
-#include <sqlite3.h>
 
 const DeviceFacts headphones = {"default", "ALSA", 44100, 20, "usb", 44100, -6};
 
@@ -59,24 +58,9 @@ int answer_next(Sitting *sitting) {
     return trial->number;
 }
 
-static int keep_first_cell(void *context, int count G_GNUC_UNUSED, char **cells,
-                           char **names G_GNUC_UNUSED) {
-    const char **first = context;
-    if (!*first)
-        *first = g_intern_string(cells[0]);
-    return SQLITE_OK;
-}
-
 const char *query(const char *folder, const char *sql) {
-    g_autofree char *path = g_build_filename(folder, "study.db", NULL);
-    sqlite3 *connection;
-    char *fault = NULL;
-    const char *first = NULL;
-    g_assert_cmpint(sqlite3_open(path, &connection), ==, SQLITE_OK);
-    sqlite3_exec(connection, sql, keep_first_cell, &first, &fault);
-    g_assert_cmpstr(fault, ==, NULL);
-    sqlite3_close(connection);
-    return first;
+    g_auto(GStrv) cells = query_column(folder, "%s", sql);
+    return g_intern_string(cells[0]);
 }
 
 void edit_protocol(const char *folder, const char *from, const char *to) {

@@ -10,6 +10,7 @@
 static void test_a_study_of_format_1_opens(void) {
     g_autofree char *sql = read_text(source_path("tests/harness/study/format-1.sql"));
     g_mkdir("old", 0700);
+    write_text("old/study.db", "");
     query("old", sql);
     write_text("old/protocol.ini", query("old", "SELECT protocol_text FROM versions"));
     write_head("old/head.sofa", 0);

@@ -15,7 +15,7 @@ static void print_commands(FILE *stream, const char *prefix) {
           "Usage: earshot COMMAND [ARGUMENTS] [OPTIONS]\n\n",
           stream);
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i] && g_str_has_prefix(commands[i]->name, prefix))
+        if (g_str_has_prefix(commands[i]->name, prefix))
             fprintf(stream, "  %-22s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'earshot COMMAND --help' shows a command's options.\n\nExample:\n  earshot demo\n",
           stream);
@@ -23,7 +23,7 @@ static void print_commands(FILE *stream, const char *prefix) {
 
 static const Command *find_command(const char *name) {
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i] && strcmp(commands[i]->name, name) == 0)
+        if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     return NULL;
 }
@@ -32,7 +32,7 @@ static const Command *find_command(const char *name) {
 static bool is_group(const char *word) {
     g_autofree char *prefix = g_strconcat(word, " ", NULL);
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i] && g_str_has_prefix(commands[i]->name, prefix))
+        if (g_str_has_prefix(commands[i]->name, prefix))
             return true;
     return false;
 }
@@ -41,7 +41,7 @@ static bool is_group(const char *word) {
 static int refuse_unknown(const char *name, const char *next) {
     g_autofree const char **names = g_new0(const char *, command_count + 1);
     for (size_t i = 0; i < command_count; i++)
-        names[i] = commands[i] ? commands[i]->name : "";
+        names[i] = commands[i]->name;
     g_autofree char *longer = g_strjoin(" ", name, next, NULL);
     g_autofree char *suggestion = text_suggestion(text_nearest(name, names) ? name : longer, names);
     say("earshot: there is no command '%s'.%s\n'earshot --help' lists them.", name, suggestion);

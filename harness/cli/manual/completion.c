@@ -22,12 +22,10 @@ int main(void) {
          "    local words='' name typed=\"${COMP_WORDS[*]:1:COMP_CWORD-1} \"\n"
          "    case $typed in");
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i])
-            print_case(commands[i]);
+        print_case(commands[i]);
     fputs("    *)\n        for name in", stdout);
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i])
-            printf(" '%s'", commands[i]->name);
+        printf(" '%s'", commands[i]->name);
     puts("; do\n"
          "            [[ $name == \"${typed# }\"* ]] || continue\n"
          "            name=${name#\"${typed# }\"}\n"

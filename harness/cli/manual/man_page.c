@@ -60,8 +60,7 @@ static void print_command(const Command *command) {
 int main(void) {
     fputs(opening, stdout);
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i])
-            print_command(commands[i]);
+        print_command(commands[i]);
     fputs(closing, stdout);
     return 0;
 }

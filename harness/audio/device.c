@@ -38,46 +38,55 @@ static bool has_part(const Device *device, const DeviceChoice *choice) {
 
 // Gives the number of matches, and one of them.
 static size_t find(const DeviceList *list, Matcher matches, const DeviceChoice *choice,
-                   const Device **found) {
+                   Device *found) {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) {
         if (matches(&list->items[i], choice)) {
-            *found = &list->items[i];
+            *found = list->items[i];
             count++;
         }
     }
     return count;
 }
 
-static const Device *choose_typed(const DeviceList *list, const DeviceChoice *choice,
-                                  GError **error) {
-    const Device *found = NULL;
-    size_t count = find(list, has_title, choice, &found);
+static bool choose_typed(const DeviceList *list, const DeviceChoice *choice, Device *chosen,
+                         GError **error) {
+    size_t count = find(list, has_title, choice, chosen);
     if (count == 0 && g_utf8_validate(choice->typed, -1, NULL))
-        count = find(list, has_part, choice, &found);
+        count = find(list, has_part, choice, chosen);
     if (count == 0)
-        return fail_null(error, "there is no sound output '%s'. " HOW_TO_CHOOSE, choice->typed);
+        return fail(error, "there is no sound output '%s'. " HOW_TO_CHOOSE, choice->typed);
     if (count > 1)
-        return fail_null(error, "'%s' fits %zu sound outputs. Name one, such as '%s: %s'.",
-                         choice->typed, count, found->host_api, device_title(found));
-    return found;
+        return fail(error, "'%s' fits %zu sound outputs. Name one, such as '%s: %s'.",
+                    choice->typed, count, chosen->host_api, device_title(chosen));
+    return true;
 }
 
-const Device *device_choose(const DeviceList *list, const DeviceChoice *choice, GError **error) {
-    if (choice->typed)
-        return choose_typed(list, choice, error);
-
-    const Device *found = NULL;
-    if (!choice->name) {
-        if (find(list, is_default, choice, &found) == 0)
-            return fail_null(error, "there is no default sound output. " HOW_TO_CHOOSE);
-    } else if (find(list, choice->sink ? has_sink : was_used, choice, &found) != 1) {
-        return fail_null(error,
-                         "the sound output '%s' is not there, or is busy. Connect it again, or "
-                         "choose another with --device.",
-                         choice->sink ? choice->sink : choice->name);
+// Several devices may lead to a sink, and a calibration holds for only one of them.
+static bool choose_remembered(const DeviceList *list, const DeviceChoice *choice, Device *chosen,
+                              GError **error) {
+    Device with_sink;
+    if (find(list, was_used, choice, chosen) != 1 ||
+        (choice->sink && find(list, has_sink, choice, &with_sink) != 1))
+        return fail(error,
+                    "the sound output '%s' is not there, or is busy. Connect it again, or choose "
+                    "another with --device.",
+                    choice->sink ? choice->sink : choice->name);
+    if (choice->sink) {
+        chosen->sink = with_sink.sink;
+        chosen->rate_hz = with_sink.rate_hz;
     }
-    return found;
+    return true;
+}
+
+bool device_choose(const DeviceList *list, const DeviceChoice *choice, Device *chosen,
+                   GError **error) {
+    if (choice->typed)
+        return choose_typed(list, choice, chosen, error);
+    if (choice->name)
+        return choose_remembered(list, choice, chosen, error);
+    return find(list, is_default, choice, chosen) > 0 ||
+           fail(error, "there is no default sound output. " HOW_TO_CHOOSE);
 }
 
 // "USB Audio: - (hw:1,0)" gives the length of "USB Audio: -".
@@ -113,6 +122,8 @@ bool sink_check(const Sink *sink, GError **error) {
 }
 
 bool sink_check_unchanged(const Sink *before, const Sink *now, GError **error) {
+    if (!*before->name && *now->name)
+        return fail(error, "the sound now goes through a sound server, to '%s'.", now->name);
     if (strcmp(before->name, now->name) != 0)
         return fail(error, "the sound no longer goes to '%s'.", before->name);
     if (!*now->name)

@@ -40,7 +40,8 @@ typedef struct {
 } DeviceChoice;
 
 // Never gives another device than the one that was asked for.
-const Device *device_choose(const DeviceList *list, const DeviceChoice *choice, GError **error);
+bool device_choose(const DeviceList *list, const DeviceChoice *choice, Device *chosen,
+                   GError **error);
 
 // Takes ALSA's card numbers out of the names, except where only they tell two devices apart.
 void device_list_drop_card_numbers(DeviceList *list);

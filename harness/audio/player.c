@@ -127,11 +127,8 @@ static bool open_device(Server *server, Device *device, Feed *feed, GError **err
 static void play_until_changed(Player *player, GError **error) {
     Server *server = server_connect();
     list_devices(server, &player->list);
-    const Device *chosen = device_choose(&player->list, player->choice, error);
-    if (!chosen)
-        return;
-    player->device = *chosen;
-    if (!open_device(server, &player->device, &player->feed, error))
+    if (!device_choose(&player->list, player->choice, &player->device, error) ||
+        !open_device(server, &player->device, &player->feed, error))
         return;
     if (player->choice->name && !player->choice->sink && *player->device.sink.name) {
         fail(error, "'%s' now plays through a sound server, on '%s'. Choose it with --device.",

@@ -20,6 +20,7 @@ struct Server {
     pa_mainloop *loop;
     pa_context *context;
     bool changed;
+    GHashTable *own_clients; // by index
     Stream stream;
     Sink sink;
 };
@@ -51,6 +52,7 @@ static void note_change(G_GNUC_UNUSED pa_context *context,
 
 Server *server_connect(void) {
     Server *server = g_new0(Server, 1);
+    server->own_clients = g_hash_table_new(NULL, NULL);
     server->loop = pa_mainloop_new();
     server->context = pa_context_new(pa_mainloop_get_api(server->loop), "Earshot");
     if (!server->context || pa_context_connect(server->context, NULL, PA_CONTEXT_NOAUTOSPAWN, NULL))
@@ -109,21 +111,30 @@ void server_list_sinks(Server *server, const Device *route, DeviceList *list) {
         complete(server, pa_context_get_sink_info_list(server->context, list_sink, &listing));
 }
 
+// PipeWire tells the process of a client, but not always that of a stream.
+static void note_client(G_GNUC_UNUSED pa_context *context, const pa_client_info *info, int last,
+                        void *own_clients) {
+    const char *owner =
+        last ? NULL : pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
+    if (owner && strtol(owner, NULL, 10) == getpid())
+        g_hash_table_add(own_clients, GUINT_TO_POINTER(info->index));
+}
+
 static void note_stream(G_GNUC_UNUSED pa_context *context, const pa_sink_input_info *info, int last,
                         void *data) {
-    if (last)
-        return;
-    const char *owner = pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
-    if (owner && strtol(owner, NULL, 10) == getpid())
-        *(Stream *)data = (Stream){true, info->mute, info->sink, info->volume};
+    Server *server = data;
+    if (!last && g_hash_table_contains(server->own_clients, GUINT_TO_POINTER(info->client)))
+        server->stream = (Stream){true, info->mute, info->sink, info->volume};
 }
 
 static bool find_stream(Server *server) {
     if (!server)
         return false;
+    g_hash_table_remove_all(server->own_clients);
     server->stream.found = false;
-    complete(server,
-             pa_context_get_sink_input_info_list(server->context, note_stream, &server->stream));
+    pa_context *context = server->context;
+    complete(server, pa_context_get_client_info_list(context, note_client, server->own_clients));
+    complete(server, pa_context_get_sink_input_info_list(context, note_stream, server));
     return server->stream.found && server->stream.sink != PA_INVALID_INDEX;
 }
 

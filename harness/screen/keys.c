@@ -42,7 +42,7 @@ static const Binding bindings[] = {
     {POINTING, EVENT_TURN, "[ ]", .meaning = "turn by 1 degree",
      .keys = {GIVING('[', -FINE_DEG), GIVING(']', FINE_DEG)}},
     {POINTING, EVENT_TYPE, "0-9 -", .meaning = "type an angle",
-     .keys = {{'0', '9', '0'}, {'+', '.', '+'}}},
+     .keys = {{'0', '9', '0'}, {'+', '.', '+'}}}, // with a decimal mark, 4.5 is refused and not read as 45
     {POINTING, EVENT_ERASE, "Backspace", .meaning = "erase a digit", true, {KEY(KEY_BACKSPACE)}},
     {POINTING, EVENT_POINT, "Mouse", .meaning = "click to point", true, {KEY(KEY_MOUSE)}},
     {POINTING, EVENT_CONFIRM, "Enter", .meaning = "confirm", .keys = {KEY(KEY_ENTER)}},

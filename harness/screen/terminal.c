@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 50, SIGNAL_CHECK_MS = 100, DELETE = 127 };
+enum { ESCAPE_DELAY_MS = 50, SIGNAL_CHECK_MS = 100, CONTROL_C = 3, DELETE = 127 };
 
 static const int ending_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
                                      SIGUSR2, SIGALRM, SIGPIPE, SIGXCPU};
@@ -71,7 +71,7 @@ Terminal *terminal_open(GError **error) {
     // Until it has been suspended once, ncurses writes a picture in dozens of pieces, which tears.
     endwin();
     refresh();
-    cbreak();
+    raw(); // a stray Ctrl-S or Ctrl-Z must not freeze a test
     noecho();
     keypad(stdscr, TRUE);
     set_escdelay(ESCAPE_DELAY_MS);
@@ -106,6 +106,10 @@ int terminal_read_key(int timeout_ms) {
         key = getch();
     } while (key == KEY_NONE && timeout_ms < 0);
 
+    if (key == CONTROL_C) {
+        interrupted = true;
+        return KEY_INTERRUPT;
+    }
     if (key == '\n' || key == '\r')
         return KEY_ENTER;
     return key == '\b' || key == DELETE ? KEY_BACKSPACE : key;

@@ -21,7 +21,8 @@ Session *session_new(const Protocol *protocol, const Booth *booth, uint64_t seed
 void session_free(Session *session) {
     g_clear_error(&session->failure);
     g_free(session->device);
-    g_free(session->device_problem);
+    g_free(session->loss_cause);
+    g_free(session->absence_cause);
     g_free(session);
 }
 
@@ -40,6 +41,7 @@ static const char *keep_text(char **place, const char *text) {
 
 static void gain_device(Session *session, const Event *event) {
     session->view.device = keep_text(&session->device, event->text);
+    session->view.device_problem = session->loss_cause;
     session->view.device_ready = true;
 }
 
@@ -50,10 +52,11 @@ static bool leads_to_sound(Stage stage) {
 }
 
 static void lose_device(Session *session, const Event *event) {
-    session->view.device_problem = keep_text(&session->device_problem, event->text);
-    if (!session->view.device_ready)
+    if (!session->view.device_ready) {
+        session->view.device_problem = keep_text(&session->absence_cause, event->text);
         return;
-
+    }
+    session->view.device_problem = keep_text(&session->loss_cause, event->text);
     session->view.device_ready = false;
     log_note(session, "device lost", event->text);
     session->device_due = true;

@@ -42,7 +42,7 @@ struct Session {
 
     Record unsaved;
     GError *failure;
-    char *device, *device_problem;
+    char *device, *loss_cause, *absence_cause; // the view's texts
 };
 
 // flow.c: the order of the stages.

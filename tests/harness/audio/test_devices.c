@@ -17,30 +17,48 @@ static DeviceList *plugged(const char *const *names) {
 }
 #define PLUGGED(...) plugged((const char *const[]){__VA_ARGS__, NULL})
 
+// PortAudio's number for the chosen device, or -1.
+static int choose(const DeviceList *list, DeviceChoice choice, GError **error) {
+    Device chosen;
+    return device_choose(list, &choice, &chosen, error) ? chosen.index : -1;
+}
+
 static void test_found_again_after_replug(void) {
     g_autofree DeviceList *before = PLUGGED("Laptop (hw:0,0)", "USB DAC: - (hw:1,0)");
-    const Device *chosen = device_choose(before, &(DeviceChoice){.typed = "usb"}, NULL);
-    DeviceChoice remembered = {.name = chosen->name, .host_api = chosen->host_api};
+    g_assert_cmpint(choose(before, (DeviceChoice){.typed = "usb"}, NULL), ==, 1);
+    DeviceChoice remembered = {.name = before->items[1].name, .host_api = "ALSA"};
 
     g_autofree DeviceList *after =
         PLUGGED("Laptop (hw:0,0)", "Webcam (hw:1,0)", "USB DAC: - (hw:2,0)");
-    g_assert_cmpint(device_choose(after, &remembered, NULL)->index, ==, 2);
+    g_assert_cmpint(choose(after, remembered, NULL), ==, 2);
 
     g_autoptr(GError) error = NULL;
     g_autofree DeviceList *unplugged = PLUGGED("Laptop (hw:0,0)", "Webcam (hw:1,0)");
-    g_assert_null(device_choose(unplugged, &remembered, &error));
+    g_assert_cmpint(choose(unplugged, remembered, &error), ==, -1);
     assert_fails_with(error, "'USB DAC: -' is not there");
     remembered.host_api = "JACK";
-    g_assert_null(device_choose(after, &remembered, NULL));
+    g_assert_cmpint(choose(after, remembered, NULL), ==, -1);
 }
 
 static void test_twins_are_never_guessed(void) {
     g_autofree DeviceList *list = PLUGGED("DAC (hw:1,0)", "DAC (hw:2,0)");
     g_autoptr(GError) error = NULL;
-    g_assert_null(device_choose(list, &(DeviceChoice){.typed = "DAC"}, &error));
+    g_assert_cmpint(choose(list, (DeviceChoice){.typed = "DAC"}, &error), ==, -1);
     assert_fails_with(error, "fits 2");
-    g_assert_null(device_choose(list, &(DeviceChoice){.name = "DAC", .host_api = "ALSA"}, NULL));
-    g_assert_cmpint(device_choose(list, &(DeviceChoice){.typed = "hw:2"}, NULL)->index, ==, 1);
+    g_assert_cmpint(choose(list, (DeviceChoice){.name = "DAC", .host_api = "ALSA"}, NULL), ==, -1);
+    g_assert_cmpint(choose(list, (DeviceChoice){.typed = "hw:2"}, NULL), ==, 1);
+}
+
+static void test_sink_is_reached_the_same_way_again(void) {
+    g_autofree DeviceList *list = PLUGGED("default", "pulse", "pulse");
+    list->items[2].sink = (Sink){.name = "booth"};
+    list->items[2].rate_hz = 48000;
+    Device chosen;
+    g_assert_true(
+        device_choose(list, &(DeviceChoice){NULL, "default", "ALSA", "booth"}, &chosen, NULL));
+    g_assert_cmpstr(chosen.name, ==, "default");
+    g_assert_cmpstr(chosen.sink.name, ==, "booth");
+    g_assert_cmpfloat(chosen.rate_hz, ==, 48000);
 }
 
 // A jack that is pulled out leaves the sink as it is, and switches its port to the speakers.
@@ -112,6 +130,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/device/found-again-after-replug", test_found_again_after_replug);
     g_test_add_func("/device/twins-are-never-guessed", test_twins_are_never_guessed);
+    g_test_add_func("/device/same-way-to-sink", test_sink_is_reached_the_same_way_again);
     g_test_add_func("/device/changes-behind-it", test_changes_behind_the_device);
     g_test_add_func("/feed/stopped-sound-fades", test_stopped_sound_fades);
     g_test_add_func("/feed/only-underruns-in-the-sound", test_only_underruns_in_the_sound_count);

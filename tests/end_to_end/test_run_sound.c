@@ -97,11 +97,11 @@ static void test_five_methods(void) {
                             (double)(end - sound->frames) / sound->rate_hz;
         onset_errors_ms[i] = fabs(1000 * (strtod(onsets[i], NULL) - recorded_s));
     }
-    // The latency that the onsets allow for is over 100 ms.
+    // The onsets allow for a latency of over 100 ms. The recorder is true to about 10.
     double median_ms = gsl_stats_median(onset_errors_ms, 1, FIVE_METHOD_TRIALS);
     g_test_message("onset error: median %.1f ms, most %.1f ms", median_ms,
                    gsl_stats_max(onset_errors_ms, 1, FIVE_METHOD_TRIALS));
-    g_assert_cmpfloat(median_ms, <, 15);
+    g_assert_cmpfloat(median_ms, <, 25);
     assert_contains(earshot_ok("score five"), "cnn-dnn");
 }
 

@@ -78,7 +78,7 @@ static bool take_sound_report(Session *session, const SoundReport *report) {
     return true;
 }
 
-// Leaves the stage for a while. A trial that is left starts afresh.
+// Leaves the stage for a while. A trial that is left begins again.
 static bool take_detour(Session *session, EventKind kind) {
     if (kind == EVENT_PAUSE) {
         log_note(session, "pause", NULL);

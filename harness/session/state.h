@@ -16,8 +16,8 @@ typedef struct {
 // A trial from its first sound to its answer.
 typedef struct {
     const ScheduledTrial *trial;
-    int playings;
-    double onset_s; // of the first playing
+    int playings, heard_playings; // the second leaves out one that was left too early to answer
+    double onset_s;               // of the first playing since the trial last began
     Answer answer;
 } Attempt;
 

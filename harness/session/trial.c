@@ -3,21 +3,32 @@
 
 #include <math.h>
 
+static void show_replays_left(Session *session) {
+    int allowed = session->protocol->replays, used = MAX(session->attempt.playings - 1, 0);
+    session->view.replays_left = allowed == REPLAYS_UNLIMITED ? allowed : MAX(allowed - used, 0);
+}
+
 void trial_begin(Session *session, const ScheduledTrial *trial) {
     enter_stage(session, STAGE_TRIAL);
+    // Hearing a trial again after a pause is a replay, and goes on record as one.
+    int heard = session->attempt.trial == trial ? session->attempt.heard_playings : 0;
     session->attempt = (Attempt){
         .trial = trial,
+        .playings = heard,
+        .heard_playings = heard,
+        .onset_s = NAN,
         .answer = {.trial = trial->number, .first_key_ms = NAN},
     };
     size_t start = random_below(&session->random, 360 / POINTER_STEP_DEG);
     session->view.pointer = pointer_at((int)azimuth_wrap((double)start * POINTER_STEP_DEG));
     session->view.has_pointer = false;
-    session->view.replays_left = session->protocol->replays;
+    show_replays_left(session);
     cue_after(session, session->protocol->pause_ms / 1000);
 }
 
 void trial_spoil(Session *session, SpoilCause cause) {
     cue_cancel(session);
+    session->attempt.heard_playings = 0;
     save_record(session, (Record){RECORD_SPOILED, session->attempt.trial->number, .cause = cause});
 }
 
@@ -25,10 +36,9 @@ static void count_playing(Session *session, double onset_s) {
     Attempt *attempt = &session->attempt;
     int replay = attempt->playings++;
     attempt->answer.replays = replay;
-    if (replay == 0)
+    if (isnan(attempt->onset_s))
         attempt->onset_s = onset_s;
-    else if (session->view.replays_left != REPLAYS_UNLIMITED)
-        session->view.replays_left--;
+    show_replays_left(session);
     save_record(session,
                 (Record){RECORD_PRESENTATION, attempt->trial->number, replay, .onset_s = onset_s});
 }
@@ -46,6 +56,8 @@ static void follow_sound(Session *session, const SoundReport *sound) {
     View *view = &session->view;
     view->has_pointer |= cue_was_heard(session, 0);
     view->answerable |= cue_was_heard(session, session->protocol->min_listening_ms / 1000);
+    if (view->answerable)
+        session->attempt.heard_playings = session->attempt.playings;
     if (view->answerable && view->notice == NOTICE_LISTEN_FIRST)
         view->notice = NOTICE_NONE;
 }

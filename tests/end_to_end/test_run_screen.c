@@ -149,11 +149,11 @@ static void test_demo(void) {
     take_checks(console, recording);
     console_wait_for(console, "Ready to practise");
     console_type(console, PRESS_ENTER);
-    answer_trial(console, "0");
-    answer_trial(console, "0");
-    console_wait_for(console, "Ready for the test");
+    while (console_wait_for(console, PROMPT, "Ready for the test") == 0)
+        answer_trial(console, "0");
     console_type(console, PRESS_ENTER);
-    answer_trial(console, "0");
+    while (console_wait_for(console, "Trial 2 of", PROMPT) == 1)
+        answer_trial(console, "0");
     quit(console);
     assert_contains(console_transcript(console), "within_15_pct");
     g_assert_null(strstr(console_transcript(console), "SIMULATED"));

@@ -80,6 +80,11 @@ static char *try_control(const SoundServer *server, const char *arguments) {
     return status == 0 ? g_steal_pointer(&output) : NULL;
 }
 
+static bool is_listening(const SoundServer *server) {
+    g_autofree char *answer = try_control(server, "info");
+    return answer;
+}
+
 SoundServer *sound_server_start(int rate_hz) {
     sound_isolate();
     SoundServer *server = g_new0(SoundServer, 1);
@@ -93,8 +98,7 @@ SoundServer *sound_server_start(int rate_hz) {
         server->address + strlen("unix:"));
     server->pid = start_helper(line, NULL);
 
-    g_autofree char *answer = NULL;
-    for (int64_t since_us = g_get_monotonic_time(); !(answer = try_control(server, "info"));)
+    for (int64_t since_us = g_get_monotonic_time(); !is_listening(server);)
         wait_a_moment(since_us);
     sound_server_add_sink(server, "headphones");
     return server;

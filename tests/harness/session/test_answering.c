@@ -91,6 +91,25 @@ static void test_replays_are_limited(void) {
     g_assert_cmpfloat_with_epsilon(given->response_ms, 1000 * (test->now_s - first_onset_s), 1e-6);
 }
 
+static void test_hearing_again_after_a_pause_is_a_replay(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(1);
+    test->protocol.replays = 1;
+    rehearsal_start(test);
+    const double waits_s[] = {0.5, 2}; // too short for an answer, and long enough
+    for (size_t i = 0; i < G_N_ELEMENTS(waits_s); i++) {
+        pass_time(test, waits_s[i]);
+        press(test, EVENT_PAUSE, 0);
+        pass_time(test, 60);
+        press(test, EVENT_CONFIRM, 0);
+    }
+    wait_until_answerable(test);
+    g_assert_cmpint(test->view->replays_left, ==, 0);
+    answer(test, 10);
+    g_assert_cmpint(count_records(test, RECORD_PRESENTATION), ==, 3);
+    g_assert_cmpint(last_record(test, RECORD_ANSWER)->answer.replays, ==, 1);
+    g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response_ms, <, 600);
+}
+
 static void test_only_long_sounds_are_cut(void) {
     g_autoptr(Rehearsal) test = rehearsal_new(3);
     rehearsal_start(test);
@@ -180,6 +199,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/answering/pointer-start", test_pointer_starts_anywhere_and_must_move);
     g_test_add_func("/answering/typed-angles", test_typed_angles);
     g_test_add_func("/answering/replays", test_replays_are_limited);
+    g_test_add_func("/answering/pause-and-replay", test_hearing_again_after_a_pause_is_a_replay);
     g_test_add_func("/answering/only-long-sounds-are-cut", test_only_long_sounds_are_cut);
     g_test_add_func("/answering/correction", test_correction);
     g_test_add_func("/answering/rating", test_rating_follows_the_saved_direction);

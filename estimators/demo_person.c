@@ -1,8 +1,8 @@
 #include "estimators/demo_person.h"
 
 #include "common/random.h"
-#include "estimators/ear_image.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
+#include "estimators/photo/ear_image.h"
 
 #include <math.h>
 

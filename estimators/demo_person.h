@@ -2,7 +2,7 @@
 #pragma once
 
 #include "estimators/person.h"
-#include "estimators/photo.h"
+#include "estimators/photo/photo.h"
 
 // All 37 measurements and the edge image of the drawn ear. Each `variant` is another person.
 Person demo_person(unsigned variant);

@@ -1,7 +1,7 @@
 #include "estimators/method.h"
 
 #include "common/text.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/methods/methods.h"
 
 static const Method *const methods[] = {

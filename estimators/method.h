@@ -1,8 +1,8 @@
 // The interface of every HRTF estimator. A new one is a file in methods/ and a row in method.c.
 #pragma once
 
-#include "estimators/cipic.h"
-#include "estimators/weights.h"
+#include "estimators/cipic/cipic.h"
+#include "estimators/model/weights.h"
 
 typedef struct {
     const Subject *const *subjects; // never one that is held out; each has the required inputs

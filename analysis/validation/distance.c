@@ -1,6 +1,6 @@
 #include "analysis/validation/distance.h"
 
-#include "estimators/cipic.h"
+#include "estimators/cipic/cipic.h"
 #include "stimuli/decibels.h"
 #include "stimuli/spectrum.h"
 

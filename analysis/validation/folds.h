@@ -1,7 +1,7 @@
 // Cross-validation: for each subject, models that were trained without that subject.
 #pragma once
 
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 #include "estimators/training/trainer.h"
 
 // The cohort must outlive its folds.

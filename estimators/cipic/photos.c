@@ -1,6 +1,6 @@
 #include "estimators/cipic/photos.h"
 
-#include "estimators/ear_image.h"
+#include "estimators/photo/ear_image.h"
 
 #include <string.h>
 

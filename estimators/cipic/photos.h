@@ -1,7 +1,7 @@
 // CIPIC's photos of its subjects' ears.
 #pragma once
 
-#include "estimators/cipic.h"
+#include "estimators/cipic/cipic.h"
 
 // Sets the edge image from the subject's side view of the left ear, or else of the right one.
 // A subject without either is left as it is.

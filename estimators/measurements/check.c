@@ -1,5 +1,5 @@
 // Which values a person can have, alone and together.
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/measurements/units.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/table_reader.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/measurements/units.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // What each measurement is. The landmarks are those of CIPIC's anthropometry notes.
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 
 // clang-format off
 #define PINNA(side)                                                                                \

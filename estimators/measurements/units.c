@@ -1,6 +1,6 @@
 #include "estimators/measurements/units.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // From a model's parts to a listener's HRIRs.
-#include "estimators/itd_model.h"
 #include "estimators/model/reader.h"
+#include "estimators/regression/itd_model.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // A model file that is open for reading, one part at a time.
 #pragma once
 
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 
 const char *model_path(const Model *model);
 

@@ -1,6 +1,6 @@
 #include "estimators/model/record.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 
 #include <inttypes.h>
 #include <math.h>

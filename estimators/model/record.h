@@ -1,8 +1,8 @@
 // What a model file records of its making.
 #pragma once
 
-#include "estimators/input_range.h"
 #include "estimators/method.h"
+#include "estimators/model/input_range.h"
 
 typedef struct {
     const Method *method;

@@ -1,4 +1,4 @@
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 
 char *model_shipped_path(const Method *method) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

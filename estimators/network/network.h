@@ -2,8 +2,8 @@
 // picture.
 #pragma once
 
+#include "estimators/model/weights.h"
 #include "estimators/network/stack.h"
-#include "estimators/weights.h"
 
 // Sizes of layers, from input to output, ended by 0.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "estimators/network/recipe.h"
 
-#include "estimators/input_range.h"
+#include "estimators/model/input_range.h"
 
 #include <math.h>
 

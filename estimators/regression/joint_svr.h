@@ -1,7 +1,7 @@
 // Wang & Chan's regression from one ear's 25 measurements to the weightings of its components.
 #pragma once
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/regression/ica.h"
 #include "estimators/regression/scaling.h"
 

@@ -1,7 +1,7 @@
 #include "estimators/regression/scaling.h"
 
-#include "estimators/input_range.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
+#include "estimators/model/input_range.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "estimators/regression/size.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/regression/pca.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Structs that hold nothing but floats, kept as arrays of Weights.
 #pragma once
 
-#include "estimators/weights.h"
+#include "estimators/model/weights.h"
 
 #define weights_add_struct(weights, name, Type)                                                    \
     ((Type *)weights_add(weights, name, sizeof(Type) / sizeof(float)))

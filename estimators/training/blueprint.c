@@ -1,7 +1,7 @@
 #include "estimators/training/blueprint.h"
 
 #include "common/random.h"
-#include "estimators/itd_model.h"
+#include "estimators/regression/itd_model.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "harness/cli/study_calls.h"
 
-#include "estimators/ear_image.h"
+#include "estimators/photo/ear_image.h"
 
 void say_each(const char *prefix, const GPtrArray *texts) {
     for (size_t i = 0; i < texts->len; i++)

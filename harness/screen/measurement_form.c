@@ -1,6 +1,6 @@
 #include "harness/screen/measurement_form.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "harness/screen/terminal.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "harness/store/participant.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "harness/store/sql.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "harness/study/enrolment.h"
 
 #include "common/text.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "harness/store/history.h"
 #include "harness/store/plan.h"
 #include "harness/store/records.h"

@@ -3,7 +3,7 @@
 // changed and the call can be repeated.
 #pragma once
 
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 #include "harness/study/study.h"
 #include "protocols/schedule.h"
 #include "stimuli/sound.h"

@@ -1,7 +1,7 @@
 // CIPIC's subjects are dealt in turn to two halves: one sets the parameters, the other tests them.
 #include "analysis/listener/listener.h"
 #include "analysis/score/outcome.h"
-#include "estimators/cipic.h"
+#include "estimators/cipic/cipic.h"
 #include "stimuli/render.h"
 #include "stimuli/source.h"
 #include "tests/support/testing.h"

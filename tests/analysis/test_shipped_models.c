@@ -1,6 +1,6 @@
 // The models that people will hear, on CIPIC's subjects.
 #include "analysis/validation/distance.h"
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 #include "stimuli/interaural.h"
 #include "tests/support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "estimators/cipic.h"
+#include "estimators/cipic/cipic.h"
 #include "harness/study/simulation.h"
 #include "stimuli/sound_file.h"
 #include "stimuli/source.h"

@@ -1,8 +1,8 @@
 #include "common/files.h"
 #include "estimators/cipic/photos.h"
 #include "estimators/demo_person.h"
-#include "estimators/ear_image.h"
-#include "estimators/measurement_table.h"
+#include "estimators/measurements/table.h"
+#include "estimators/photo/ear_image.h"
 #include "tests/support/testing.h"
 
 #include <unistd.h>

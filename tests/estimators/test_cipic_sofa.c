@@ -1,5 +1,5 @@
 // The two readers use different coordinates, so their agreement checks both.
-#include "estimators/cipic.h"
+#include "estimators/cipic/cipic.h"
 #include "stimuli/sofa.h"
 #include "tests/support/testing.h"
 

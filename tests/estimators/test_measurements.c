@@ -1,6 +1,6 @@
 #include "common/random.h"
 #include "estimators/demo_person.h"
-#include "estimators/measurement_table.h"
+#include "estimators/measurements/table.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "common/random.h"
 #include "estimators/demo_person.h"
-#include "estimators/ear_image.h"
+#include "estimators/photo/ear_image.h"
 #include "tests/support/testing.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>

@@ -1,9 +1,9 @@
 // What the shipped minimum-phase models give to usual, unknown and extreme people.
 #include "common/random.h"
 #include "estimators/demo_person.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/methods/methods.h"
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 #include "stimuli/interaural.h"
 #include "tests/support/testing.h"
 

@@ -1,9 +1,9 @@
 // Training and model files, on made-up subjects.
 #include "common/files.h"
 #include "common/random.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/methods/methods.h"
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 #include "estimators/training/trainer.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
 // Whatever the file holds, a row without a problem has only possible values.
-#include "estimators/measurement_table.h"
+#include "estimators/measurements/table.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

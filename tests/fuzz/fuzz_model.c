@@ -1,5 +1,5 @@
 // Random bytes fail every checksum, so besides whole files this feeds the parsers behind them.
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

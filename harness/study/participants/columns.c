@@ -1,6 +1,6 @@
 #include "harness/study/participants/columns.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 
 #include <math.h>
 

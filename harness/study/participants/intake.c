@@ -1,7 +1,7 @@
 #include "harness/study/participants/intake.h"
 
-#include "estimators/ear_image.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
+#include "estimators/photo/ear_image.h"
 #include "harness/study/participants/details.h"
 #include "harness/study/planning/materials.h"
 #include "harness/study/study_files.h"

@@ -1,6 +1,6 @@
 #include "harness/study/participants/overview.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "harness/store/history.h"
 #include "harness/study/participants/roster.h"
 #include "harness/study/planning/inputs.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/table.h"
-#include "estimators/measurement_table.h"
+#include "estimators/measurements/table.h"
 #include "harness/study/enrolment.h"
 
 typedef struct {

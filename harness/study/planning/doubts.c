@@ -1,6 +1,6 @@
 #include "harness/study/planning/doubts.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "harness/study/planning/inputs.h"
 #include "harness/study/planning/playback.h"
 #include "harness/study/texts.h"

@@ -1,7 +1,7 @@
 // All that a protocol draws on, read from the disk: the source, the equaliser, models and HRTFs.
 #pragma once
 
-#include "estimators/model.h"
+#include "estimators/model/model.h"
 #include "harness/store/version.h"
 #include "protocols/protocol.h"
 #include "stimuli/sofa.h"

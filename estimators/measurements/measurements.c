@@ -1,4 +1,4 @@
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 
 #include <math.h>
 #include <string.h>

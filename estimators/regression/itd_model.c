@@ -1,6 +1,6 @@
-#include "estimators/itd_model.h"
+#include "estimators/regression/itd_model.h"
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 #include "estimators/regression/pca.h"
 #include "estimators/regression/size.h"
 #include "estimators/regression/stored.h"

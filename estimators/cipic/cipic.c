@@ -1,9 +1,9 @@
-#include "estimators/cipic.h"
+#include "estimators/cipic/cipic.h"
 
 #include "common/parallel.h"
 #include "estimators/cipic/mat_file.h"
 #include "estimators/cipic/photos.h"
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "estimators/measurement_table.h"
+#include "estimators/measurements/table.h"
 
 #include "estimators/measurements/column_units.h"
 

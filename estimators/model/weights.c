@@ -1,6 +1,6 @@
 // Encoded, weights are a run of arrays: a NUL-ended name, a 32-bit count, and that many IEEE
 // floats. Numbers are little-endian.
-#include "estimators/weights.h"
+#include "estimators/model/weights.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "estimators/photo.h"
+#include "estimators/photo/photo.h"
 
 #include "common/files.h"
 #include "estimators/photo/picture.h"

@@ -1,4 +1,4 @@
-#include "estimators/ear_image.h"
+#include "estimators/photo/ear_image.h"
 
 #include "estimators/photo/canny.h"
 

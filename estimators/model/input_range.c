@@ -1,4 +1,4 @@
-#include "estimators/input_range.h"
+#include "estimators/model/input_range.h"
 
 #include <math.h>
 

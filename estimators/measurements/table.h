@@ -1,7 +1,7 @@
 // Tables with a row of measurements for each person, as people save them.
 #pragma once
 
-#include "estimators/measurements.h"
+#include "estimators/measurements/measurements.h"
 
 enum { MEASUREMENT_TABLE_MOST_ROWS = 100000 };
 

@@ -3,7 +3,7 @@
 
 #include "common/direction.h"
 #include "estimators/person.h"
-#include "estimators/photo.h"
+#include "estimators/photo/photo.h"
 
 // `ear` is the one in the photo: a right ear is mirrored. The shipped networks have learnt from
 // these very images, so any change here means training them again.

@@ -7,6 +7,9 @@
 enum { SETTLING_BLOCKS = 6 };
 enum { LATE_BLOCKS = 3, FRAME_BYTES = FEED_CHANNELS * sizeof(float) };
 
+// No device's clock is this much faster than the computer's, so drift never adds up to a lead.
+static const double FASTEST_CLOCK = 1.002;
+
 double monotonic_s(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -31,6 +34,7 @@ static void watch_for_underrun(Feed *feed, const Block *block) {
         return;
     }
     feed->steady_blocks = 0;
+    feed->given_until_s = 0;
     double onset_s = feed->onset_s;
     if (onset_s > 0 && feed->filled_s < onset_s + (double)feed->frames / feed->rate_hz)
         feed->underrun = true;
@@ -57,7 +61,13 @@ void feed_fill(Feed *feed, const Block *block) {
     FeedState state = feed->state;
     if (state == FEED_RUNNING || state == FEED_FADING)
         copy_sound(feed, block, state == FEED_FADING);
+    feed->given_until_s = MAX(feed->given_until_s, block->time_s) +
+                          (double)block->frames / feed->rate_hz / FASTEST_CLOCK;
     feed->filled_s = block->time_s;
+}
+
+double feed_lead_s(const Feed *feed) {
+    return feed->given_until_s - feed->filled_s;
 }
 
 void feed_queue(Feed *feed, const Sound *sound) {

@@ -18,6 +18,7 @@ typedef struct {
     _Atomic FeedState state;
     _Atomic double filled_s; // the time of the latest callback
     _Atomic double onset_s;  // at the output; 0 until the sound has begun
+    double given_until_s;    // when all blocks so far will have been played; the callback's own
     atomic_bool underrun;    // between the onset and the end
     atomic_uint steady_blocks;
     atomic_size_t frames, position;
@@ -44,6 +45,9 @@ double monotonic_s(void);
 
 // The callback's whole work.
 void feed_fill(Feed *feed, const Block *block);
+
+// How far the blocks so far reach beyond the latest callback, if they are played in real time.
+double feed_lead_s(const Feed *feed);
 
 // True once the stream runs well enough for its times to be trusted.
 bool feed_is_steady(const Feed *feed);

@@ -4,6 +4,8 @@
 #include "harness/audio/player.h"
 #include "stimuli/level.h"
 
+#define CRASHED "the sound system failed. Check that it has a default output."
+
 static const double OPENING_PATIENCE_S = 10, STALL_PATIENCE_S = 2;
 enum { GLANCE_US = 2000 };
 
@@ -32,7 +34,7 @@ Output *output_open(const DeviceChoice *choice, GError **error) {
 static bool check_running(Output *output, GError **error) {
     const Player *player = output->player;
     if (child_has_ended(output->child))
-        return fail(error, "%s", *player->problem ? player->problem : "the sound system failed.");
+        return fail(error, "%s", *player->problem ? player->problem : CRASHED);
 
     double now_s = monotonic_s();
     output->stalled |= player->ready ? now_s - player->feed.filled_s > STALL_PATIENCE_S

@@ -61,6 +61,11 @@ static int fill(G_GNUC_UNUSED const void *input, void *output, unsigned long fra
     if (delay_s <= 0 || delay_s > LONGEST_DELAY_S)
         delay_s = feed->buffered_s;
     feed_fill(feed, &(Block){output, frames, monotonic_s(), delay_s, flags & paOutputUnderflow});
+
+    // ALSA's null and file devices have no clock, and would take a core and fill a disk.
+    double excess_s = feed_lead_s(feed) - LONGEST_DELAY_S;
+    if (excess_s > 0)
+        g_usleep((gulong)(excess_s * G_USEC_PER_SEC));
     return paContinue;
 }
 

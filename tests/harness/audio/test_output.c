@@ -3,6 +3,7 @@
 #include "harness/audio/output.h"
 #include "tests/support/sound_server.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -134,6 +135,25 @@ static void test_hung_server_is_lost(void) {
     assert_lost(output, "sound");
 }
 
+// Left to itself, such a device takes hundreds of megabytes a second.
+static void test_device_without_clock_is_paced(void) {
+    sound_isolate();
+    write_text(g_getenv("ALSA_CONFIG_PATH"),
+               "pcm.default { type file slave.pcm { type null } file played.raw format raw }");
+    double start_s = monotonic_s();
+    g_autoptr(Output) output = open_output((DeviceChoice){0});
+    Random random = random_from_seed(1);
+    g_autoptr(Sound) sound = noise(0.2, &random);
+    g_assert_true(output_play(output, sound, NULL));
+    wait_until_heard(output, sound_duration_s(sound));
+
+    GStatBuf played;
+    g_assert_no_errno(g_stat("played.raw", &played));
+    double played_s = (double)played.st_size / (FEED_CHANNELS * sizeof(float) * RATE_HZ);
+    g_assert_cmpfloat(played_s, >, sound_duration_s(sound));
+    g_assert_cmpfloat(played_s, <, monotonic_s() - start_s + 20);
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/output/no-gap-goes-unmarked", test_no_gap_goes_unmarked);
@@ -141,5 +161,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/output/sink-is-chosen-and-watched", test_sink_is_chosen_and_watched);
     g_test_add_func("/output/unfit-sinks-are-refused", test_unfit_sinks_are_refused);
     g_test_add_func("/output/hung-server-is-lost", test_hung_server_is_lost);
+    g_test_add_func("/output/device-without-clock", test_device_without_clock_is_paced);
     return testing_run();
 }

@@ -61,7 +61,7 @@ static const Binding bindings[] = {
     {IN(PAUSED) | IN(HELP), EVENT_CONFIRM, "Enter", .meaning = "go on",
      .keys = {KEY(KEY_ENTER), KEY(KEY_ESCAPE), KEY(' '), KEY('p'), KEY('?')}},
     {IN(FINISHED), EVENT_CONFIRM, "Enter", .meaning = "close", .keys = {KEY(KEY_ENTER), KEY('q')}},
-    {IN(QUITTING), EVENT_CONFIRM, "y", .meaning = "yes, quit", .keys = {KEY('y')}},
+    {IN(QUITTING), EVENT_CONFIRM, "y", .meaning = "yes, quit", .keys = {KEY('y'), KEY(KEY_ENTER)}},
     {IN(QUITTING), EVENT_CANCEL, "n", .meaning = "no, go on", .keys = {KEY('n'), KEY(KEY_ESCAPE)}},
     {IN(UNSAVED), EVENT_CONFIRM, "Enter", .meaning = "try again", .keys = {KEY(KEY_ENTER)}},
     {IN(UNSAVED), EVENT_INTERRUPT, "q", .meaning = "quit without it", .keys = {KEY('q')}},

@@ -119,6 +119,7 @@ const char *wording_notice(Notice notice) {
         [NOTICE_MOVE_FIRST] = "Move the pointer first.",
         [NOTICE_NO_AZIMUTH] = "Type a whole number from -180 to 180.",
         [NOTICE_NO_REPLAYS] = "This sound cannot be played again.",
+        [NOTICE_FROM_MEMORY] = "Answer for the sound that you heard last. It cannot be replayed.",
         [NOTICE_MISSED] = "The sound that you missed will come again later.",
         [NOTICE_UNDERRUN] = "The last sound had a gap in it, and will come again later.",
         [NOTICE_MANY_UNDERRUNS] = "Sound after sound had a gap in it. Please call the "

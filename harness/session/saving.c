@@ -34,7 +34,7 @@ static void after_answer(Session *session, RecordKind kind) {
         return;
     }
     finish_trial(session);
-    if (kind == RECORD_CORRECTION)
+    if (kind == RECORD_CORRECTION && session->view.notice == NOTICE_NONE)
         session->view.notice = NOTICE_CORRECTED;
 }
 

@@ -62,9 +62,12 @@ static void lose_device(Session *session, const Event *event) {
     session->device_due = true;
     require_checks(session);
     Stage stage = session->view.stage;
-    if (stage == STAGE_TRIAL && session->attempt.playings > 0)
+    if (stage == STAGE_TRIAL && session->attempt.playings > 0) {
         trial_spoil(session, SPOILED_BY_DEVICE);
-    else if (leads_to_sound(stage))
+        return;
+    }
+    session->attempt.heard_playings = 0; // nobody could recall a paused trial after the checks
+    if (leads_to_sound(stage))
         proceed(session);
 }
 
@@ -78,7 +81,7 @@ static bool take_sound_report(Session *session, const SoundReport *report) {
     return true;
 }
 
-// Leaves the stage for a while. A trial that is left begins again.
+// Leaves the stage for a while. trial_begin takes up a trial that was left.
 static bool take_detour(Session *session, EventKind kind) {
     if (kind == EVENT_PAUSE) {
         log_note(session, "pause", NULL);

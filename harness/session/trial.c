@@ -8,10 +8,20 @@ static void show_replays_left(Session *session) {
     session->view.replays_left = allowed == REPLAYS_UNLIMITED ? allowed : MAX(allowed - used, 0);
 }
 
+// A trial that was heard and then left is played again only if the protocol allows one more replay.
 void trial_begin(Session *session, const ScheduledTrial *trial) {
     enter_stage(session, STAGE_TRIAL);
-    // Hearing a trial again after a pause is a replay, and goes on record as one.
+    View *view = &session->view;
+    size_t start = random_below(&session->random, 360 / POINTER_STEP_DEG);
+    view->pointer = pointer_at((int)azimuth_wrap((double)start * POINTER_STEP_DEG));
+
     int heard = session->attempt.trial == trial ? session->attempt.heard_playings : 0;
+    bool from_memory = heard > session->protocol->replays;
+    view->has_pointer = view->answerable = from_memory;
+    if (from_memory) {
+        view->notice = NOTICE_FROM_MEMORY;
+        return;
+    }
     session->attempt = (Attempt){
         .trial = trial,
         .playings = heard,
@@ -19,9 +29,6 @@ void trial_begin(Session *session, const ScheduledTrial *trial) {
         .onset_s = NAN,
         .answer = {.trial = trial->number, .first_key_ms = NAN},
     };
-    size_t start = random_below(&session->random, 360 / POINTER_STEP_DEG);
-    session->view.pointer = pointer_at((int)azimuth_wrap((double)start * POINTER_STEP_DEG));
-    session->view.has_pointer = false;
     show_replays_left(session);
     cue_after(session, session->protocol->pause_ms / 1000);
 }

@@ -14,10 +14,10 @@ static void assert_answers(const char *study, const char *cell, const char *expe
     g_assert_cmpstr(joined, ==, expected);
 }
 
-static void quit(Console *console) {
+static void quit(Console *console, const char *confirmation) {
     console_type(console, "q");
     console_wait_for(console, "Quit the test?");
-    console_type(console, "y");
+    console_type(console, confirmation);
     g_assert_cmpint(console_finish(console), ==, 0);
     g_assert_true(console_is_restored(console));
 }
@@ -43,7 +43,7 @@ static void test_ways_of_answering(void) {
     console_wait_for(console, "will come again");
     console_type(console, "?");
     console_wait_for(console, "click to point");
-    quit(console);
+    quit(console, PRESS_ENTER);
 
     assert_contains(console_transcript(console), "stopped after 3 of 24 trials");
     assert_answers("ways", "response_deg", "-137.0 122.0 -135.0 45.0");
@@ -94,7 +94,7 @@ static void test_plain_terminal_and_resizing(void) {
     console_type(console, PRESS_ENTER);
     assert_points(console, "180", 1, 0);
     answer_trial(console, "");
-    quit(console);
+    quit(console, "y");
     g_assert_true(g_str_is_ascii(console_transcript(console)));
     assert_answers("plain", "response_deg", "180.0");
 }
@@ -154,7 +154,7 @@ static void test_demo(void) {
     console_type(console, PRESS_ENTER);
     while (console_wait_for(console, "Trial 2 of", PROMPT) == 1)
         answer_trial(console, "0");
-    quit(console);
+    quit(console, "y");
     assert_contains(console_transcript(console), "within_15_pct");
     g_assert_null(strstr(console_transcript(console), "SIMULATED"));
 }

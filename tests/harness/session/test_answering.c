@@ -110,6 +110,31 @@ static void test_hearing_again_after_a_pause_is_a_replay(void) {
     g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response_ms, <, 600);
 }
 
+static void test_no_detour_gives_a_forbidden_replay(void) {
+    static const EventKind detours[][2] = {{EVENT_PAUSE, EVENT_CONFIRM},
+                                           {EVENT_HELP, EVENT_CONFIRM},
+                                           {EVENT_QUIT, EVENT_CANCEL},
+                                           {EVENT_CORRECT, EVENT_CANCEL}};
+    g_autoptr(Rehearsal) test = rehearsal_new(2);
+    test->protocol.replays = 0;
+    rehearsal_start(test);
+    answer(test, 0);
+    wait_until_answerable(test);
+    double onset_s = test->onset_s;
+    for (size_t i = 0; i < G_N_ELEMENTS(detours); i++) {
+        press(test, detours[i][0], 0);
+        press(test, detours[i][1], 0);
+        pass_time(test, 3);
+        g_assert_cmpint(test->view->notice, ==, NOTICE_FROM_MEMORY);
+    }
+    answer(test, 10);
+    g_assert_cmpint(test->sounds, ==, 2);
+    const Answer *given = &last_record(test, RECORD_ANSWER)->answer;
+    g_assert_cmpint(given->trial, ==, 2);
+    g_assert_cmpint(given->replays, ==, 0);
+    g_assert_cmpfloat_with_epsilon(given->response_ms, 1000 * (test->now_s - onset_s), 1e-6);
+}
+
 static void test_only_long_sounds_are_cut(void) {
     g_autoptr(Rehearsal) test = rehearsal_new(3);
     rehearsal_start(test);
@@ -200,6 +225,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/answering/typed-angles", test_typed_angles);
     g_test_add_func("/answering/replays", test_replays_are_limited);
     g_test_add_func("/answering/pause-and-replay", test_hearing_again_after_a_pause_is_a_replay);
+    g_test_add_func("/answering/no-forbidden-replay", test_no_detour_gives_a_forbidden_replay);
     g_test_add_func("/answering/only-long-sounds-are-cut", test_only_long_sounds_are_cut);
     g_test_add_func("/answering/correction", test_correction);
     g_test_add_func("/answering/rating", test_rating_follows_the_saved_direction);

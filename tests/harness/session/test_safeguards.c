@@ -147,6 +147,7 @@ static void do_anything(Rehearsal *test, Random *random) {
         g_assert_cmpint(record->trial, ==, last_record(test, RECORD_PRESENTATION)->trial);
         g_assert_cmpfloat(record->answer.response_ms, >=, 500);
         g_assert_cmpfloat(record->answer.first_key_ms, >=, 0);
+        g_assert_cmpint(record->answer.replays, <=, test->protocol.replays);
         g_assert_cmpint(record->answer.replays, ==, last_record(test, RECORD_PRESENTATION)->replay);
     }
     pass_time(test, random_uniform(random));

@@ -43,10 +43,16 @@ void store_add_answer(Store *store, Listening listening, const Answer *answer) {
     add_answer(store, listening, answer, NOTHING);
 }
 
-void store_add_correction(Store *store, Listening listening, const Answer *answer) {
-    int64_t standing = sql_integer(store, "SELECT " STANDING_ANSWER,
-                                   WITH(TEXT(listening.participant), INTEGER(answer->trial)));
-    add_answer(store, listening, answer, INTEGER(standing));
+void store_add_correction(Store *store, const char *id, const Answer *answer) {
+    g_autoptr(Rows) standing = sql_select(
+        store, "SELECT answer, setup, level_db FROM answers WHERE answer = " STANDING_ANSWER,
+        WITH(TEXT(id), INTEGER(answer->trial)));
+    if (!rows_next(standing)) {
+        sql_fail_as_damaged(store, "the answer to be corrected is missing");
+        return;
+    }
+    Listening heard = {id, rows_integer(standing, "setup"), rows_number(standing, "level_db")};
+    add_answer(store, heard, answer, INTEGER(rows_integer(standing, "answer")));
 }
 
 void store_set_rating(Store *store, const char *id, int trial, int rating) {

@@ -197,7 +197,7 @@ bool sitting_record_rating(Sitting *sitting, int trial, int rating, GError **err
 
 bool sitting_record_correction(Sitting *sitting, const Answer *answer, GError **error) {
     store_begin(sitting->store);
-    store_add_correction(sitting->store, listening(sitting), answer);
+    store_add_correction(sitting->store, sitting->id, answer);
     return store_commit(sitting->store, error);
 }
 

@@ -18,6 +18,10 @@ typedef struct {
     bool new_version;
     const Model *const *models; // ended by NULL: these replace the protocol's; may be NULL
     const HrirSet *measured;    // replaces the participant's SOFA file; may be NULL
+
+    // Asked once the sounds are made and before anything is stored; may be NULL.
+    bool (*may_begin)(void *context, GError **error);
+    void *context;
 } SittingOptions;
 
 // Starts or resumes the participant's first unfinished sitting. Fails if they are being run

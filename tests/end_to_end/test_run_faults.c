@@ -182,7 +182,7 @@ static void test_nobody_can_listen(void) {
     make_quick_study("silent", FOUR_TRIALS, "");
     earshot_refuses(1, "needs a terminal", "run silent P01");
     assert_refused("run silent P01", "no default sound output");
-    g_assert_cmpint(count_answers("silent", "answered"), ==, 0);
+    g_assert_cmpfloat(query_number("silent", "SELECT count(*) FROM versions"), ==, 0);
 
     g_autoptr(Outcome) piped = earshot("demo");
     g_assert_cmpint(piped->status, ==, 0);

@@ -44,6 +44,8 @@ bool commit_to_plan(Study *study, const Participant *participant, const SittingO
         return false;
     g_autoptr(Plan) plan =
         keeps_plan ? NULL : plan_make(study, materials, participant, options->measured, error);
-    return (keeps_plan || plan) &&
+    if (!keeps_plan && !plan)
+        return false;
+    return (!options->may_begin || options->may_begin(options->context, error)) &&
            record(study, materials, participant->id, plan, options->new_version, error);
 }

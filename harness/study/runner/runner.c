@@ -100,23 +100,30 @@ static void run_session(Runner *runner) {
     }
 }
 
+static bool open_booth(void *context, GError **error) {
+    Runner *runner = context;
+    if (!screen_is_possible())
+        return fail(error, "a test needs a terminal for both its input and its output. "
+                           "'earshot simulate' runs virtual listeners without one.");
+    if (!output_wait(runner->equipment.output, error))
+        return false;
+    DeviceFacts facts = device_facts(output_device(runner->equipment.output));
+    if (study_check_calibration(runner->study, &facts, error))
+        runner->screen = screen_open(error);
+    return runner->screen;
+}
+
+// Nothing is stored unless the test can begin.
 static bool prepare(Runner *runner, const char *id, const RunOptions *options, GError **error) {
     // The device opens in its own process while the participant's sounds are made.
     Equipment *equipment = &runner->equipment;
     equipment->output = study_open_output(runner->study, id, options->device, error);
     if (!equipment->output)
         return false;
-    equipment->sitting = sitting_open(
-        runner->study, id, &(SittingOptions){.new_version = options->new_version}, error);
-    if (!equipment->sitting)
-        return false;
-    if (!screen_is_possible())
-        return fail(error, "a test needs a terminal for both its input and its output. "
-                           "'earshot simulate' runs virtual listeners without one.");
-    if (!output_wait(equipment->output, error) || !use_output(runner, error))
-        return false;
-    runner->screen = screen_open(error);
-    return runner->screen;
+    SittingOptions sitting = {
+        .new_version = options->new_version, .may_begin = open_booth, .context = runner};
+    equipment->sitting = sitting_open(runner->study, id, &sitting, error);
+    return equipment->sitting && use_output(runner, error);
 }
 
 bool runner_run(Study *study, const char *id, const RunOptions *options, SittingProgress *progress,

@@ -81,13 +81,15 @@ static void test_corrections_keep_both_answers(void) {
     answer_next(sitting);
     assert_ok(sitting_record_rating(sitting, 1, 4, &error));
     assert_ok(sitting_record_correction(sitting, &(Answer){1, 10, .response_ms = 2000}, &error));
+    sitting_set_level(sitting, -9);
     assert_ok(sitting_record_correction(sitting, &(Answer){1, 350, .response_ms = 2500}, &error));
+    g_assert_cmpstr(query("correct", "SELECT count(DISTINCT level_db) FROM answers"), ==, "1");
 
     GError *error = NULL;
     g_assert_false(sitting_record_answer(sitting, &(Answer){.trial = 1}, &error));
     assert_fails_with(error, "UNIQUE");
     g_assert_false(sitting_record_correction(sitting, &(Answer){.trial = 2}, &error));
-    assert_fails_with(error, "FOREIGN KEY");
+    assert_fails_with(error, "to be corrected is missing");
     g_assert_false(sitting_record_answer(sitting, &(Answer){2, .way = ANSWERED_BY_MODEL}, &error));
     assert_fails_with(error, "never share a study");
 

@@ -8,6 +8,7 @@ static void entry_clear(void *data) {
     IniEntry *entry = data;
     g_free(entry->name);
     g_free(entry->value);
+    g_free(entry->comment);
 }
 
 // Unlike g_strstrip, this also drops the no-break spaces that come with pasted text.
@@ -45,25 +46,36 @@ static const char *value_end(const char *value) {
     return at;
 }
 
-static char *read_value(const char *text) {
+static char *comment_in(const char *rest) {
+    return g_strdup(strpbrk(rest, ";#"));
+}
+
+static char *read_value(const char *text, char **comment) {
     g_autofree char *value = trimmed_to_end(text);
     const char *closing = *value == '"' ? strchr(value + 1, '"') : NULL;
-    if (closing && is_blank_or_comment(closing + 1))
-        return g_strndup(value + 1, closing - value - 1);
-    return trimmed(value, value_end(value));
+    bool is_quoted = closing && is_blank_or_comment(closing + 1);
+    const char *end = is_quoted ? closing : value_end(value);
+    *comment = comment_in(end);
+    return is_quoted ? g_strndup(value + 1, end - value - 1) : trimmed(value, end);
 }
 
 static IniEntry read_line(const char *line, size_t number) {
+    if (starts_comment(line))
+        return (IniEntry){INI_COMMENT, number, .comment = g_strdup(line)};
     const char *bracket = *line == '[' ? strchr(line, ']') : NULL;
     if (bracket && is_blank_or_comment(bracket + 1)) {
         g_autofree char *heading = trimmed(line + 1, bracket);
         const char *gap = heading + strcspn(heading, " \t");
-        return (IniEntry){INI_SECTION, number, lowered_name(heading, gap), trimmed_to_end(gap)};
+        return (IniEntry){INI_SECTION, number, lowered_name(heading, gap), trimmed_to_end(gap),
+                          comment_in(bracket)};
     }
     const char *sign = strpbrk(line, "=:");
-    if (sign && sign != line && *line != '[')
-        return (IniEntry){INI_SETTING, number, lowered_name(line, sign), read_value(sign + 1)};
-    return (IniEntry){INI_MALFORMED, number, NULL, g_strdup(line)};
+    if (sign && sign != line && *line != '[') {
+        IniEntry setting = {INI_SETTING, number, .name = lowered_name(line, sign)};
+        setting.value = read_value(sign + 1, &setting.comment);
+        return setting;
+    }
+    return (IniEntry){INI_MALFORMED, number, .value = g_strdup(line)};
 }
 
 static const char *next_line(const char *line_end) {
@@ -81,15 +93,15 @@ GArray *ini_split(const char *text) {
         const char *end = text + strcspn(text, "\r\n");
         g_autofree char *line = trimmed(text, end);
         text = next_line(end);
-        if (starts_comment(line) || (*line == '\0' && !in_text))
+        if (*line == '\0' && !in_text)
             continue;
 
         IniEntry entry = read_line(line, number);
         if (entry.kind == INI_SECTION) {
             in_text = strcmp(entry.name, TEXT_SECTION) == 0;
-        } else if (in_text) {
+        } else if (in_text && entry.kind != INI_COMMENT) {
             entry_clear(&entry);
-            entry = (IniEntry){INI_TEXT, number, NULL, g_steal_pointer(&line)};
+            entry = (IniEntry){INI_TEXT, number, .value = g_steal_pointer(&line)};
         }
         g_array_append_val(entries, entry);
     }
@@ -97,6 +109,7 @@ GArray *ini_split(const char *text) {
 }
 
 char *ini_quote(const char *value) {
-    g_autofree char *read_back = read_value(value);
+    g_autofree char *comment = NULL;
+    g_autofree char *read_back = read_value(value, &comment);
     return strcmp(read_back, value) == 0 ? g_strdup(value) : g_strdup_printf("\"%s\"", value);
 }

@@ -6,13 +6,14 @@
 // The one section that holds free text in place of keys.
 #define TEXT_SECTION "instructions"
 
-typedef enum { INI_SECTION, INI_SETTING, INI_TEXT, INI_MALFORMED } IniKind;
+typedef enum { INI_SECTION, INI_SETTING, INI_TEXT, INI_COMMENT, INI_MALFORMED } IniKind;
 
 typedef struct {
     IniKind kind;
     size_t line;
-    char *name;  // of a section or key, in lower case
-    char *value; // of a key; the rest of a section's heading; or the whole line
+    char *name;    // of a section or key, in lower case
+    char *value;   // of a key; the rest of a section's heading; or the whole line
+    char *comment; // from its ; or # to the end of the line; NULL if the line has none
 } IniEntry;
 
 // An array of IniEntry for valid UTF-8, with or without a BOM and with any line ends.

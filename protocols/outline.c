@@ -127,7 +127,7 @@ Outline *outline_new(const char *text, const char *name) {
             outline_fault(outline, entry,
                           "expected 'key = value', a [section] or a comment after ';', not '%s'",
                           entry->value);
-        else if (section)
+        else if (entry->kind == INI_SETTING && section)
             sort_setting(outline, section, entry);
     }
     return outline;

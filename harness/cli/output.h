@@ -8,11 +8,9 @@
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // The option that print_table reads.
+#define FORMAT_CHOICES "table|csv|json|markdown|latex|tsv"
 #define FORMAT_OPTION                                                                              \
-    {                                                                                              \
-        "format", "table|csv|json|markdown|latex|tsv", "How to print the table (default: table)",  \
-            false                                                                                  \
-    }
+    { "format", FORMAT_CHOICES, "How to print the table (default: table)", false }
 
 // Fails early, before long work, for a --format that print_table would refuse.
 bool check_format(const Call *call, GError **error);

@@ -27,13 +27,16 @@ static bool run_show(const Call *call, GError **error) {
 }
 
 static bool run_template(const Call *call, GError **error) {
+    TableFormat format = FORMAT_CSV;
+    if (call_text(call, "format") && !call_format(call, &format, error))
+        return false;
     const char *folder = call_argument(call, 0);
     g_autoptr(Study) study = folder ? study_open(folder, STUDY_READ, error) : NULL;
     g_autoptr(GPtrArray) participants = study ? study_participants(study, error) : NULL;
     if (folder && !participants)
         return false;
     g_autoptr(Table) table = sheet_template(participants);
-    table_write(table, FORMAT_CSV, stdout);
+    table_write(table, format, stdout);
     return true;
 }
 
@@ -65,5 +68,8 @@ const Command participant_template_command = {
     .arguments = "[STUDY]",
     .summary = "Print a CSV table to fill in and import, with a study's people if given",
     .example = "earshot participant template > people.csv",
+    .options =
+        (const Option[]){{"format", FORMAT_CHOICES, "How to print the table (default: csv)", false},
+                         {0}},
     .run = run_template,
 };

@@ -6,6 +6,7 @@
 #include "harness/study/study_files.h"
 #include "harness/study/study_state.h"
 #include "harness/study/texts.h"
+#include "protocols/comments.h"
 #include "protocols/presets.h"
 #include "protocols/writer.h"
 
@@ -13,6 +14,7 @@
 
 typedef struct {
     Protocol *protocol;
+    const char *text;   // from which it was read
     const char *origin; // the folder in which its files now lie
     uint64_t seed;
     bool simulated;
@@ -76,7 +78,8 @@ static bool fill_folder(const char *folder, const Founding *founding, GPtrArray 
     char *path = path_within(folder, PROTOCOL_FILE);
     g_ptr_array_add(made, path);
     g_ptr_array_add(made, path_within(folder, LOCK_FILE));
-    g_autofree char *text = protocol_commented_text(founding->protocol);
+    g_autofree char *fresh = protocol_commented_text(founding->protocol);
+    g_autofree char *text = protocol_carry_comments(founding->text, fresh);
     g_autoptr(Draft) draft = draft_new(path, 0600, error);
     if (draft)
         fputs(text, draft->stream);
@@ -88,13 +91,21 @@ static void remove_all(const GPtrArray *made) {
         remove(made->pdata[i - 1]);
 }
 
+// The folder and those of its parents that do not exist, the outermost first.
+static GPtrArray *missing_folders(const char *folder) {
+    GPtrArray *missing = texts_new();
+    char *path = g_canonicalize_filename(folder, NULL);
+    for (; !g_file_test(path, G_FILE_TEST_EXISTS); path = g_path_get_dirname(path))
+        g_ptr_array_insert(missing, 0, path);
+    g_free(path);
+    return missing;
+}
+
 static Study *found(const char *folder, const Founding *founding, GError **error) {
-    g_autoptr(GPtrArray) made = texts_new();
-    if (!g_file_test(folder, G_FILE_TEST_EXISTS))
-        g_ptr_array_add(made, g_strdup(folder));
-    if (!study_check_new_folder(folder, error) || !folder_make(folder, 0700, error))
+    if (!study_check_new_folder(folder, error))
         return NULL;
-    bool filled = fill_folder(folder, founding, made, error);
+    g_autoptr(GPtrArray) made = missing_folders(folder);
+    bool filled = folder_make(folder, 0700, error) && fill_folder(folder, founding, made, error);
     Study *study = filled ? study_open(folder, STUDY_WRITE, error) : NULL;
     if (study)
         study->made = g_steal_pointer(&made);
@@ -109,7 +120,7 @@ void study_discard(Study *study) {
     remove_all(made);
 }
 
-static Protocol *read_protocol_file(const char *path, GError **error) {
+static char *read_protocol_file(const char *path, GError **error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_auto(GStrv) names = preset_names();
         g_autofree char *suggestion = text_suggestion(path, (const char *const *)names);
@@ -117,8 +128,7 @@ static Protocol *read_protocol_file(const char *path, GError **error) {
         return fail_null(error, "'%s' is neither a file nor a preset.%s The presets are %s", path,
                          suggestion, list);
     }
-    g_autofree char *text = protocol_read_text(path, error);
-    return text ? parse_known_protocol(text, path, error) : NULL;
+    return protocol_read_text(path, error);
 }
 
 static void replace_source(Protocol *protocol, const char *source) {
@@ -133,8 +143,8 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
     if (preset && preset->needs_sound_file && !recipe->source)
         return fail_null(error, "the preset %s plays your own speech file. Give it with --source",
                          preset->name);
-    g_autoptr(Protocol) protocol =
-        preset ? parse_known_protocol(preset->text, name, error) : read_protocol_file(name, error);
+    g_autofree char *text = preset ? g_strdup(preset->text) : read_protocol_file(name, error);
+    g_autoptr(Protocol) protocol = text ? parse_known_protocol(text, name, error) : NULL;
     if (!protocol)
         return NULL;
     if (recipe->source)
@@ -145,7 +155,7 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
     if (!check_no_faults(materials->faults, error))
         return NULL;
     Study *study =
-        found(folder, &(Founding){protocol, origin, seed_fresh(), recipe->simulated}, error);
+        found(folder, &(Founding){protocol, text, origin, seed_fresh(), recipe->simulated}, error);
     if (study)
         texts_add_all(study->warnings, materials->warnings);
     return study;
@@ -155,6 +165,8 @@ Study *study_create_simulated(const char *folder, Study *original, GError **erro
     if (!study_protocol(original, error))
         return NULL;
     g_autoptr(Protocol) copy = parse_known_protocol(original->protocol_text, PROTOCOL_FILE, error);
-    return found(folder, &(Founding){copy, original->folder, store_seed(original->store), true},
+    return found(folder,
+                 &(Founding){copy, original->protocol_text, original->folder,
+                             store_seed(original->store), true},
                  error);
 }

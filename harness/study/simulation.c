@@ -4,6 +4,10 @@
 #include "harness/study/planning/inputs.h"
 #include "harness/study/simulated_sitting.h"
 
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
 static char *find_kemar(GError **error) {
     const char *name = "libmysofa/MIT_KEMAR_normal_pinna.sofa";
     for (const char *const *folder = g_get_system_data_dirs(); *folder; folder++) {
@@ -29,20 +33,22 @@ bool study_answer_simulated(Study *study, const char *id, GError **error) {
 typedef bool (*Visit)(Study *study, size_t index, const void *listeners, size_t *trials,
                       GError **error);
 
+// The study gets its name last, so that a run that is killed does not stand in the way of the next.
 static bool fill_new_study(Study *original, const char *folder, Visit visit, const void *listeners,
                            SimulationSize *size, GError **error) {
-    Study *study = study_create_simulated(folder, original, error);
+    g_autofree char *destination = g_canonicalize_filename(folder, NULL);
+    g_autofree char *draft = g_strdup_printf("%s.unfinished-%d", destination, getpid());
+    Study *study = study_create_simulated(draft, original, error);
     if (!study)
         return false;
     bool filled = study_begin_batch(study, error);
     for (size_t i = 0; filled && i < size->listeners; i++)
         filled = visit(study, i, listeners, &size->trials, error);
-    if (!filled || !study_commit_batch(study, error)) {
-        study_discard(study);
-        return false;
-    }
-    study_free(study);
-    return true;
+    filled = filled && study_commit_batch(study, error);
+    if (filled && rename(draft, destination) != 0)
+        filled = fail(error, "cannot make %s: %s", folder, g_strerror(errno));
+    (filled ? study_free : study_discard)(study);
+    return filled;
 }
 
 typedef struct {
@@ -125,7 +131,7 @@ static bool check_listener(const Protocol *protocol, const Enrolment *listener, 
 bool simulate_enrolments(Study *original, const char *folder, const Enrolment *enrolments,
                          size_t count, SimulationSize *size, GError **error) {
     const Protocol *protocol = study_protocol(original, error);
-    if (!protocol)
+    if (!protocol || !study_check_new_folder(folder, error))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!check_listener(protocol, &enrolments[i], error))

@@ -23,6 +23,20 @@ static void test_init(void) {
     g_assert_false(g_file_test("none", G_FILE_TEST_EXISTS));
 }
 
+static void test_init_keeps_comments(void) {
+    write_text("mine.ini", "# Approved in March\r\n[design]\r\n; Two are enough\r\n"
+                           "repetitions = 2 ; as in the pilot\r\n[instructions]\r\nHi\r\n; End");
+    earshot_ok("init mine --protocol mine.ini");
+    g_autofree char *text = read_text("mine/protocol.ini");
+    assert_contains(text, "\n# Approved in March\n[design]\n");
+    assert_contains(text, "sitting.\n; Two are enough\n; as in the pilot\nrepetitions = 2\n");
+    g_assert_true(g_str_has_suffix(text, "[instructions]\nHi\n; End\n"));
+
+    earshot_ok("init copy --protocol mine/protocol.ini");
+    g_autofree char *copied = read_text("copy/protocol.ini");
+    g_assert_cmpstr(copied, ==, text);
+}
+
 static void test_import_and_template(void) {
     earshot_ok("init people");
     for (int i = 0; i < 2; i++)
@@ -37,6 +51,8 @@ static void test_import_and_template(void) {
     earshot_ok("participant import again sheet.csv");
     g_assert_cmpstr(earshot_ok("participant template again"), ==, sheet);
     g_assert_true(g_str_has_prefix(sheet, earshot_ok("participant template")));
+
+    assert_contains(earshot_ok("participant template people --format json"), "\"age\": 31.5");
 
     earshot_ok("participant show people P01 --save-photos photos");
     g_assert_true(g_file_test("photos/left.png", G_FILE_TEST_EXISTS));
@@ -130,6 +146,7 @@ static void test_hutubs_as_published(void) {
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/participants/init", test_init);
+    g_test_add_func("/participants/init-keeps-comments", test_init_keeps_comments);
     g_test_add_func("/participants/import-and-template", test_import_and_template);
     g_test_add_func("/participants/no-overwriting", test_nothing_is_overwritten_by_accident);
     g_test_add_func("/participants/details", test_details);

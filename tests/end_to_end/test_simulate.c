@@ -1,30 +1,14 @@
 #include "estimators/cipic/cipic.h"
+#include "harness/study/planning/playback.h"
 #include "harness/study/simulation.h"
 #include "stimuli/sound_file.h"
 #include "stimuli/source.h"
+#include "tests/support/study_query.h"
 #include "tests/support/testing.h"
 
-#include <sqlite3.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close_v2)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
-
-// Stands on the query's first row.
-static sqlite3_stmt *first_row(const char *study, const char *sql) {
-    g_autofree char *path = g_build_filename(study, "study.db", NULL);
-    g_autoptr(sqlite3) database = NULL;
-    sqlite3_stmt *row;
-    g_assert_cmpint(sqlite3_open_v2(path, &database, SQLITE_OPEN_READONLY, NULL), ==, SQLITE_OK);
-    g_assert_cmpint(sqlite3_prepare_v2(database, sql, -1, &row, NULL), ==, SQLITE_OK);
-    g_assert_cmpint(sqlite3_step(row), ==, SQLITE_ROW);
-    return row;
-}
-
 static double over_scored(const char *study, const char *aggregate, const char *method) {
-    g_autofree char *sql = g_strdup_printf(
-        "SELECT %s FROM responses WHERE status = 'scored' AND method = '%s'", aggregate, method);
-    g_autoptr(sqlite3_stmt) row = first_row(study, sql);
-    return sqlite3_column_double(row, 0);
+    return query_number(study, "SELECT %s FROM responses WHERE status = 'scored' AND method = '%s'",
+                        aggregate, method);
 }
 
 static const char WITHIN_30[] = "avg(abs(response_deg - target_deg) NOT BETWEEN 31 AND 329)";
@@ -33,11 +17,7 @@ static const char WITHIN_30[] = "avg(abs(response_deg - target_deg) NOT BETWEEN 
 static void init_study(const char *study, const char *protocol) {
     write_text("plan.ini", protocol);
     earshot_ok("init %s --protocol plan.ini", study);
-    g_autofree char *path = g_build_filename(study, "study.db", NULL);
-    g_autoptr(sqlite3) database = NULL;
-    g_assert_cmpint(sqlite3_open(path, &database), ==, SQLITE_OK);
-    g_assert_cmpint(sqlite3_exec(database, "UPDATE study SET seed = 1", NULL, NULL, NULL), ==,
-                    SQLITE_OK);
+    g_strfreev(query_column(study, "UPDATE study SET seed = 1"));
 }
 
 static char *fingerprint(const char *path) {
@@ -57,12 +37,9 @@ static void assert_average_lacks_the_listener(const char *study, const char *cip
             for (size_t tap = 0; tap < CIPIC_TAPS; tap++)
                 expected[tap] += database->subjects[i].hrirs->samples[tap] / 2;
 
-    g_autoptr(sqlite3_stmt) row =
-        first_row(study, "SELECT left_samples FROM hrirs WHERE participant = "
-                         "'cipic-003' AND method = 'average' AND target_deg = 0");
-    float stored[CIPIC_TAPS];
-    g_assert_cmpuint(sqlite3_column_bytes(row, 0), ==, sizeof stored);
-    memcpy(stored, sqlite3_column_blob(row, 0), sizeof stored);
+    g_autoptr(Study) simulated = study_open(study, STUDY_READ, NULL);
+    g_autoptr(Playback) playback = playback_load(simulated, "cipic-003", NULL);
+    const float *stored = hrir_set_response(playback->plan->conditions[0].hrirs, 0, EAR_LEFT);
     for (size_t tap = 0; tap < CIPIC_TAPS; tap++)
         g_assert_cmpfloat_with_epsilon(stored[tap], expected[tap], 1e-3);
 }
@@ -153,7 +130,15 @@ static void a_refusal_leaves_nothing(void) {
     earshot_refuses(1, "nowhere", "simulate usual --database nowhere --out new");
     earshot_refuses(1, "need measurements", "simulate usual --sofa bad.sofa --out new");
     earshot_refuses(1, "A has no ears", "simulate usual --listeners earless.csv --out new");
-    earshot_refuses(1, "bad.sofa", "simulate usual --listeners damaged.csv --out new");
+    earshot_refuses(1, "bad.sofa", "simulate usual --listeners damaged.csv --out new/er");
+    g_assert_false(g_file_test("new", G_FILE_TEST_EXISTS));
+
+    // This one fails only after the listener's file has been copied.
+    const char *sofa = data_path("sofa/subject_003.sofa");
+    if (!sofa)
+        return;
+    init_study("exact", "[design]\nmethods = measured\nazimuths = 33\nmax_offset_deg = 0\n");
+    earshot_refuses(1, "azimuth 33", "simulate exact --sofa '%s' --out new/er", sofa);
     g_assert_false(g_file_test("new", G_FILE_TEST_EXISTS));
 }
 

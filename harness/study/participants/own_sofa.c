@@ -37,6 +37,7 @@ bool own_sofa_sweep(Study *study, GError **error) {
     bool swept = true;
     for (const char *name; swept && (name = g_dir_read_name(listing));)
         swept = erase_if_unused(study, name, error);
+    remove(folder); // only if that left it empty
     store_roll_back(study->store);
     return swept;
 }

@@ -8,5 +8,5 @@ char *own_sofa_path(const Study *study, const char *sha256);
 // Call this within the transaction that gives the hash to a participant.
 bool own_sofa_keep(Study *study, const char *path, const char *sha256, GError **error);
 
-// Erases the copies that belong to nobody.
+// Erases the copies that belong to nobody, and their folder with the last one.
 bool own_sofa_sweep(Study *study, GError **error);

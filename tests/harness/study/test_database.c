@@ -85,7 +85,8 @@ static void test_removal_leaves_no_trace(void) {
     assert_ok(sitting_record_correction(sitting, &(Answer){.trial = 1}, &error));
     sitting_free(sitting);
 
-    const char *search = "grep -raoE 'Quokka|Zanzibar|IHDR' erase | sort -u; ls erase/measured";
+    const char *search =
+        "grep -raoE 'Quokka|Zanzibar|IHDR' erase | sort -u; find erase -path '*measured*'";
     g_autoptr(Outcome) before = shell("%s", search);
     assert_contains(before->out, "IHDR\nerase/study.db:Quokka\nerase/study.db:Zanzibar\n");
     assert_contains(before->out, ".sofa");

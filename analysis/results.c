@@ -55,6 +55,15 @@ static const char **list_methods(const TrialSet *trials) {
     return (const char **)g_ptr_array_free(methods, FALSE);
 }
 
+static void note_methods_left_out(Results *results, const char **known, char *const *kept) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (; *known; known++)
+        if (!g_strv_contains((const char *const *)kept, *known))
+            g_string_append_printf(names, "%s%s", results->methods_left_out++ ? ", " : "", *known);
+    if (results->methods_left_out > 0)
+        results_add_fact(results, FACT_READING, "Methods left out on request: %s.", names->str);
+}
+
 bool results_keep_methods(Results *results, char *const *methods, GError **error) {
     TrialSet *trials = results->trials;
     g_autofree const char **known = list_methods(trials);
@@ -66,6 +75,7 @@ bool results_keep_methods(Results *results, char *const *methods, GError **error
                         *method, suggestion, all);
         }
     }
+    note_methods_left_out(results, known, methods);
     size_t kept = 0;
     for (size_t i = 0; i < trials->count; i++)
         if (g_strv_contains((const char *const *)methods, trials->items[i].method))

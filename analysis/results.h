@@ -41,13 +41,14 @@ typedef enum {
     FACT_EQUALISATION,   // the name of the headphone filter's file
     FACT_MODEL,          // "dnn37: 35 CIPIC subjects, 100000 epochs, SHA-256 1f3a9c0e"
     FACT_ADJUSTMENT,     // a sentence on an input that was limited, a direction that was moved...
-    FACT_READING,        // a sentence on how a file of trials was read, shown under every table
+    FACT_READING, // a sentence on how the trials were read or picked, shown under every table
 } Fact;
 enum { FACT_COUNT = FACT_READING + 1 };
 
 typedef struct {
     const char *name; // of the study's folder or the file, without its path
     TrialSet *trials; // of every status, by participant and then in the order of presentation
+    size_t methods_left_out; // by results_keep_methods
 
     // The rest is known only for a study.
     Table *details;    // more columns for exports, with one row for each trial; or NULL
@@ -71,7 +72,8 @@ const char *results_keep(Results *results, const char *text);
 // Adds a value to a fact's list, unless it is there already.
 void results_add_fact(Results *results, Fact fact, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-// Drops the trials of all methods but these (ended by NULL). Fails for one that has no trials.
+// Drops, on record, the trials of all methods but these (ended by NULL). Fails for one that has no
+// trials.
 bool results_keep_methods(Results *results, char *const *methods, GError **error);
 
 // Why the participant is excluded; NULL if they are not, or no reason is known.

@@ -9,6 +9,7 @@ typedef struct {
     bool is_planned[SCORE_COUNT];
     size_t planned_score_count;
     const GArray *pairs; // none means all
+    size_t methods_left_out;
 } Plan;
 
 // One score of one version of the protocol.
@@ -28,7 +29,7 @@ static void plan_score(Plan *plan, Score score) {
 
 static bool make_plan(const Results *results, const Score *scores, size_t count, Plan *plan,
                       GError **error) {
-    *plan = (Plan){.pairs = results->planned_pairs};
+    *plan = (Plan){.pairs = results->planned_pairs, .methods_left_out = results->methods_left_out};
     if (results->primary_score) {
         Score primary;
         if (!score_find(results->primary_score, &primary, error))
@@ -154,6 +155,13 @@ static void test_pairs(GArray *tests, const Sheet *sheet, const Plan *plan) {
     correct_family(tests, start, false, 0);
 }
 
+// Picking methods or scores afterwards must not ease the correction of what was planned.
+static size_t planned_family_size(const Plan *plan, size_t method_count) {
+    size_t all = method_count + plan->methods_left_out;
+    return plan->planned_score_count *
+           (plan->pairs->len > 0 ? plan->pairs->len : all * (all - 1) / 2);
+}
+
 static bool compare_version(Comparison *comparison, const Group *methods, size_t method_count,
                             const Plan *plan, GError **error) {
     if (method_count > MOST_COMPARED_METHODS)
@@ -171,7 +179,7 @@ static bool compare_version(Comparison *comparison, const Group *methods, size_t
         test_pairs(comparison->pairs, &sheet, plan);
         g_free(sheet.values);
     }
-    correct_family(comparison->pairs, start, true, plan->planned_score_count * plan->pairs->len);
+    correct_family(comparison->pairs, start, true, planned_family_size(plan, method_count));
     return true;
 }
 
@@ -181,6 +189,11 @@ Comparison *comparison_new(const Results *results, const Score *scores, size_t s
     if (!make_plan(results, scores, score_count, &plan, error))
         return NULL;
     g_autoptr(Groups) groups = groups_new(results->trials, by_method);
+    for (size_t i = 0; i < score_count; i++)
+        if (!groups_have(groups, scores[i]))
+            return fail_null(error,
+                             "no trial of %s has a value for %s, so there is nothing to compare",
+                             results->name, score_facts(scores[i])->name);
     g_autoptr(Comparison) comparison = g_new(Comparison, 1);
     *comparison =
         (Comparison){g_array_new(FALSE, FALSE, sizeof(OverallTest)),

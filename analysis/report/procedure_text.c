@@ -24,14 +24,15 @@ static GPtrArray *groups_of_version(const Groups *groups, int version) {
 }
 
 static void put_design(GString *text, const Groups *all_methods, const Groups *all_azimuths,
-                       int version) {
+                       int version, bool is_whole_test) {
     g_autoptr(GPtrArray) methods = groups_of_version(all_methods, version);
     g_autoptr(GPtrArray) azimuths = groups_of_version(all_azimuths, version);
     if (all_methods->several_versions)
         put(text, "Under version %d of the protocol, the", version);
     else
         put(text, "The");
-    put(text, " test had %u condition%s (", methods->len, plural(methods->len));
+    put(text, " %s %u condition%s (", is_whole_test ? "test had" : "analysis covers", methods->len,
+        plural(methods->len));
     for (size_t i = 0; i < methods->len; i++)
         put(text, "%s%s", joint(i, methods->len), ((const GroupKey *)methods->pdata[i])->method);
     put(text, ") at %u azimuth%s (", azimuths->len, plural(azimuths->len));
@@ -102,11 +103,17 @@ char *test_paragraph(const Results *results, const Groups *methods) {
         int version = methods->items[i].key.protocol_version;
         if (i > 0 && version == methods->items[i - 1].key.protocol_version)
             continue;
-        put_design(text, methods, azimuths, version);
+        put_design(text, methods, azimuths, version, results->methods_left_out == 0);
         for (size_t k = 0; k < results->procedures->len; k++)
             if (g_array_index(results->procedures, Procedure, k).protocol_version == version)
                 put_procedure(text, &g_array_index(results->procedures, Procedure, k), simulated);
     }
+    if (results->methods_left_out > 0)
+        put(text, "The test had %zu more condition%s, not analysed here. ",
+            results->methods_left_out, plural(results->methods_left_out));
+    if (simulated && results->procedures->len > 0)
+        put(text, "The answers came from Earshot's virtual listener, a template-matching model "
+                  "that hears only the two rendered channels. ");
     if (groups_have(methods, SCORE_RATING) && results->procedures->len > 0)
         put(text, "Listeners also rated how far outside the head each sound was, from %d to %d. ",
             LOWEST_RATING, HIGHEST_RATING);

@@ -119,6 +119,17 @@ static void planned_tests_are_their_own_family(void) {
     g_assert_null(strstr(text, "no planned pair"));
 }
 
+static void picking_methods_keeps_the_planned_family(void) {
+    g_autoptr(Results) results = clear_results(6);
+    results->primary_score = "front_back_pct";
+    g_assert_true(results_keep_methods(results, (char *[]){"average", "jsvr", NULL}, NULL));
+    g_autofree char *text = compared(results);
+    assert_contains(
+        text,
+        "| front_back_pct | jsvr | average | 6 | -100.00 | -100.00 | -100.00 | 0.0312 | 0.0938 |");
+    assert_contains(text, "Methods left out on request: dnn37.");
+}
+
 static void too_few_listeners_are_told(void) {
     g_autoptr(Results) one = clear_results(1), five = clear_results(5), seven = clear_results(7);
     g_autofree char *alone = compared(one), *few = compared(five), *enough = compared(seven);
@@ -146,6 +157,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/statistics/sign-flip", sign_flips_match_the_binomial);
     g_test_add_func("/statistics/tests", tests_match_r);
     g_test_add_func("/comparison/planned", planned_tests_are_their_own_family);
+    g_test_add_func("/comparison/picked", picking_methods_keeps_the_planned_family);
     g_test_add_func("/comparison/too-few", too_few_listeners_are_told);
     g_test_add_func("/comparison/versions", versions_are_compared_apart);
     return testing_run();

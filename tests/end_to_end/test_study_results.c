@@ -110,6 +110,12 @@ static void the_plan_reaches_tests_and_report(void) {
     assert_contains(page, "headphones were &lt;b&gt;&amp;_%.");
     assert_contains(page, "through Interface at 44100 Hz");
     assert_contains(page, ">3</td><td>excluded: had a cold");
+    assert_contains(page, "The test had 2 conditions");
+
+    earshot_ok("report pilot --methods jsvr --out part.html");
+    g_autofree char *part = read_text("part.html");
+    assert_contains(part, "The analysis covers 1 condition (jsvr)");
+    assert_contains(part, "The test had 1 more condition");
 }
 
 int main(int argc, char **argv) {

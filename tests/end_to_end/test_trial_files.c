@@ -141,6 +141,7 @@ static void wrong_calls_are_explained(void) {
                     "compare trials.csv --outcome frontback_pct");
     earshot_refuses(1, "Did you mean 'dnn37'", "score trials.csv --methods dnn73");
     earshot_refuses(1, "only one method", "compare trials.csv");
+    earshot_refuses(1, "has a value for rating", "compare trials.csv --outcome rating");
     earshot_refuses(2, ".html", "report trials.csv --out report.pdf");
 }
 

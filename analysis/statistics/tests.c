@@ -102,12 +102,30 @@ size_t fewest_listeners(size_t family_size) {
     return (size_t)ceil(log2(2 * (double)family_size / alpha));
 }
 
+// Of the two-sided paired t test, for a true difference of `effect` standard deviations: the chance
+// that the mean passes its critical value, averaged over the spreads that a sample can show.
+static double t_test_power(double effect, double count, double level) {
+    enum { QUANTILES = 200 };
+    double critical = gsl_cdf_tdist_Qinv(level / 2, count - 1), sum = 0;
+    for (int i = 0; i < QUANTILES; i++) {
+        double spread = sqrt(gsl_cdf_chisq_Pinv((i + 0.5) / QUANTILES, count - 1) / (count - 1));
+        sum += gsl_cdf_ugaussian_P(effect * sqrt(count) - critical * spread);
+    }
+    return sum / QUANTILES;
+}
+
 double listeners_needed(double difference, double standard_deviation, size_t family_size) {
-    if (!(standard_deviation > tie_tolerance))
+    const double most_refined = 1000;
+    if (!(standard_deviation > tie_tolerance && difference > 0))
         return NAN;
-    // Guenther's approximation for the paired t test, whose power the sign-flip test nearly has.
-    double critical = gsl_cdf_ugaussian_Qinv(alpha / 2 / (double)family_size);
-    double reach = (critical + gsl_cdf_ugaussian_Pinv(power)) * standard_deviation / difference;
-    return fmax(ceil(reach * reach + critical * critical / 2),
-                (double)fewest_listeners(family_size));
+    // The sign-flip test has nearly the power of the paired t test. Guenther's approximation to
+    // that can fall a listener or two short, which matters only in a small study.
+    double level = alpha / (double)family_size, effect = difference / standard_deviation;
+    double critical = gsl_cdf_ugaussian_Qinv(level / 2);
+    double reach = (critical + gsl_cdf_ugaussian_Pinv(power)) / effect;
+    double count =
+        fmax(ceil(reach * reach + critical * critical / 2), (double)fewest_listeners(family_size));
+    while (count < most_refined && t_test_power(effect, count, level) < power)
+        count++;
+    return count;
 }

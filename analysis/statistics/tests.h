@@ -23,5 +23,6 @@ void holm_correct(double *p, size_t count, size_t family_size);
 size_t fewest_listeners(size_t family_size);
 
 // How many listeners find a true `difference` with 80% power at 5%, if it must pass the strictest
-// step of Holm's correction. NaN unless the standard deviation of their differences is positive.
+// step of Holm's correction. NaN unless both it and the standard deviation of their differences are
+// positive.
 double listeners_needed(double difference, double standard_deviation, size_t family_size);

@@ -54,8 +54,9 @@ static void write_header(const Markup *markup, const Table *table, FILE *stream)
     fputs(markup->row_end, stream);
 }
 
-static void write_rows(const Markup *markup, const Table *table, FILE *stream) {
-    for (size_t row = 0; row < table_row_count(table); row++) {
+static void write_rows(const Markup *markup, const Table *table, size_t first, size_t end,
+                       FILE *stream) {
+    for (size_t row = first; row < end; row++) {
         for (size_t column = 0; column < table_column_count(table); column++) {
             fputs(column > 0 ? markup->between : markup->row_start, stream);
             write_cell(markup, table, row, column, stream);
@@ -83,7 +84,7 @@ void write_markdown(const Table *table, FILE *stream) {
     for (size_t column = 0; column < table_column_count(table); column++)
         fputs(holds_numbers(table, column) ? "| ---: " : "| --- ", stream);
     fputs("|\n", stream);
-    write_rows(&markdown, table, stream);
+    write_rows(&markdown, table, 0, table_row_count(table), stream);
     write_notes(&markdown, table, "\n", "\n", stream);
 }
 
@@ -103,21 +104,34 @@ static void escape_latex(const char *at, const char *start, FILE *stream) {
         fprintf(stream, "%s%c%s", reads_as_option ? "{}" : "", *at, joins_next ? "{}" : "");
 }
 
-// Needs no packages.
-void write_latex(const Table *table, FILE *stream) {
+static void write_latex_float(const Table *table, size_t first, size_t end, FILE *stream) {
     static const Markup latex = {escape_latex, "", " & ", " \\\\\n", "$-$"};
+    fputs(first > 0 ? "\\clearpage\n" : "", stream);
     fputs("\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}\n", stream);
-    write_caption(&latex, table, "\\caption{", "}\n", stream);
+    if (first == 0)
+        write_caption(&latex, table, "\\caption{", "}\n", stream);
+    else
+        write_caption(&latex, table, "\\addtocounter{table}{-1}\\caption[]{", ", continued}\n",
+                      stream);
     fputs("\\smallskip\\renewcommand{\\arraystretch}{1.2}\n\\begin{tabular}{", stream);
     for (size_t column = 0; column < table_column_count(table); column++)
         fputc(holds_numbers(table, column) ? 'r' : 'l', stream);
     fputs("}\n\\hline\n", stream);
     write_header(&latex, table, stream);
     fputs("\\hline\n", stream);
-    write_rows(&latex, table, stream);
+    write_rows(&latex, table, first, end, stream);
     fputs("\\hline\n\\end{tabular}\n", stream);
-    write_notes(&latex, table, "\\par\\smallskip{\\raggedright ", "\\par}\n", stream);
+    if (end == table_row_count(table))
+        write_notes(&latex, table, "\\par\\smallskip{\\raggedright ", "\\par}\n", stream);
     fputs("\\end{table}\n", stream);
+}
+
+// Needs no packages. A float cannot break, and LaTeX would let its rows run off the page.
+void write_latex(const Table *table, FILE *stream) {
+    enum { ROWS_ON_PAGE = 32 };
+    size_t rows = table_row_count(table);
+    for (size_t first = 0; first == 0 || first < rows; first += ROWS_ON_PAGE)
+        write_latex_float(table, first, MIN(first + ROWS_ON_PAGE, rows), stream);
 }
 
 static void escape_html(const char *at, G_GNUC_UNUSED const char *start, FILE *stream) {

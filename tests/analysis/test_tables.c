@@ -69,6 +69,17 @@ static void text_stays_text_in_documents(void) {
     g_assert_null(strstr(html, "<text>"));
 }
 
+static void a_long_latex_table_goes_on_over_pages(void) {
+    g_autoptr(Table) table = table_new("Long", &(Column){"n", COLUMN_NUMBER, 0, "The row."}, 1);
+    for (int row = 1; row <= 33; row++)
+        table_add_number(table, row);
+    table_add_note(table, "The note.");
+    g_autofree char *latex = written(table, FORMAT_LATEX);
+    assert_contains(latex, "32 \\\\\n\\hline\n\\end{tabular}\n\\end{table}\n\\clearpage\n");
+    assert_contains(latex, "{Long, continued}");
+    assert_contains(latex, "n \\\\\n\\hline\n33 \\\\\n\\hline\n\\end{tabular}\n\\par");
+}
+
 static void simulated_answers_are_marked_in_every_format(void) {
     g_autoptr(Table) table = awkward_table();
     table_mark_simulated(table);
@@ -114,6 +125,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tables/data", data_formats_hold_only_data);
     g_test_add_func("/tables/aligned", columns_line_up);
     g_test_add_func("/tables/documents", text_stays_text_in_documents);
+    g_test_add_func("/tables/long-latex", a_long_latex_table_goes_on_over_pages);
     g_test_add_func("/tables/simulated", simulated_answers_are_marked_in_every_format);
     g_test_add_func("/tables/files", files_follow_their_names);
     g_test_add_func("/tables/whole-or-not-at-all", a_failed_workbook_keeps_the_old_file);

@@ -28,6 +28,14 @@ GBytes *file_read(const char *path, size_t limit_bytes, GError **error) {
     return g_bytes_new_take(contents, size);
 }
 
+bool file_write(const char *path, GBytes *contents, int mode, GError **error) {
+    g_autoptr(Draft) draft = draft_new(path, mode, error);
+    if (!draft)
+        return false;
+    fwrite(g_bytes_get_data(contents, NULL), 1, g_bytes_get_size(contents), draft->stream);
+    return draft_publish(draft, error);
+}
+
 bool folder_make(const char *path, int mode, GError **error) {
     if (g_mkdir_with_parents(path, mode) != 0)
         return fail(error, "cannot make the folder %s: %s", path, g_strerror(errno));

@@ -11,6 +11,9 @@ bool file_check(const char *path, size_t limit_bytes, GError **error);
 // The contents, followed by a NUL that is not counted. Fails as file_check does.
 GBytes *file_read(const char *path, size_t limit_bytes, GError **error);
 
+// Writes the file whole or not at all. `mode` is as for draft_new.
+bool file_write(const char *path, GBytes *contents, int mode, GError **error);
+
 // Makes a folder and its parents. `mode` is as for mkdir.
 bool folder_make(const char *path, int mode, GError **error);
 

@@ -1,7 +1,6 @@
 #include "analysis/plot/figure.h"
 
 #include "common/extension.h"
-#include "common/files.h"
 
 bool figure_format_of_path(const char *path, FigureFormat *format, GError **error) {
     static const char *const extensions[] = {
@@ -16,12 +15,4 @@ bool figure_format_of_path(const char *path, FigureFormat *format, GError **erro
 bool figure_check_path(const char *path, GError **error) {
     FigureFormat format;
     return figure_format_of_path(path, &format, error);
-}
-
-bool figure_save(GBytes *figure, const char *path, GError **error) {
-    g_autoptr(Draft) draft = draft_new(path, 0666, error);
-    if (!draft)
-        return false;
-    fwrite(g_bytes_get_data(figure, NULL), 1, g_bytes_get_size(figure), draft->stream);
-    return draft_publish(draft, error);
 }

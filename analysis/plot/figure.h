@@ -10,6 +10,3 @@ bool figure_format_of_path(const char *path, FigureFormat *format, GError **erro
 
 // Fails early, before long work, for a name that no figure can be saved under.
 bool figure_check_path(const char *path, GError **error);
-
-// Writes the file whole or not at all.
-bool figure_save(GBytes *figure, const char *path, GError **error);

@@ -21,8 +21,7 @@ static const struct {
      "Mean absolute error at each target, seen from above with the nose up. Bars show 95% "
      "intervals."},
     {draw_confusion, "Where each target was heard, in percent of its trials. Each answer goes to "
-                     "the nearest of the "
-                     "directions shown. Outlined cells are correct."},
+                     "the nearest of the directions shown. Outlined cells are correct."},
 };
 
 Canvas *drawing_start(const Drawing *drawing, double bottom) {

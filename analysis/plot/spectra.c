@@ -1,6 +1,7 @@
 #include "analysis/plot/spectra.h"
 
 #include "analysis/plot/axes.h"
+#include "common/files.h"
 
 #include <math.h>
 
@@ -113,5 +114,5 @@ bool spectra_save(const Spectra *spectra, const char *path, GError **error) {
     grid_name_axes(canvas, &grid, "Frequency (kHz)", "Level (dB)", 18);
     draw_key(canvas, spectra, (Point){all.left, key_top}, keys_per_row);
     g_autoptr(GBytes) figure = canvas_finish(canvas, error);
-    return figure && figure_save(figure, path, error);
+    return figure && file_write(path, figure, 0666, error);
 }

@@ -138,11 +138,7 @@ static void write_methods(FILE *page, const Results *results) {
     fputs("</dl>\n", page);
 }
 
-bool report_save(const Results *results, const char *path, GError **error) {
-    g_autoptr(Draft) draft = draft_new(path, 0666, error);
-    if (!draft)
-        return false;
-    FILE *page = draft->stream;
+static bool write_page(FILE *page, const Results *results, GError **error) {
     write_opening(page, results);
     write_scores(page, results);
     if (!write_figures(page, results, error))
@@ -151,5 +147,17 @@ bool report_save(const Results *results, const char *path, GError **error) {
     write_quality(page, results);
     write_methods(page, results);
     fputs("</body>\n</html>\n", page);
-    return draft_publish(draft, error);
+    return true;
+}
+
+// The page is made in memory, so that an interruption leaves no draft behind.
+bool report_save(const Results *results, const char *path, GError **error) {
+    char *text;
+    size_t size;
+    FILE *page = open_memstream(&text, &size);
+    bool complete = write_page(page, results, error);
+    if (fclose(page) != 0)
+        return fail(error, "there is not enough memory for the report");
+    g_autoptr(GBytes) html = g_bytes_new_take(text, size);
+    return complete && file_write(path, html, 0666, error);
 }

@@ -1,4 +1,5 @@
 #include "analysis/plot/plots.h"
+#include "common/files.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/results.h"
 #include "harness/study/destination.h"
@@ -13,7 +14,7 @@ static bool run_plot(const Call *call, GError **error) {
         return false;
     g_autoptr(Results) results = call_results(call, error);
     g_autoptr(GBytes) figure = results ? plot_draw(results, plot, width, format, error) : NULL;
-    if (!figure || !figure_save(figure, out, error))
+    if (!figure || !file_write(out, figure, 0666, error))
         return false;
     say("Wrote %s. %s", out, plot_caption(plot));
     return true;

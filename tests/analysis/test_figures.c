@@ -3,6 +3,7 @@
 #include "analysis/plot/sectors.h"
 #include "analysis/plot/spectra.h"
 #include "analysis/report/report.h"
+#include "common/files.h"
 #include "tests/analysis/answers.h"
 #include "tests/support/testing.h"
 
@@ -37,7 +38,7 @@ static void find_blue(double target_deg, double response_deg, double *x, double 
     g_autoptr(Results) results = results_new("one");
     add_answers(results, 1, answer("P1", "m", target_deg, response_deg));
     g_autoptr(GBytes) figure = plot_draw(results, PLOT_SCATTER, WIDTH_COLUMN, FIGURE_PNG, NULL);
-    g_assert_true(figure_save(figure, "figure.png", NULL));
+    g_assert_true(file_write("figure.png", figure, 0666, NULL));
     g_autoptr(GdkPixbuf) image = gdk_pixbuf_new_from_file("figure.png", NULL);
     int width = gdk_pixbuf_get_width(image), stride = gdk_pixbuf_get_rowstride(image);
     const guint8 *pixels = gdk_pixbuf_read_pixels(image);

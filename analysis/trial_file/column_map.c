@@ -9,17 +9,16 @@
 
 static const size_t limit_bytes = 2000L * 1000 * 1000;
 
-static bool is_time(const char *unit) {
-    return g_str_equal(unit, "s") || g_str_equal(unit, "ms");
+// "response_s" is not an angle.
+static bool can_hold(const Heading *heading, int field) {
+    return field == FIELD_TIME ||
+           !(g_str_equal(heading->unit, "s") || g_str_equal(heading->unit, "ms"));
 }
 
 static int own_field(const ColumnMap *map, const Heading *heading) {
-    for (int field = 0; field < TRIAL_FIELD_COUNT; field++) {
-        // "response_s" is not an angle.
-        bool fits = field == FIELD_TIME || !is_time(heading->unit);
-        if (fits && g_str_equal(heading->name, map->ours[field]->name))
+    for (int field = 0; field < TRIAL_FIELD_COUNT; field++)
+        if (can_hold(heading, field) && g_str_equal(heading->name, map->ours[field]->name))
             return field;
-    }
     return NO_FIELD;
 }
 
@@ -69,7 +68,7 @@ static int field_of(const Heading *heading, const void *context) {
     for (int field = 0; field < TRIAL_FIELD_COUNT; field++) {
         const Heading *theirs = map->theirs[field];
         if (theirs && *theirs->text && g_str_equal(theirs->name, heading->name) &&
-            (!*theirs->unit || g_str_equal(theirs->unit, heading->unit)))
+            (*theirs->unit ? g_str_equal(theirs->unit, heading->unit) : can_hold(heading, field)))
             return field;
     }
     int field = own_field(map, heading);

@@ -3,7 +3,11 @@
 
 #include "analysis/results.h"
 
-enum { MOST_FILE_LINES = 12 * 1000 * 1000 };
+enum {
+    MOST_FILE_LINES = 12 * 1000 * 1000,
+    MOST_FILE_METHODS = 1000,
+    MOST_FILE_PARTICIPANTS = 100000
+};
 
 typedef enum { ANGLES_DEGREES, ANGLES_RADIANS, ANGLES_AS_HEADED } AngleUnit;
 

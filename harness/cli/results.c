@@ -2,6 +2,7 @@
 
 #include "analysis/score/census.h"
 #include "analysis/trial_file/read.h"
+#include "common/extension.h"
 #include "harness/study/destination.h"
 #include "harness/study/results.h"
 
@@ -12,6 +13,10 @@ static Results *read_results(const Call *call, GError **error) {
     if (!call_choice(call, "angles", &angles, error))
         return NULL;
     TrialFileOptions options = {renames, call_flag(call, "left-positive"), (AngleUnit)angles};
+    if (has_extension(path, ".db")) {
+        fail_call(error, "give the study's folder, not the database %s in it", path);
+        return NULL;
+    }
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
         return trial_file_read(path, &options, error);
     if (renames || options.left_positive || angles != ANGLES_AS_HEADED) {

@@ -82,6 +82,8 @@ static void conventions_give_one_result(void) {
          ""},
         {"who,method,target,az,rt,status\nA,m,45,30,1.5,ok\nA,m,225,−50.5,2,ok\n",
          "--left-positive --columns participant=WHO,response_deg=az,response_time_s=rt,status="},
+        {"participant,method,target,answer,answer_ms\nA,m,-45,-30,1500\nA,m,135,50.5,2000\n",
+         "--columns response_deg=answer,response_time_s=answer_ms"},
         {"method,target_rad,response_rad,response_time\nm,-0.7854,-0.5236,1.5\nm,2.3562,0.8814,2\n",
          "--columns participant="},
         {HEADER ",response_time_s\nA,m,-0.7854,-0.5236,1.5\nA,m,2.3562,0.8814,2\n",
@@ -106,7 +108,11 @@ static void no_row_is_dropped_silently(void) {
         {HEADER "\n,m,45,45\n", "line 2, column participant: the cell is empty"},
         {HEADER "\nA,m,0.785,0.7\nA,m,3.142,3\n", "look like radians"},
         {HEADER "\nA,m,45,0.7\nA,m,180,3\n", "column response_deg: no value is over 6.3"},
-        {HEADER "\nP1,m,45,45\np1,m,45,45\n", "differ only in letter case"},
+        {HEADER "\nP1,m,45,45\np1,m,45,45\n", "two spellings of one name"},
+        {HEADER "\nZo\u00EB,m,45,45\nZoe\u0308,m,45,45\n", "two spellings of one name"},
+        {HEADER "\n007,m,45,45\n7.0,m,45,45\n", "'007' and '7.0'"},
+        {HEADER "\nA,own,45,45\nA,own.,45,45\n", "methods 'own' and 'own.'"},
+        {HEADER ",response_time\nA,m,45,45,1520\n", "look like milliseconds"},
         {HEADER ",status\nA,m,45,45,ok\n", "--columns status="},
         {HEADER ",simulated\nA,m,45,45,yes\nB,m,45,45,no\n", "never pooled"},
         {HEADER " (turns)\nA,m,45,0.5\n", "unit"},
@@ -131,10 +137,19 @@ static void too_long_a_file_is_refused(void) {
     g_autofree char *text = g_strconcat(HEADER "\nA,m,45,45", lines, NULL);
     write_text("long.csv", text);
     earshot_refuses(1, "the limit is 12000000 lines", "score long.csv");
+
+    g_autoptr(GString) many = g_string_new(HEADER "\n");
+    for (int method = 0; method < MOST_FILE_METHODS; method++)
+        g_string_append_printf(many, "A,%d,45,45\n", method);
+    write_text("most.csv", many->str);
+    earshot_ok("score most.csv --brief");
+    write_text("many.csv", g_string_append(many, "A,1.5,45,45\n")->str);
+    earshot_refuses(1, "more than 1000 methods", "score many.csv");
 }
 
 static void wrong_calls_are_explained(void) {
     write_text("trials.csv", HEADER "\nA,dnn37,45,45\n");
+    earshot_refuses(2, "give the study's folder", "score pilot/study.db");
     earshot_refuses(2, "--by takes", "score trials.csv --by colour");
     earshot_refuses(2, "Did you mean 'participant'", "score trials.csv --columns particpant=a");
     earshot_refuses(2, "Did you mean 'front_back_pct'",

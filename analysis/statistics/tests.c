@@ -119,7 +119,7 @@ double listeners_needed(double difference, double standard_deviation, size_t fam
     if (!(standard_deviation > tie_tolerance && difference > 0))
         return NAN;
     // The sign-flip test has nearly the power of the paired t test. Guenther's approximation to
-    // that can fall a listener or two short, which matters only in a small study.
+    // that can fall a listener short, which matters only in a small study.
     double level = alpha / (double)family_size, effect = difference / standard_deviation;
     double critical = gsl_cdf_ugaussian_Qinv(level / 2);
     double reach = (critical + gsl_cdf_ugaussian_Pinv(power)) / effect;

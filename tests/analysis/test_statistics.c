@@ -81,7 +81,7 @@ static void tests_match_r(void) {
 
     g_assert_cmpfloat(listeners_needed(5, 10, 1), ==, 34); // power.t.test: 33.4 and 57.2
     g_assert_cmpfloat(listeners_needed(5, 10, 10), ==, 58);
-    g_assert_cmpfloat(listeners_needed(12, 10, 6), ==, 13); // 12.1
+    g_assert_cmpfloat(listeners_needed(11.95, 10, 6), ==, 13); // 12.04
     g_assert_cmpfloat(listeners_needed(50, 1, 1), ==, 6);
     g_assert_cmpuint(fewest_listeners(10), ==, 9);
 }

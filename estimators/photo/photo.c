@@ -144,10 +144,3 @@ GBytes *photo_encode(const Photo *photo) {
         g_error("cannot encode a photo");
     return g_bytes_new_take(png, size);
 }
-
-bool photo_decode(GBytes *bytes, Photo *photo, GError **error) {
-    if (decode_square(bytes, NULL, photo, error))
-        return true;
-    g_prefix_error(error, "cannot use the stored photo: ");
-    return false;
-}

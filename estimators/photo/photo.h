@@ -23,6 +23,5 @@ bool photo_crop_parse(const char *text, PhotoCrop *crop, GError **error);
 // of the whole picture if that is NULL. Refuses a picture that is blank, truncated or too large.
 bool photo_read(const char *path, const PhotoCrop *crop, Photo *photo, GError **error);
 
-// A PNG file without metadata, for storing. photo_decode gives the same photo back.
+// A PNG file without metadata, for storing. photo_read gives the same photo back.
 GBytes *photo_encode(const Photo *photo);
-bool photo_decode(GBytes *bytes, Photo *photo, GError **error);

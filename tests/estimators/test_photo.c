@@ -1,3 +1,4 @@
+#include "common/files.h"
 #include "common/random.h"
 #include "estimators/demo_person.h"
 #include "estimators/photo/ear_image.h"
@@ -163,9 +164,10 @@ static void a_shaded_and_noisy_wall_is_blank(void) {
 }
 
 static void storing_loses_nothing(void) {
-    Photo photo = demo_ear_photo(2), decoded;
+    Photo photo = demo_ear_photo(2);
     g_autoptr(GBytes) stored = photo_encode(&photo);
-    g_assert_true(photo_decode(stored, &decoded, NULL));
+    g_assert_true(file_write("stored.png", stored, 0600, NULL));
+    Photo decoded = read_photo("stored.png", NULL);
     g_assert_cmpmem(&photo, sizeof photo, &decoded, sizeof decoded);
 }
 

@@ -1,5 +1,7 @@
 #include "estimators/photo/picture.h"
 
+#include "estimators/photo/png_orientation.h"
+
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
@@ -134,6 +136,10 @@ bool picture_decode(GBytes *file, int region_side, Picture *picture, GError **er
     if (!stored)
         return fail(error, "it is damaged. Copy it again");
 
+    if (!is_jpeg) {
+        g_autofree char *orientation = g_strdup_printf("%u", png_orientation(file));
+        gdk_pixbuf_set_option(stored, "orientation", orientation);
+    }
     bool turned = lies_on_its_side(stored);
     *picture = (Picture){
         .pixels = gdk_pixbuf_apply_embedded_orientation(stored),

@@ -125,6 +125,25 @@ static void crops_count_in_the_upright_photo(void) {
     assert_refused("phone.jpg", &(PhotoCrop){0, 0, 200, 200}, "blank");
 }
 
+static void a_png_is_turned_upright_too(void) {
+    enum { HEADER_END = 33 };
+    static const char turn_clockwise[] = "\0\0\0\x1a"
+                                         "eXIfII*\0\x08\0\0\0"
+                                         "\x01\0"
+                                         "\x12\x01\x03\0\x01\0\0\0\x06\0\0\0"
+                                         "\0\0\0\0\xb7\x48\x11\x29";
+    g_autoptr(GdkPixbuf) ear = drawn_ear(PHOTO_SIDE);
+    g_autoptr(GdkPixbuf) stored = gdk_pixbuf_rotate_simple(ear, GDK_PIXBUF_ROTATE_COUNTERCLOCKWISE);
+    g_autofree char *png = NULL;
+    size_t size;
+    g_assert_true(gdk_pixbuf_save_to_buffer(stored, &png, &size, "png", NULL, NULL));
+    g_autoptr(GString) file = g_string_new_len(png, (gssize)size);
+    g_string_insert_len(file, HEADER_END, turn_clockwise, sizeof turn_clockwise - 1);
+    write_bytes("turned.png", file->str, file->len);
+    Photo photo = read_photo("turned.png", NULL), original = demo_ear_photo(1);
+    g_assert_cmpfloat(mean_difference(&photo, &original), ==, 0);
+}
+
 static void crops_are_parsed(void) {
     PhotoCrop crop;
     g_assert_true(photo_crop_parse("10, 20,300,400", &crop, NULL));
@@ -205,6 +224,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/photo/circle", a_disc_gives_a_thin_circle);
     g_test_add_func("/photo/mirror", a_right_ear_is_mirrored);
     g_test_add_func("/photo/orientation", crops_count_in_the_upright_photo);
+    g_test_add_func("/photo/png-orientation", a_png_is_turned_upright_too);
     g_test_add_func("/photo/crop-text", crops_are_parsed);
     g_test_add_func("/photo/truncated", truncated_and_foreign_files_are_refused);
     g_test_add_func("/photo/blank", a_shaded_and_noisy_wall_is_blank);

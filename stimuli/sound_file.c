@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <sndfile.h>
+#include <sys/stat.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SNDFILE, sf_close)
 
@@ -16,6 +17,21 @@ static bool check_format(const char *path, const SF_INFO *info, GError **error) 
     return true;
 }
 
+// libsndfile reads a truncated WAV or AIFF file as a shorter one, without an error.
+static bool states_more_than_it_holds(SNDFILE *file, const char *path) {
+    // A program that writes to a pipe cannot know the length, and states 2 GB or so.
+    const unsigned unknown_length = 0x7F000000;
+    SF_CHUNK_INFO chunks[] = {{.id = "data", .id_size = 4}, {.id = "SSND", .id_size = 4}};
+    struct stat status;
+    for (size_t i = 0; i < G_N_ELEMENTS(chunks); i++) {
+        SF_CHUNK_ITERATOR *found = sf_get_chunk_iterator(file, &chunks[i]);
+        if (found && sf_get_chunk_size(found, &chunks[i]) == SF_ERR_NO_ERROR &&
+            stat(path, &status) == 0)
+            return chunks[i].datalen > status.st_size && chunks[i].datalen < unknown_length;
+    }
+    return false;
+}
+
 Sound *sound_read(const char *path, double excerpt_s, double longest_s, GError **error) {
     if (!file_check(path, SIZE_MAX, error))
         return NULL;
@@ -26,6 +42,9 @@ Sound *sound_read(const char *path, double excerpt_s, double longest_s, GError *
                          sf_strerror(NULL));
     if (!check_format(path, &info, error))
         return NULL;
+    if (info.frames == SF_COUNT_MAX || states_more_than_it_holds(file, path))
+        return fail_null(error, "%s is cut short, or does not state its length; save it again",
+                         path);
 
     double frames = (double)info.frames;
     if (excerpt_s > 0)

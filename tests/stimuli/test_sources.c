@@ -165,9 +165,15 @@ static void unusable_files_are_refused(void) {
     assert_path_refused("missing.wav", "No such file");
 
     g_autoptr(Sound) noise = white_noise(44100, 1, 44100, 1);
-    save_as("cut.flac", noise, SF_FORMAT_FLAC | SF_FORMAT_PCM_16);
-    g_assert_cmpint(truncate("cut.flac", 30000), ==, 0);
-    assert_path_refused("cut.flac", "cut short");
+    const int formats[] = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_WAV | SF_FORMAT_PCM_16,
+                           SF_FORMAT_AIFF | SF_FORMAT_PCM_16, SF_FORMAT_OGG | SF_FORMAT_VORBIS};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        save_as("cut", noise, formats[i]);
+        g_autoptr(SourceFile) whole = read_source("cut", 0);
+        g_assert_cmpuint(whole->sound->frames, ==, noise->frames);
+        g_assert_cmpint(truncate("cut", 10000), ==, 0);
+        assert_path_refused("cut", "cut short");
+    }
 }
 
 static void a_long_file_serves_only_as_an_excerpt(void) {

@@ -20,6 +20,9 @@ Heading *heading_new(const char *text);
 void heading_free(Heading *heading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Heading, heading_free)
 
+// How a Heading spells the unit: "in" for "Inches". NULL if it is not a known unit.
+const char *unit_symbol(const char *word);
+
 enum { NO_FIELD = -1 };
 
 // What a caller wants from a table: its fields, numbered from 0.

@@ -3,20 +3,21 @@
 
 #include <string.h>
 
-static const char *known_unit(const char *word) {
+const char *unit_symbol(const char *word) {
     static const char *const spellings[][8] = {
         {"mm", "millimetre", "millimetres", "millimeter", "millimeters"},
         {"cm", "centimetre", "centimetres", "centimeter", "centimeters"},
         {"m", "metre", "metres", "meter", "meters"},
-        {"in", "inch", "inches", "\""},
+        {"in", "inch", "inches", "\"", "″"},
         {"ft", "foot", "feet"},
         {"deg", "degs", "degree", "degrees", "°", "º"},
         {"rad", "rads", "radian", "radians"},
         {"ms", "msec", "millisecond", "milliseconds"},
         {"s", "sec", "secs", "second", "seconds"},
     };
+    g_autofree char *lower = g_strstrip(g_ascii_strdown(word, -1));
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
-        if (g_strv_contains(spellings[i], word))
+        if (g_strv_contains(spellings[i], lower))
             return spellings[i][0];
     return NULL;
 }
@@ -49,16 +50,16 @@ static char *cut_brackets(char *text) {
     g_autofree char *inside = g_strstrip(g_strndup(open + 1, strlen(open) - 2));
     *open = '\0';
     g_autofree char *words = joined_words(inside);
-    const char *unit = known_unit(g_str_has_prefix(words, "in_") ? words + 3 : words);
+    const char *unit = unit_symbol(g_str_has_prefix(words, "in_") ? words + 3 : words);
     if (!unit)
-        unit = known_unit(inside);
+        unit = unit_symbol(inside);
     return g_strdup(unit ? unit : inside);
 }
 
 // Cuts "_unit" or "_in_unit" off the end of `name`.
 static char *cut_ending(char *name) {
     char *last = strrchr(name, '_');
-    const char *unit = last ? known_unit(last + 1) : NULL;
+    const char *unit = last ? unit_symbol(last + 1) : NULL;
     if (!unit)
         return NULL;
     *last = '\0';
@@ -74,8 +75,7 @@ Heading *heading_new(const char *text) {
     g_autofree char *bracketed = cut_brackets(lower);
     heading->name = joined_words(lower);
     g_autofree char *ending = cut_ending(heading->name);
-    // In "target_deg (rad)" neither unit can be trusted, so the caller gets one that it must
-    // refuse.
+    // In "target_deg (rad)" neither unit can be trusted, so the caller gets one to refuse.
     if (bracketed && ending && strcmp(bracketed, ending) != 0)
         heading->unit = g_strconcat(ending, " and ", bracketed, NULL);
     else

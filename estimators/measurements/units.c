@@ -1,26 +1,21 @@
 #include "estimators/measurements/units.h"
 
+#include "common/table_reader.h"
 #include "estimators/measurements/measurements.h"
 
 #include <math.h>
 
-static const struct {
-    Unit unit;
-    const char *spellings[6];
-} units[] = {
-    {{"centimetres", false, 1}, {"cm", "centimetre", "centimeter", "centimeters"}},
-    {{"millimetres", false, 0.1}, {"mm", "millimetre", "millimeter", "millimeters"}},
-    {{"metres", false, 100}, {"m", "metre", "meter", "meters"}},
-    {{"inches", false, 2.54}, {"in", "inch", "\"", "″"}},
-    {{"degrees", true, 1}, {"deg", "degree", "°", "º"}},
-    {{"radians", true, 180 / G_PI}, {"rad", "radian"}},
+static const Unit units[] = {
+    {"cm", "centimetres", false, 1}, {"mm", "millimetres", false, 0.1},
+    {"m", "metres", false, 100},     {"in", "inches", false, 2.54},
+    {"deg", "degrees", true, 1},     {"rad", "radians", true, 180 / G_PI},
 };
 
 const Unit *unit_find(const char *spelling) {
-    g_autofree char *lower = g_strstrip(g_ascii_strdown(spelling, -1));
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (g_str_equal(lower, units[i].unit.name) || g_strv_contains(units[i].spellings, lower))
-            return &units[i].unit;
+    const char *symbol = unit_symbol(spelling);
+    for (size_t i = 0; symbol && i < G_N_ELEMENTS(units); i++)
+        if (g_str_equal(symbol, units[i].symbol))
+            return &units[i];
     return NULL;
 }
 
@@ -29,7 +24,7 @@ const Unit *unit_guess(size_t index, double value) {
     const Unit *best = NULL;
     double least_distance = INFINITY;
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
-        const Unit *unit = &units[i].unit;
+        const Unit *unit = &units[i];
         double converted = value * unit->factor;
         double distance = fabs(converted - measurement->typical);
         if (unit->is_angle == measurement_is_angle(index) && unit->factor != 1 &&

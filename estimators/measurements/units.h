@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct {
-    const char *name; // "millimetres"
+    const char *symbol, *name; // "mm", "millimetres"
     bool is_angle;
     double factor; // to centimetres or degrees
 } Unit;

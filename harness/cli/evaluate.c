@@ -85,6 +85,9 @@ static void add_notes(Table *table, const Call *call, const Setup *setup, const 
     for (const Method *const *method = cohort->syllabus.methods; *method; method++) {
         if (sees_listener(setup, *method))
             table_add_note(table, "As in the paper, average includes the subject under test.");
+        if ((*method)->learns_from_all && cohort->database->count > subjects)
+            table_add_note(table, "%s also learns from the database's other %zu subjects.",
+                           (*method)->name, cohort->database->count - subjects);
         if ((*method)->minimum_phase)
             g_string_append_printf(undelayed, "%s%s", undelayed->len ? ", " : "", (*method)->name);
         if ((*method)->default_epochs && cohort->syllabus.epochs)
@@ -95,7 +98,7 @@ static void add_notes(Table *table, const Call *call, const Setup *setup, const 
         table_add_note(table,
                        "Compared in minimum phase, so that RMSE and fit leave out the delay: %s.",
                        undelayed->str);
-    const char *const departures[] = {"azimuths", "subjects", "folds", "band"};
+    const char *const departures[] = {"azimuths", "subjects", "ear", "folds", "band"};
     for (size_t i = 0; setup->paper && i < G_N_ELEMENTS(departures); i++)
         if (call_text(call, departures[i]))
             table_add_note(table, "Not the paper's own set-up: --%s %s.", departures[i],

@@ -68,6 +68,17 @@ static void wang_and_chan_test_seven(void) {
     g_assert_cmpfloat(cell(csv, "jsvr,all,left,7,", FIT), >, 80);
 }
 
+static void departures_from_a_paper_are_told(void) {
+    const char *cipic = data_path("cipic");
+    if (!cipic)
+        return;
+    const char *text = earshot_ok(
+        "evaluate --database '%s' --paper lee-kim-2018 --methods spectral --ear right --folds 2",
+        cipic);
+    assert_contains(text, "Not the paper's own set-up: --ear right.");
+    assert_contains(text, "spectral also learns from the database's other 14 subjects.");
+}
+
 static void shards_merge_to_a_single_run(void) {
     const char *cipic = data_path("cipic");
     if (!cipic)
@@ -112,6 +123,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/evaluate/baselines", baselines_match_the_reference);
     g_test_add_func("/evaluate/lee-kim", lee_and_kim_include_the_listener);
     g_test_add_func("/evaluate/wang-chan", wang_and_chan_test_seven);
+    g_test_add_func("/evaluate/departures", departures_from_a_paper_are_told);
     g_test_add_func("/evaluate/shards", shards_merge_to_a_single_run);
     g_test_add_func("/train/shipped-average", train_makes_the_shipped_average);
     g_test_add_func("/train/wrong-calls", wrong_calls_are_named);

@@ -34,7 +34,7 @@ const Command export_command = {
             {"out", "FILE", "The file to write: .csv, .tsv, .json or .xlsx", true},
             {"all", NULL, "Add practice, superseded and spoiled trials, and excluded participants",
              false},
-            {"personal", NULL, "Add personal data, such as measurements and age", false},
+            {"personal", NULL, "Add personal data, such as measurements, age and notes", false},
             {0},
         },
     .run = run_export,

@@ -46,7 +46,7 @@ static void make_study(void) {
     write_text("protocol.ini", protocol);
     earshot_ok("init pilot --protocol protocol.ini");
     earshot_ok("participant import pilot '%s'", source_path("examples/people.csv"));
-    earshot_ok("participant add pilot P01 --notes '=1+1' --age 27 --headphones '<b>&_%%'");
+    earshot_ok("participant add pilot P01 --operator '=1+1' --age 27 --headphones '<b>&_%%'");
     earshot_refuses(1, "no answers to score yet", "score pilot");
     take_test("P01", TEST_TRIALS);
     take_test("P02", TEST_TRIALS);

@@ -18,7 +18,7 @@ typedef struct {
     const Group *methods;
     size_t method_count, listener_count;
     double *values; // [listener_count][method_count], NaN where missing
-} Sheet;
+} ScoreMatrix;
 
 static void plan_score(Plan *plan, Score score) {
     for (size_t i = 0; i < plan->score_count; i++)
@@ -47,13 +47,13 @@ static bool make_plan(const Results *results, const Score *scores, size_t count,
     return true;
 }
 
-static Sheet sheet_of(const Group *methods, size_t method_count, Score score) {
+static ScoreMatrix matrix_of(const Group *methods, size_t method_count, Score score) {
     g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL); // from 1
     GArray *values = g_array_new(FALSE, FALSE, sizeof(double));
     const double missing = NAN;
     for (size_t method = 0; method < method_count; method++) {
         for (size_t i = 0; i < methods[method].listener_count; i++) {
-            const Listener *listener = methods[method].listeners[i];
+            const ListenerTally *listener = methods[method].listeners[i];
             size_t row = GPOINTER_TO_SIZE(g_hash_table_lookup(rows, listener->participant));
             if (row == 0) {
                 row = g_hash_table_size(rows) + 1;
@@ -65,55 +65,56 @@ static Sheet sheet_of(const Group *methods, size_t method_count, Score score) {
                 tally_value(&listener->tally, score);
         }
     }
-    return (Sheet){score, methods, method_count, g_hash_table_size(rows),
-                   (double *)g_array_free(values, FALSE)};
+    return (ScoreMatrix){score, methods, method_count, g_hash_table_size(rows),
+                         (double *)g_array_free(values, FALSE)};
 }
 
-static OverallTest test_overall(const Sheet *sheet) {
-    size_t width = sheet->method_count, size = sheet->listener_count * width, complete = 0;
+static OverallTest test_overall(const ScoreMatrix *matrix) {
+    size_t width = matrix->method_count, size = matrix->listener_count * width, complete = 0;
     g_autofree double *values = g_new(double, size);
-    for (size_t listener = 0; listener < sheet->listener_count; listener++) {
+    for (size_t listener = 0; listener < matrix->listener_count; listener++) {
         bool has_all = true;
         for (size_t method = 0; method < width; method++) {
-            values[complete * width + method] = sheet->values[listener * width + method];
+            values[complete * width + method] = matrix->values[listener * width + method];
             has_all &= !isnan(values[complete * width + method]);
         }
         complete += has_all;
     }
     Friedman test = complete >= 2 ? friedman_test(values, complete, width) : (Friedman){NAN, NAN};
-    return (OverallTest){sheet->score, sheet->methods->key.protocol_version, width, complete, test};
+    return (OverallTest){matrix->score, matrix->methods->key.protocol_version, width, complete,
+                         test};
 }
 
-static PairTest test_pair(const Sheet *sheet, size_t first, size_t second) {
-    g_autofree double *differences = g_new(double, sheet->listener_count);
+static PairTest test_pair(const ScoreMatrix *matrix, size_t first, size_t second) {
+    g_autofree double *differences = g_new(double, matrix->listener_count);
     size_t count = 0;
-    for (size_t listener = 0; listener < sheet->listener_count; listener++) {
-        const double *row = sheet->values + listener * sheet->method_count;
+    for (size_t listener = 0; listener < matrix->listener_count; listener++) {
+        const double *row = matrix->values + listener * matrix->method_count;
         double difference = row[first] - row[second];
         if (!isnan(difference))
             differences[count++] =
-                sheet->score == SCORE_BIAS ? azimuth_wrap(difference) : difference;
+                matrix->score == SCORE_BIAS ? azimuth_wrap(difference) : difference;
     }
     PairTest test = {
-        .score = sheet->score,
-        .protocol_version = sheet->methods->key.protocol_version,
-        .methods = {sheet->methods[first].key.method, sheet->methods[second].key.method},
+        .score = matrix->score,
+        .protocol_version = matrix->methods->key.protocol_version,
+        .methods = {matrix->methods[first].key.method, matrix->methods[second].key.method},
         .listener_count = count,
         .difference = count > 0 ? gsl_stats_mean(differences, 1, count) : NAN,
         .spread = count > 1 ? gsl_stats_sd(differences, 1, count) : NAN,
         .p = count > 1 ? sign_flip_p(differences, count) : NAN,
     };
     test.interval = interval_of_mean(test.difference, test.spread, count);
-    if (score_facts(sheet->score)->kind == KIND_RATE && count > 1)
+    if (score_facts(matrix->score)->kind == KIND_RATE && count > 1)
         test.interval = (Interval){fmax(test.interval.low, -100), fmin(test.interval.high, 100)};
     return test;
 }
 
-static bool plan_names(const Plan *plan, const Sheet *sheet, size_t first, size_t second) {
+static bool plan_names(const Plan *plan, const ScoreMatrix *matrix, size_t first, size_t second) {
     for (size_t i = 0; i < plan->pairs->len; i++) {
         MethodPair pair = g_array_index(plan->pairs, MethodPair, i);
-        if (g_str_equal(pair.first, sheet->methods[first].key.method) &&
-            g_str_equal(pair.second, sheet->methods[second].key.method))
+        if (g_str_equal(pair.first, matrix->methods[first].key.method) &&
+            g_str_equal(pair.second, matrix->methods[second].key.method))
             return true;
     }
     return false;
@@ -140,15 +141,15 @@ static void correct_family(GArray *tests, size_t start, bool planned, size_t lea
     }
 }
 
-static void test_pairs(GArray *tests, const Sheet *sheet, const Plan *plan) {
+static void test_pairs(GArray *tests, const ScoreMatrix *matrix, const Plan *plan) {
     size_t start = tests->len;
-    for (size_t earlier = 0; earlier < sheet->method_count; earlier++) {
-        for (size_t later = earlier + 1; later < sheet->method_count; later++) {
-            bool turned = plan_names(plan, sheet, earlier, later);
-            bool named = turned || plan_names(plan, sheet, later, earlier);
+    for (size_t earlier = 0; earlier < matrix->method_count; earlier++) {
+        for (size_t later = earlier + 1; later < matrix->method_count; later++) {
+            bool turned = plan_names(plan, matrix, earlier, later);
+            bool named = turned || plan_names(plan, matrix, later, earlier);
             PairTest test =
-                turned ? test_pair(sheet, earlier, later) : test_pair(sheet, later, earlier);
-            test.planned = plan->is_planned[sheet->score] && (named || plan->pairs->len == 0);
+                turned ? test_pair(matrix, earlier, later) : test_pair(matrix, later, earlier);
+            test.planned = plan->is_planned[matrix->score] && (named || plan->pairs->len == 0);
             g_array_append_val(tests, test);
         }
     }
@@ -173,11 +174,11 @@ static bool compare_version(Comparison *comparison, const Group *methods, size_t
                         methods[i].listener_count, MOST_COMPARED_LISTENERS);
     size_t start = comparison->pairs->len;
     for (size_t i = 0; i < plan->score_count; i++) {
-        Sheet sheet = sheet_of(methods, method_count, plan->scores[i]);
-        OverallTest overall = test_overall(&sheet);
+        ScoreMatrix matrix = matrix_of(methods, method_count, plan->scores[i]);
+        OverallTest overall = test_overall(&matrix);
         g_array_append_val(comparison->overall, overall);
-        test_pairs(comparison->pairs, &sheet, plan);
-        g_free(sheet.values);
+        test_pairs(comparison->pairs, &matrix, plan);
+        g_free(matrix.values);
     }
     correct_family(comparison->pairs, start, true, planned_family_size(plan, method_count));
     return true;

@@ -61,7 +61,7 @@ static bool same_group(const GroupKey *a, const GroupKey *b) {
 }
 
 static guint hash_listener(const void *data) {
-    const Listener *listener = data;
+    const ListenerTally *listener = data;
     const GroupKey *key = &listener->group;
     const guint parts[] = {g_direct_hash(key->method), g_direct_hash(listener->participant),
                            (guint)(int)(key->azimuth_deg * 1e6), key->sitting,
@@ -73,7 +73,7 @@ static guint hash_listener(const void *data) {
 }
 
 static gboolean same_listener(const void *first, const void *second) {
-    const Listener *a = first, *b = second;
+    const ListenerTally *a = first, *b = second;
     return a->participant == b->participant && same_group(&a->group, &b->group);
 }
 
@@ -91,7 +91,7 @@ static int compare_factor(Factor factor, const GroupKey *a, const GroupKey *b) {
 }
 
 static int compare_listeners(const void *first, const void *second, void *context) {
-    const Listener *a = *(Listener *const *)first, *b = *(Listener *const *)second;
+    const ListenerTally *a = *(ListenerTally *const *)first, *b = *(ListenerTally *const *)second;
     const Grouping *grouping = context;
     int order = compare_numbers(a->group.protocol_version, b->group.protocol_version);
     for (size_t i = 0; i < grouping->count && order == 0; i++)
@@ -102,13 +102,13 @@ static int compare_listeners(const void *first, const void *second, void *contex
 static GPtrArray *tally_listeners(const TrialSet *trials, const Grouping *grouping) {
     GPtrArray *listeners = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) index = g_hash_table_new(hash_listener, same_listener);
-    Listener wanted = {0};
+    ListenerTally wanted = {0};
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
         if (!trial_counts(trial))
             continue;
         wanted.group = key_of(trial, grouping);
         wanted.participant = trial->participant;
-        Listener *listener = g_hash_table_lookup(index, &wanted);
+        ListenerTally *listener = g_hash_table_lookup(index, &wanted);
         if (!listener) {
             listener = g_memdup2(&wanted, sizeof wanted);
             g_hash_table_add(index, listener);
@@ -126,7 +126,7 @@ Groups *groups_new(const TrialSet *trials, Grouping grouping) {
     groups->listeners = tally_listeners(trials, &grouping);
     g_ptr_array_sort_with_data(groups->listeners, compare_listeners, &grouping);
 
-    Listener *const *listeners = (Listener *const *)groups->listeners->pdata;
+    ListenerTally *const *listeners = (ListenerTally *const *)groups->listeners->pdata;
     groups->items = g_new0(Group, groups->listeners->len);
     for (size_t i = 0; i < groups->listeners->len; i++) {
         const GroupKey *key = &listeners[i]->group;

@@ -30,12 +30,12 @@ typedef struct {
     const char *participant;
     bool unfinished;
     Tally tally;
-} Listener;
+} ListenerTally;
 
 typedef struct {
     GroupKey key;
     Tally total;
-    Listener *const *listeners; // sorted by name
+    ListenerTally *const *listeners; // sorted by name
     size_t listener_count;
 } Group;
 

@@ -21,7 +21,7 @@ static void add_plain(Columns *columns, Part part) {
 
 static bool any_unfinished(const Groups *groups) {
     for (size_t i = 0; i < groups->listeners->len; i++)
-        if (((const Listener *)groups->listeners->pdata[i])->unfinished)
+        if (((const ListenerTally *)groups->listeners->pdata[i])->unfinished)
             return true;
     return false;
 }

@@ -57,7 +57,7 @@ static double area_mean(const Raster *raster, double top, double left, double si
     return sum / (side * side);
 }
 
-static void sample_square(const Picture *picture, PhotoCrop crop, Photo *photo) {
+static void sample_square(const UprightPicture *picture, PhotoCrop crop, Photo *photo) {
     Raster raster = raster_of(picture->pixels);
     double scale = (double)raster.height / picture->height;
     double top = scale * crop.y, left = scale * (crop.x + (crop.width - crop.height) / 2.0);
@@ -68,7 +68,7 @@ static void sample_square(const Picture *picture, PhotoCrop crop, Photo *photo) 
                 (uint8_t)lround(area_mean(&raster, top + y * step, left + x * step, step));
 }
 
-static bool check_crop(const Picture *picture, PhotoCrop crop, GError **error) {
+static bool check_crop(const UprightPicture *picture, PhotoCrop crop, GError **error) {
     enum { MOST_ELONGATION = 4 };
     if (crop.x < 0 || crop.y < 0 || crop.width > picture->width - crop.x ||
         crop.height > picture->height - crop.y)
@@ -102,7 +102,7 @@ static double detail_of(const Photo *photo) {
 }
 
 static bool decode_square(GBytes *file, const PhotoCrop *crop, Photo *photo, GError **error) {
-    Picture picture;
+    UprightPicture picture;
     if (!picture_decode(file, crop ? crop->height : 0, &picture, error))
         return false;
     PhotoCrop region = crop ? *crop : (PhotoCrop){0, 0, picture.width, picture.height};

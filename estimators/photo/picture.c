@@ -116,7 +116,7 @@ static bool lies_on_its_side(GdkPixbuf *stored) {
     return orientation && orientation[0] >= '5' && orientation[0] <= '8';
 }
 
-bool picture_decode(GBytes *file, int region_side, Picture *picture, GError **error) {
+bool picture_decode(GBytes *file, int region_side, UprightPicture *picture, GError **error) {
     bool is_jpeg = starts_with(file, "\xff\xd8\xff");
     if (!is_jpeg && !starts_with(file, "\x89PNG"))
         return fail(error, "it is not a JPEG or PNG picture. Save or export it as JPEG");
@@ -141,7 +141,7 @@ bool picture_decode(GBytes *file, int region_side, Picture *picture, GError **er
         gdk_pixbuf_set_option(stored, "orientation", orientation);
     }
     bool turned = lies_on_its_side(stored);
-    *picture = (Picture){
+    *picture = (UprightPicture){
         .pixels = gdk_pixbuf_apply_embedded_orientation(stored),
         .width = turned ? sizing.height : sizing.width,
         .height = turned ? sizing.width : sizing.height,

@@ -114,8 +114,8 @@ static bool check_sides(const SofaFile *file, const SofaRequest *request, GError
     return fail(error,
                 "%s is mirrored: sounds labelled right are earlier and louder in the left "
                 "ear. Write 'flip = azimuths' in its [hrtf] section if it counts azimuths to the "
-                "right, as some "
-                "copies of CIPIC do, or 'flip = ears' if its channels are swapped; with --sofa, "
+                "right, as some copies of CIPIC do, or 'flip = ears' if its channels are swapped; "
+                "with --sofa, "
                 "give --flip",
                 file->path);
 }

@@ -22,6 +22,11 @@ char *text_printable(const char *text) {
     return g_string_free(safe, FALSE);
 }
 
+char *text_one_line(const char *text) {
+    g_autofree char *line = g_strdelimit(g_strdup(text), "\t\r\n", ' ');
+    return text_printable(line);
+}
+
 // Insertions, deletions, changes and swaps of neighbours, in the first LONGEST_NAME bytes.
 static size_t edit_distance(const char *a, const char *b) {
     size_t rows = strnlen(a, LONGEST_NAME), columns = strnlen(b, LONGEST_NAME);

@@ -7,6 +7,9 @@
 // other than the line feed become U+FFFD.
 char *text_printable(const char *text);
 
+// As text_printable, with spaces for tabs and line ends.
+char *text_one_line(const char *text);
+
 // The name in the NULL-ended list that `typed` is most likely a slip for, or NULL if none is close.
 const char *text_nearest(const char *typed, const char *const *names);
 

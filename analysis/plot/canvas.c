@@ -1,6 +1,6 @@
 #include "analysis/plot/canvas.h"
 
-#include "common/wording.h"
+#include "common/text.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

@@ -1,7 +1,7 @@
 #include "analysis/plot/terminal_scatter.h"
 
 #include "analysis/plot/panels.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 #include <stdlib.h>
 

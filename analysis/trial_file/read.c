@@ -2,6 +2,7 @@
 
 #include "analysis/trial_file/column_map.h"
 #include "analysis/trial_file/row.h"
+#include "analysis/trial_file/slips.h"
 #include "common/files.h"
 #include "common/wording.h"
 
@@ -38,93 +39,12 @@ static bool read_trials(Reading *reading, Results *results, GError **error) {
     return table_reader_finish(reading->table, error);
 }
 
-static bool looks_like_radians(const Reading *reading, int field) {
-    const Extent *extent = &reading->extents[field];
-    return reading->scales[field] == 1 && extent->has_fractions && extent->largest < 6.3;
-}
-
-static bool check_degrees(const Reading *reading, const char *path, GError **error) {
-    bool targets = looks_like_radians(reading, FIELD_TARGET);
-    bool responses =
-        looks_like_radians(reading, FIELD_RESPONSE) && reading->extents[FIELD_TARGET].largest > 30;
-    if (reading->options->angles != ANGLES_AS_HEADED || (!targets && !responses))
-        return true;
-    return fail(
-        error,
-        "%s, column %s: no value is over 6.3, so these look like radians. Say what they "
-        "are with --angles radians or --angles degrees",
-        path, table_reader_heading(reading->table, targets ? FIELD_TARGET : FIELD_RESPONSE)->text);
-}
-
-static bool check_seconds(const Reading *reading, const TrialSet *trials, const char *path,
-                          GError **error) {
-    const double longest_usual_s = 100;
-    const Heading *heading = table_reader_heading(reading->table, FIELD_TIME);
-    if (!heading || *heading->unit)
-        return true;
-    size_t timed = 0, slow = 0;
-    for (size_t i = 0; i < trials->count; i++) {
-        timed += !isnan(trials->items[i].response_time_s);
-        slow += trials->items[i].response_time_s > longest_usual_s;
-    }
-    return 2 * slow <= timed || fail(error,
-                                     "%s, column %s: most values are over %g, so these look like "
-                                     "milliseconds. End the heading with (ms) or (s)",
-                                     path, heading->text, longest_usual_s);
-}
-
 static void note_conversions(const Reading *reading, Results *results) {
     if (reading->options->left_positive)
         results_add_fact(results, FACT_READING,
                          "The file counts angles to the left. Here they count to the right.");
     if (reading->scales[FIELD_TARGET] != 1 || reading->scales[FIELD_RESPONSE] != 1)
         results_add_fact(results, FACT_READING, "Radians were converted, to the nearest 0.01°.");
-}
-
-// What is left of a name without its letter case, the way that its accents are encoded, a closing
-// full stop, and what a spreadsheet adds to or takes from a whole number.
-static char *spelling_key(const char *name) {
-    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
-    char *key = g_utf8_casefold(plain, -1);
-    size_t digits = strspn(key, "0123456789"), length = strlen(key);
-    if (digits > 0 && (!key[digits] || g_str_equal(key + digits, ".0"))) {
-        size_t zeros = strspn(key, "0");
-        memmove(key, key + zeros, digits - zeros);
-        key[digits - zeros] = '\0';
-    } else if (g_str_has_suffix(key, ".")) {
-        key[length - 1] = '\0';
-    }
-    return key;
-}
-
-// "p01" beside "P01", or "7" beside "007", is most likely a slip that counts one listener as two.
-static bool check_names(const TrialSet *trials, int field, const char *path, GError **error) {
-    unsigned most = field == FIELD_METHOD ? MOST_FILE_METHODS : MOST_FILE_PARTICIPANTS;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const char *previous = NULL, *column = trial_columns[field].name;
-    for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
-        char *name = (char *)(field == FIELD_METHOD ? trial->method : trial->participant);
-        bool is_new = name != previous && g_hash_table_add(seen, name);
-        previous = name;
-        if (!is_new)
-            continue;
-        if (g_hash_table_size(seen) > most)
-            return fail(error,
-                        "%s has more than %u %ss, which is the limit. Check that the right column "
-                        "is read as %s",
-                        path, most, column, column);
-        g_autofree char *key = spelling_key(name);
-        const char *other = g_hash_table_lookup(spellings, key);
-        if (other)
-            return fail(
-                error,
-                "%s has the %ss '%s' and '%s', which look like two spellings of one name. Spell "
-                "them alike if they are one, or else rename one",
-                path, column, other, name);
-        g_hash_table_insert(spellings, g_steal_pointer(&key), name);
-    }
-    return true;
 }
 
 static size_t count_bytes(const char *block, size_t size, char byte) {
@@ -156,10 +76,8 @@ Results *trial_file_read(const char *path, const TrialFileOptions *options, GErr
     Reading reading = reading_start(table, options);
 
     g_autoptr(Results) results = results_new(path);
-    if (!read_trials(&reading, results, error) || !check_degrees(&reading, path, error) ||
-        !check_seconds(&reading, results->trials, path, error) ||
-        !check_names(results->trials, FIELD_PARTICIPANT, path, error) ||
-        !check_names(results->trials, FIELD_METHOD, path, error))
+    if (!read_trials(&reading, results, error) ||
+        !check_for_slips(&reading, results->trials, path, error))
         return NULL;
     note_conversions(&reading, results);
     return g_steal_pointer(&results);

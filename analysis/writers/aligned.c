@@ -1,6 +1,6 @@
 // Columns lined up for a terminal.
 #include "analysis/writers/writers.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 enum { GAP = 2, NOTE_WIDTH = 79 };
 

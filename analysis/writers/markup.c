@@ -1,6 +1,6 @@
 // Markdown, LaTeX and HTML: tables for documents.
 #include "analysis/writers/writers.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 #include <string.h>
 

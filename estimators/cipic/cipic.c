@@ -76,6 +76,11 @@ static bool find_positions(const GArray *directions, size_t *positions, GError *
     return true;
 }
 
+bool cipic_check_directions(const GArray *directions, GError **error) {
+    g_autofree size_t *positions = g_new(size_t, directions->len);
+    return find_positions(directions, positions, error);
+}
+
 // The arrays of anthro.mat, each with a row for every subject.
 typedef struct {
     size_t rows;

@@ -22,6 +22,9 @@ typedef struct {
 GArray *cipic_sphere(void);
 GArray *cipic_horizontal_plane(void);
 
+// Fails for a direction that CIPIC did not measure, listing those in the horizontal plane.
+bool cipic_check_directions(const GArray *directions, GError **error);
+
 // Reads every subject's measurements and HRIRs, and side-view photos if `with_photos`. Fails,
 // naming the file, if one is missing or damaged, and for a direction that CIPIC did not measure.
 Database *cipic_read(const char *folder, const GArray *directions, bool with_photos,

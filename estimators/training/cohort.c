@@ -15,19 +15,6 @@ static bool needs_photos(const Syllabus *syllabus) {
     return false;
 }
 
-static bool check_directions(const Cohort *cohort, GError **error) {
-    const GArray *directions = cohort->syllabus.directions;
-    for (size_t i = 0; i < directions->len; i++) {
-        Direction direction = g_array_index(directions, Direction, i);
-        if (hrir_set_find(cohort->database->subjects[0].hrirs, direction) < 0)
-            return fail(error,
-                        "CIPIC has no measurement at azimuth %g. It has 0 to 45 in steps of 5, "
-                        "55, 65 and 80, on both sides and mirrored to the back",
-                        direction.azimuth_deg);
-    }
-    return true;
-}
-
 static bool check_inputs(const Syllabus *syllabus, const Subject *subject, GError **error) {
     for (const Method *const *method = syllabus->methods; *method; method++) {
         g_autofree char *missing = method_missing_inputs(*method, &subject->person);
@@ -74,6 +61,8 @@ static bool choose_subjects(Cohort *cohort, GError **error) {
 }
 
 Cohort *cohort_read(const Syllabus *syllabus, GError **error) {
+    if (!cipic_check_directions(syllabus->directions, error))
+        return NULL;
     g_autoptr(GArray) plane = cipic_horizontal_plane();
     const GArray *directions = syllabus_is_horizontal(syllabus) ? plane : syllabus->directions;
     g_autoptr(Cohort) cohort = g_new(Cohort, 1);
@@ -82,7 +71,7 @@ Cohort *cohort_read(const Syllabus *syllabus, GError **error) {
         .database = cipic_read(syllabus->database, directions, needs_photos(syllabus), error),
         .subjects = g_ptr_array_new(),
     };
-    if (!cohort->database || !check_directions(cohort, error) || !choose_subjects(cohort, error))
+    if (!cohort->database || !choose_subjects(cohort, error))
         return NULL;
     return g_steal_pointer(&cohort);
 }

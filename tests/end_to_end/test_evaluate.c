@@ -115,6 +115,7 @@ static void wrong_calls_are_named(void) {
     earshot_refuses(2, "--shard takes I/N", "train --database x --out y --shard 0/4");
     earshot_refuses(2, "--band takes", "evaluate --database x --band 9000-200");
     earshot_refuses(2, "--database DIR is missing", "evaluate");
+    earshot_refuses(1, "no measurement at azimuth 90", "evaluate --database x --azimuths 90");
     earshot_refuses(1, "nowhere", "evaluate --database nowhere");
 }
 

@@ -136,7 +136,8 @@ static void add_reading_tables(GPtrArray *tables, const ScoreStyle *style) {
             g_ptr_array_add(tables, all[i]);
 }
 
-GPtrArray *score_tables(const Results *results, const Groups *groups, Layout layout, bool pooled) {
+GPtrArray *score_tables(const Results *results, const Groups *groups, ScoreLayout layout,
+                        bool pooled) {
     GPtrArray *tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
     ScoreStyle style = {groups, pooled, 1};
     g_ptr_array_add(tables,

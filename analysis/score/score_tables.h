@@ -8,7 +8,8 @@ typedef enum {
     LAYOUT_DATA,    // one wide table with every figure, for programs
     LAYOUT_READING, // a few narrow ones, for people
     LAYOUT_BRIEF,   // the first of those: Lee & Kim's Table 5
-} Layout;
+} ScoreLayout;
 
 // An array of Table. `pooled` asks for intervals over trials, not listeners.
-GPtrArray *score_tables(const Results *results, const Groups *groups, Layout layout, bool pooled);
+GPtrArray *score_tables(const Results *results, const Groups *groups, ScoreLayout layout,
+                        bool pooled);

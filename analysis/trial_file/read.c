@@ -20,7 +20,7 @@ static void note_unanswered(Results *results, const GString *lines, size_t count
                          lines->str);
 }
 
-static bool read_trials(Reading *reading, Results *results, GError **error) {
+static bool read_trials(TrialReading *reading, Results *results, GError **error) {
     g_autoptr(GString) lines = g_string_new(NULL);
     size_t unanswered = 0;
     while (table_reader_next(reading->table)) {
@@ -39,7 +39,7 @@ static bool read_trials(Reading *reading, Results *results, GError **error) {
     return table_reader_finish(reading->table, error);
 }
 
-static void note_conversions(const Reading *reading, Results *results) {
+static void note_conversions(const TrialReading *reading, Results *results) {
     if (reading->options->left_positive)
         results_add_fact(results, FACT_READING,
                          "The file counts angles to the left. Here they count to the right.");
@@ -73,7 +73,7 @@ Results *trial_file_read(const char *path, const TrialFileOptions *options, GErr
     g_autoptr(TableReader) table = map ? column_map_open(map, path, error) : NULL;
     if (!table || !check_line_count(path, error))
         return NULL;
-    Reading reading = reading_start(table, options);
+    TrialReading reading = reading_start(table, options);
 
     g_autoptr(Results) results = results_new(path);
     if (!read_trials(&reading, results, error) ||

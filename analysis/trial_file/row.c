@@ -7,7 +7,7 @@ enum { LONGEST_NAME = 200, HIGHEST_COUNT = 1000 * 1000 };
 
 #define PASS_OVER "If it means something else, pass over it with --columns %s="
 
-static double scale_of(const Reading *reading, int field) {
+static double scale_of(const TrialReading *reading, int field) {
     const Heading *heading = table_reader_heading(reading->table, field);
     const char *unit = heading ? heading->unit : "";
     if (field == FIELD_TIME)
@@ -18,8 +18,8 @@ static double scale_of(const Reading *reading, int field) {
     return in_radians ? to_degrees(1) : 1;
 }
 
-Reading reading_start(TableReader *table, const TrialFileOptions *options) {
-    Reading reading = {.table = table, .options = options};
+TrialReading reading_start(TableReader *table, const TrialFileOptions *options) {
+    TrialReading reading = {.table = table, .options = options};
     for (int field = FIELD_TARGET; field <= FIELD_TIME; field++)
         reading.scales[field] = scale_of(&reading, field);
     for (int field = REQUIRED_FIELD_COUNT; field < TRIAL_FIELD_COUNT; field++)
@@ -28,7 +28,7 @@ Reading reading_start(TableReader *table, const TrialFileOptions *options) {
     return reading;
 }
 
-static bool read_name(const Reading *reading, int field, const char **name, GError **error) {
+static bool read_name(const TrialReading *reading, int field, const char **name, GError **error) {
     bool absent = !table_reader_heading(reading->table, field);
     *name = absent ? "all" : table_reader_name(reading->table, field);
     if (!*name)
@@ -40,7 +40,7 @@ static bool read_name(const Reading *reading, int field, const char **name, GErr
 }
 
 // Leaves `angle_deg` alone if the value is missing.
-static bool read_angle(Reading *reading, int field, double *angle_deg, GError **error) {
+static bool read_angle(TrialReading *reading, int field, double *angle_deg, GError **error) {
     double written, limit_deg = field == FIELD_ELEVATION ? 90 : 360;
     if (!table_reader_number(reading->table, field, &written, error))
         return false;
@@ -61,7 +61,7 @@ static bool read_angle(Reading *reading, int field, double *angle_deg, GError **
     return true;
 }
 
-static bool read_time(const Reading *reading, double *time_s, GError **error) {
+static bool read_time(const TrialReading *reading, double *time_s, GError **error) {
     if (!table_reader_number(reading->table, FIELD_TIME, time_s, error))
         return false;
     if (*time_s < 0)
@@ -72,7 +72,7 @@ static bool read_time(const Reading *reading, double *time_s, GError **error) {
 }
 
 // Leaves `count` alone if the value is missing.
-static bool read_count(const Reading *reading, int field, int *count, GError **error) {
+static bool read_count(const TrialReading *reading, int field, int *count, GError **error) {
     double number;
     if (!table_reader_number(reading->table, field, &number, error))
         return false;
@@ -86,7 +86,7 @@ static bool read_count(const Reading *reading, int field, int *count, GError **e
     return true;
 }
 
-static bool read_flag(const Reading *reading, int field, bool *flag, GError **error) {
+static bool read_flag(const TrialReading *reading, int field, bool *flag, GError **error) {
     static const char *const spellings[] = {"no", "yes", "false", "true", "0", "1", "n", "y"};
     const char *text = table_reader_text(reading->table, field);
     for (size_t i = 0; text && i < G_N_ELEMENTS(spellings); i++) {
@@ -100,7 +100,7 @@ static bool read_flag(const Reading *reading, int field, bool *flag, GError **er
                                       trial_columns[field].name);
 }
 
-static bool read_status(const Reading *reading, TrialStatus *status, GError **error) {
+static bool read_status(const TrialReading *reading, TrialStatus *status, GError **error) {
     const char *text = table_reader_text(reading->table, FIELD_STATUS);
     for (int i = 0; text && i < TRIAL_STATUS_COUNT; i++) {
         if (g_ascii_strcasecmp(text, trial_status_name(i)) == 0) {
@@ -114,7 +114,7 @@ static bool read_status(const Reading *reading, TrialStatus *status, GError **er
                              trial_columns[FIELD_STATUS].name);
 }
 
-static bool read_optional(Reading *reading, int field, Trial *trial, GError **error) {
+static bool read_optional(TrialReading *reading, int field, Trial *trial, GError **error) {
     switch (field) {
     case FIELD_ELEVATION:
         return read_angle(reading, field, &trial->target.elevation_deg, error);
@@ -139,7 +139,7 @@ static bool read_optional(Reading *reading, int field, Trial *trial, GError **er
     }
 }
 
-bool read_trial(Reading *reading, Trial *trial, GError **error) {
+bool read_trial(TrialReading *reading, Trial *trial, GError **error) {
     *trial = (Trial){.target.azimuth_deg = NAN,
                      .response_deg = NAN,
                      .response_time_s = NAN,

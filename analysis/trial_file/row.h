@@ -18,9 +18,9 @@ typedef struct {
     Extent extents[TRIAL_FIELD_COUNT];
     int optional[TRIAL_FIELD_COUNT]; // the optional fields that the file has
     size_t optional_count;
-} Reading;
+} TrialReading;
 
-Reading reading_start(TableReader *table, const TrialFileOptions *options);
+TrialReading reading_start(TableReader *table, const TrialFileOptions *options);
 
 // Reads the table's current row. The trial's names last until the next row.
-bool read_trial(Reading *reading, Trial *trial, GError **error);
+bool read_trial(TrialReading *reading, Trial *trial, GError **error);

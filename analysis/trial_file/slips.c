@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-static bool looks_like_radians(const Reading *reading, int field) {
+static bool looks_like_radians(const TrialReading *reading, int field) {
     const Extent *extent = &reading->extents[field];
     return reading->scales[field] == 1 && extent->has_fractions && extent->largest < 6.3;
 }
 
-static bool check_degrees(const Reading *reading, const char *path, GError **error) {
+static bool check_degrees(const TrialReading *reading, const char *path, GError **error) {
     bool targets = looks_like_radians(reading, FIELD_TARGET);
     bool responses =
         looks_like_radians(reading, FIELD_RESPONSE) && reading->extents[FIELD_TARGET].largest > 30;
@@ -21,7 +21,7 @@ static bool check_degrees(const Reading *reading, const char *path, GError **err
         path, table_reader_heading(reading->table, targets ? FIELD_TARGET : FIELD_RESPONSE)->text);
 }
 
-static bool check_seconds(const Reading *reading, const TrialSet *trials, const char *path,
+static bool check_seconds(const TrialReading *reading, const TrialSet *trials, const char *path,
                           GError **error) {
     const double longest_usual_s = 100;
     const Heading *heading = table_reader_heading(reading->table, FIELD_TIME);
@@ -84,7 +84,7 @@ static bool check_names(const TrialSet *trials, int field, const char *path, GEr
     return true;
 }
 
-bool check_for_slips(const Reading *reading, const TrialSet *trials, const char *path,
+bool check_for_slips(const TrialReading *reading, const TrialSet *trials, const char *path,
                      GError **error) {
     return check_degrees(reading, path, error) && check_seconds(reading, trials, path, error) &&
            check_names(trials, FIELD_PARTICIPANT, path, error) &&

@@ -5,5 +5,5 @@
 
 // Fails for radians or milliseconds that the file does not state, for two spellings of one
 // name, and for more methods or participants than the limits.
-bool check_for_slips(const Reading *reading, const TrialSet *trials, const char *path,
+bool check_for_slips(const TrialReading *reading, const TrialSet *trials, const char *path,
                      GError **error);

@@ -14,9 +14,9 @@ static bool run_score(const Call *call, GError **error) {
     if (!results)
         return false;
 
-    Layout layout = format_is_data(format)     ? LAYOUT_DATA
-                    : call_flag(call, "brief") ? LAYOUT_BRIEF
-                                               : LAYOUT_READING;
+    ScoreLayout layout = format_is_data(format)     ? LAYOUT_DATA
+                         : call_flag(call, "brief") ? LAYOUT_BRIEF
+                                                    : LAYOUT_READING;
     g_autoptr(Groups) groups = groups_new(results->trials, grouping);
     g_autoptr(GPtrArray) tables = score_tables(results, groups, layout, call_flag(call, "pooled"));
     if (!give_tables(call, tables, error))

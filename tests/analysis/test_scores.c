@@ -21,7 +21,7 @@ static void assert_same(double a, double b) {
         g_assert_cmpfloat_with_epsilon(a, b, 1e-5);
 }
 
-static char *scored(const Results *results, Grouping grouping, Layout layout) {
+static char *scored(const Results *results, Grouping grouping, ScoreLayout layout) {
     g_autoptr(Groups) groups = groups_new(results->trials, grouping);
     g_autoptr(GPtrArray) tables = score_tables(results, groups, layout, false);
     return tables_as_text(tables, layout == LAYOUT_DATA ? FORMAT_CSV : FORMAT_MARKDOWN);

@@ -15,7 +15,7 @@ static const struct {
     [DETAIL_CONSENT_DATE] = {true, "The day on which consent was given."},
     [DETAIL_OPERATOR] = {false, "Who ran the test."},
     [DETAIL_HEADPHONES] = {false, "The headphones that were worn."},
-    [DETAIL_NOTES] = {false, "The experimenter's notes on the participant."},
+    [DETAIL_NOTES] = {true, "The experimenter's notes on the participant."},
 };
 
 void participant_add_columns(GArray *columns, bool with_personal_data) {

@@ -3,7 +3,6 @@
 #include "harness/cli/output.h"
 #include "harness/study/runner/calibration.h"
 #include "harness/study/runner/study_output.h"
-#include "harness/study/sitting.h"
 
 #include <math.h>
 #include <stdio.h>

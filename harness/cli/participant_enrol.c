@@ -2,12 +2,12 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
 #include "harness/screen/measurement_form.h"
+#include "harness/screen/screen.h"
 #include "harness/study/check.h"
+#include "harness/study/participants/details.h"
 #include "harness/study/participants/sheet.h"
 #include "harness/study/planning/inputs.h"
 #include "harness/study/texts.h"
-
-#include <unistd.h>
 
 enum { MOST_ROWS_REMARKED = 10 };
 
@@ -26,7 +26,7 @@ static const Option enrolment_options[] = {
     {"consent-date", "YYYY-MM-DD", "When consent was given", false},
     {"operator", "TEXT", "Who runs the test", false},
     {"headphones", "TEXT", "Make and model", false},
-    {"notes", "TEXT", "Anything else. Exports include it", false},
+    {"notes", "TEXT", "Anything else", false},
     {0},
 };
 
@@ -69,6 +69,8 @@ static bool enrol_from_call(const Call *call, Study *study, bool overwrite, GErr
         if (!row || !sheet_enrolment(sheet, row, enrolment.id, &enrolment, error))
             return false;
         say_each("Note: ", sheet->table->notes);
+        if (row->id && g_ascii_strcasecmp(row->id, enrolment.id) != 0)
+            say("Note: %s gets the only row of %s, whose ID is %s.", enrolment.id, path, row->id);
     }
     enrolment.overwrite = overwrite;
     if (!read_options(call, &enrolment, error) || !study_enrol(study, &enrolment, error))
@@ -80,16 +82,13 @@ static bool enrol_from_call(const Call *call, Study *study, bool overwrite, GErr
     return participant != NULL;
 }
 
-static bool fill_in_form(Study *study, const char *id, GError **error) {
-    g_autoptr(Participant) participant = study_participant(study, id, error);
-    if (!participant)
-        return false;
+static bool fill_in_form(Study *study, const Participant *participant, GError **error) {
     const Protocol *protocol = study_protocol(study, NULL);
     Person typed = participant->person;
     if (!measurement_form_run(participant->id, protocol ? needed_measurements(protocol) : 0,
                               typed.measurements, error))
         return false;
-    Enrolment enrolment = {.id = id,
+    Enrolment enrolment = {.id = participant->id,
                            .person = &typed,
                            .overwrite = true,
                            .withdrawn = ~measurements_known(typed.measurements)};
@@ -102,14 +101,23 @@ static void say_saved(Study *study, const char *id) {
     say_each("Note: ", remarks);
 }
 
-static bool has_terminal(void) {
-    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-}
-
 static bool wants_form(const Call *call, Study *study) {
     const Protocol *protocol = study_protocol(study, NULL);
-    return !call_text(call, "measurements") && has_terminal() && protocol &&
+    return !call_text(call, "measurements") && screen_is_possible() && protocol &&
            used_measurements(protocol) != 0;
+}
+
+static bool enrol_through_form(const Call *call, Study *study, GError **error) {
+    g_autofree char *id = participant_id_parse(call_argument(call, 1), error);
+    // Any files come first, so that a bad photo does not cost what was typed into the form.
+    if (!id || (has_options(call) && !enrol_from_call(call, study, false, error)))
+        return false;
+    g_autoptr(Participant) unmeasured = participant_new(id);
+    if (fill_in_form(study, unmeasured, error))
+        return true;
+    g_prefix_error(error, "%s is %s: ", id,
+                   has_options(call) ? "enrolled, but without measurements" : "not enrolled");
+    return false;
 }
 
 static bool run_add(const Call *call, GError **error) {
@@ -122,23 +130,19 @@ static bool run_add(const Call *call, GError **error) {
         return fail(error,
                     "%s is already enrolled. 'earshot participant edit' changes what is known",
                     known->id);
-    // The files come first, so that a bad photo does not cost what was typed into the form.
-    if (!enrol_from_call(call, study, false, error))
-        return false;
-    if (!known && wants_form(call, study) && !fill_in_form(study, id, error)) {
-        g_prefix_error(error, "%s is enrolled, but without measurements: ", id);
-        return false;
-    }
-    say_saved(study, id);
-    return true;
+    bool saved = !known && wants_form(call, study) ? enrol_through_form(call, study, error)
+                                                   : enrol_from_call(call, study, false, error);
+    if (saved)
+        say_saved(study, id);
+    return saved;
 }
 
 static bool edit(const Call *call, Study *study, const Participant *participant, GError **error) {
-    if (!has_options(call) && !has_terminal())
+    if (!has_options(call) && !screen_is_possible())
         return fail_call(error,
                          "give an option that says what to change, as the form needs a terminal");
     bool saved = has_options(call) ? enrol_from_call(call, study, true, error)
-                                   : fill_in_form(study, participant->id, error);
+                                   : fill_in_form(study, participant, error);
     if (saved)
         say_saved(study, participant->id);
     return saved;
@@ -148,21 +152,6 @@ static bool run_edit(const Call *call, GError **error) {
     return act_on_participant(call, STUDY_WRITE, edit, error);
 }
 
-static GArray *sound_rows(Sheet *sheet, bool overwrite, GPtrArray *faults) {
-    GArray *enrolments = g_array_new(FALSE, FALSE, sizeof(Enrolment));
-    for (size_t i = 0; i < sheet->table->rows->len; i++) {
-        Enrolment enrolment;
-        g_autoptr(GError) fault = NULL;
-        if (sheet_enrolment(sheet, sheet->table->rows->pdata[i], NULL, &enrolment, &fault)) {
-            enrolment.overwrite = overwrite;
-            g_array_append_val(enrolments, enrolment);
-        } else {
-            texts_add(faults, "%s", fault->message);
-        }
-    }
-    return enrolments;
-}
-
 static bool run_import(const Call *call, GError **error) {
     g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_WRITE, error);
     g_autoptr(Sheet) sheet = study ? sheet_read(call_argument(call, 1), error) : NULL;
@@ -170,14 +159,16 @@ static bool run_import(const Call *call, GError **error) {
         return false;
     say_each("Note: ", sheet->table->notes);
     g_autoptr(GPtrArray) faults = texts_new();
-    g_autoptr(GArray) rows = sound_rows(sheet, call_flag(call, "overwrite"), faults);
+    g_autoptr(GArray) rows = sheet_enrolments(sheet, call_flag(call, "overwrite"), faults);
     if (!call_flag(call, "skip-faulty") && !check_no_faults(faults, error)) {
         g_prefix_error(error, "nobody was imported. Correct these rows, or give --skip-faulty:\n");
         return false;
     }
     const Enrolment *enrolments = (const Enrolment *)rows->data;
-    if (!study_enrol_all(study, enrolments, rows->len, error))
+    if (!study_enrol_all(study, enrolments, rows->len, error)) {
+        g_prefix_error(error, "nobody was imported:\n");
         return false;
+    }
     g_autoptr(GPtrArray) remarks =
         study_enrolment_remarks(study, enrolments, MIN(rows->len, MOST_ROWS_REMARKED));
     say_each("Note: ", remarks);

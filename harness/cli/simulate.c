@@ -1,8 +1,10 @@
+#include "common/wording.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
 #include "harness/cli/training_options.h"
 #include "harness/study/participants/sheet.h"
 #include "harness/study/simulation.h"
+#include "harness/study/texts.h"
 
 enum { DEFAULT_FOLDS = 5 };
 
@@ -41,14 +43,15 @@ static bool simulate_sheet(const Call *call, Study *study, SimulationSize *size,
     g_autoptr(Sheet) sheet = sheet_read(call_text(call, "listeners"), error);
     if (!sheet)
         return false;
-    say_each("", sheet->table->notes);
-    const GPtrArray *rows = sheet->table->rows;
-    g_autofree Enrolment *listeners = g_new(Enrolment, rows->len);
+    say_each("Note: ", sheet->table->notes);
+    g_autoptr(GPtrArray) faults = texts_new();
+    g_autoptr(GArray) rows = sheet_enrolments(sheet, false, faults);
+    Enrolment *listeners = (Enrolment *)rows->data;
     for (size_t i = 0; i < rows->len; i++)
-        if (!sheet_enrolment(sheet, rows->pdata[i], NULL, &listeners[i], error) ||
-            !call_flip(call, &listeners[i].sofa_flip, error))
+        if (!call_flip(call, &listeners[i].sofa_flip, error))
             return false;
-    return simulate_enrolments(study, call_text(call, "out"), listeners, rows->len, size, error);
+    return check_no_faults(faults, error) &&
+           simulate_enrolments(study, call_text(call, "out"), listeners, rows->len, size, error);
 }
 
 static bool simulate(const Call *call, GError **error) {
@@ -64,7 +67,7 @@ static bool simulate(const Call *call, GError **error) {
     if (done)
         say("%s holds %zu simulated answers from %zu virtual listener%s. 'earshot score' shows the "
             "results.",
-            call_text(call, "out"), size.trials, size.listeners, size.listeners == 1 ? "" : "s");
+            call_text(call, "out"), size.trials, size.listeners, plural(size.listeners));
     return done;
 }
 

@@ -161,7 +161,7 @@ bool measurement_form_run(const char *participant, MeasurementSet needed,
     }
     g_clear_error(&form.complaint);
     if (form.state == FORM_LEFT)
-        return fail(error, "the form was left without saving, so nothing has changed");
+        return fail(error, "the form was left without saving");
     memcpy(measurements, form.values, sizeof form.values);
     return true;
 }

@@ -13,8 +13,9 @@ typedef struct {
 
 // Levels are in dB, from any reference.
 typedef struct {
-    double usual_db, highest_db;
-    double db_spl_at_0_db; // NaN unless calibrated
+    double usual_db;       // this participant's last level on this device, else the protocol's
+    double highest_db;     // at which no trial clips or passes a calibrated ceiling; >= usual_db
+    double db_spl_at_0_db; // in the louder ear, as the mean over trials; NaN unless calibrated
 } Levels;
 
 typedef enum {

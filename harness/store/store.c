@@ -145,6 +145,13 @@ bool store_commit(Store *store, GError **error) {
     return true;
 }
 
+bool store_conclude(Store *store, bool succeeded, GError **error) {
+    if (succeeded)
+        return store_commit(store, error);
+    store_roll_back(store);
+    return false;
+}
+
 bool store_check(Store *store, GError **error) {
     if (!store->failure)
         return true;

@@ -34,6 +34,9 @@ void store_begin(Store *store);
 bool store_commit(Store *store, GError **error);
 void store_roll_back(Store *store);
 
+// Commits if the change that was tried has `succeeded`, and else rolls back.
+bool store_conclude(Store *store, bool succeeded, GError **error);
+
 // Reports, and forgets, a failure outside a transaction.
 bool store_check(Store *store, GError **error);
 

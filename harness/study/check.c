@@ -1,5 +1,6 @@
 #include "harness/study/check.h"
 
+#include "common/wording.h"
 #include "harness/store/history.h"
 #include "harness/study/participants/roster.h"
 #include "harness/study/planning/doubts.h"
@@ -42,17 +43,19 @@ static double sitting_duration_s(const Materials *materials) {
 
 static void note_design(Table *table, const Materials *materials) {
     const Protocol *protocol = materials->protocol;
-    table_add_note(table,
-                   "A sitting has %zu trials (%u methods x %u azimuths x %d repetitions) after %d "
-                   "for practice, and takes about %.0f minutes.",
-                   protocol_trial_count(protocol), protocol->conditions->len,
-                   protocol->directions->len, protocol->repetitions, protocol->practice,
-                   ceil(sitting_duration_s(materials) / 60));
+    unsigned methods = protocol->conditions->len, azimuths = protocol->directions->len;
+    table_add_note(
+        table,
+        "A sitting has %zu trials (%u method%s x %u azimuth%s x %d repetition%s) after %d "
+        "for practice, and takes about %.0f minutes.",
+        protocol_trial_count(protocol), methods, plural(methods), azimuths, plural(azimuths),
+        protocol->repetitions, plural(protocol->repetitions), protocol->practice,
+        ceil(sitting_duration_s(materials) / 60));
     if (protocol->sittings > 1)
         table_add_note(table, "Each participant has %d sittings.", protocol->sittings);
     if (protocol->order == ORDER_BLOCKS)
         table_add_note(table, "The orders of the blocks are balanced over every %zu participants.",
-                       williams_order_count(protocol->conditions->len));
+                       williams_order_count(methods));
 }
 
 static void doubt_paths(Study *study, GPtrArray *warnings) {

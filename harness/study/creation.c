@@ -80,10 +80,8 @@ static bool fill_folder(const char *folder, const Founding *founding, GPtrArray 
     g_ptr_array_add(made, path_within(folder, LOCK_FILE));
     g_autofree char *fresh = protocol_commented_text(founding->protocol);
     g_autofree char *text = protocol_carry_comments(founding->text, fresh);
-    g_autoptr(Draft) draft = draft_new(path, 0600, error);
-    if (draft)
-        fputs(text, draft->stream);
-    return draft && draft_publish(draft, error);
+    g_autoptr(GBytes) contents = g_bytes_new_static(text, strlen(text));
+    return file_write(path, contents, 0600, error);
 }
 
 static void remove_all(const GPtrArray *made) {

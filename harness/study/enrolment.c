@@ -154,10 +154,21 @@ static bool apply_all(Study *study, const GPtrArray *intakes, GError **error) {
         if (!apply(study, intakes->pdata[i], &free_slot, &fault))
             texts_add(faults, "%s", fault->message);
     }
-    if (check_no_faults(faults, error))
-        return store_commit(study->store, error);
-    store_roll_back(study->store);
-    return false;
+    return store_conclude(study->store, check_no_faults(faults, error), error);
+}
+
+// The store takes "p01" for "P01", so a second row would merge into the first.
+static void find_namesakes(const GPtrArray *intakes, GPtrArray *faults) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < intakes->len; i++) {
+        char *id = ((const Intake *)intakes->pdata[i])->given->id,
+             *folded = g_ascii_strdown(id, -1);
+        const char *earlier = g_hash_table_lookup(seen, folded);
+        if (earlier)
+            texts_add(faults, "'%s' and '%s' are the same ID. Give each person their own", earlier,
+                      id);
+        g_hash_table_insert(seen, folded, id);
+    }
 }
 
 bool study_enrol_all(Study *study, const Enrolment *enrolments, size_t count, GError **error) {
@@ -171,6 +182,7 @@ bool study_enrol_all(Study *study, const Enrolment *enrolments, size_t count, GE
         else
             texts_add(faults, "%s", fault->message);
     }
+    find_namesakes(intakes, faults);
     if (!check_no_faults(faults, error))
         return false;
     bool enrolled = apply_all(study, intakes, error);

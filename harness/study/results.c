@@ -1,5 +1,6 @@
 #include "harness/study/results.h"
 
+#include "common/wording.h"
 #include "harness/store/history.h"
 #include "harness/study/planning/levels.h"
 #include "harness/study/planning/materials.h"
@@ -158,7 +159,7 @@ static void add_condition_facts(Results *results, Store *store) {
         if (limited > 0)
             results_add_fact(results, FACT_ADJUSTMENT,
                              "For %d listener%s, inputs of %s were limited to the training range.",
-                             limited, limited == 1 ? "" : "s", method);
+                             limited, plural(limited), method);
     }
 }
 

@@ -24,7 +24,7 @@ struct Sitting {
 
     int64_t setup; // 0 until a device is in use
     Delivery delivery;
-    LevelRange levels;
+    Levels levels;
 };
 
 static size_t trial_count(const Sitting *sitting) {
@@ -139,7 +139,7 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
         .ceiling_dbfs =
             calibration.id ? fmin(CEILING_DB_SPL - calibration.full_scale_db_spl, 0) : 0,
     };
-    sitting->levels = (LevelRange){
+    sitting->levels = (Levels){
         .highest_db = plan_highest_level_db(plan, protocol, &sitting->delivery),
         .db_spl_at_0_db = db_spl_at_0_db,
     };
@@ -147,7 +147,7 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
     return true;
 }
 
-LevelRange sitting_level_range(const Sitting *sitting) {
+Levels sitting_levels(const Sitting *sitting) {
     return sitting->levels;
 }
 
@@ -161,9 +161,9 @@ Sound *sitting_render(Sitting *sitting, const ScheduledTrial *trial, GError **er
     return playback_trial(sitting->playback, trial, &sitting->delivery, error);
 }
 
-Sound *sitting_check_sound(Sitting *sitting, CheckSide side, GError **error) {
+Sound *sitting_check_sound(Sitting *sitting, Side side, GError **error) {
     g_assert(sitting->setup != 0);
-    bool heard[EAR_COUNT] = {[EAR_LEFT] = side != CHECK_RIGHT, [EAR_RIGHT] = side != CHECK_LEFT};
+    bool heard[EAR_COUNT] = {[EAR_LEFT] = side != SIDE_RIGHT, [EAR_RIGHT] = side != SIDE_LEFT};
     return playback_plain(sitting->playback, heard, &sitting->delivery, error);
 }
 

@@ -4,11 +4,10 @@
 #pragma once
 
 #include "estimators/model/model.h"
+#include "harness/session/booth.h"
 #include "harness/study/study.h"
 #include "protocols/schedule.h"
 #include "stimuli/sound.h"
-
-enum { CEILING_DB_SPL = 85 };
 
 typedef struct Sitting Sitting;
 
@@ -52,18 +51,12 @@ bool sitting_break_is_due(const Sitting *sitting);
 
 // ---- Sound
 
-// Levels are in dB above the protocol's level_lufs.
-typedef struct {
-    double usual_db;       // this participant's last level on this device, else the protocol's
-    double highest_db;     // no trial clips or, if calibrated, passes CEILING_DB_SPL; >= usual_db
-    double db_spl_at_0_db; // in the louder ear, as the mean over trials; NaN unless calibrated
-} LevelRange;
-
 // Records the device, prepares sounds for its rate, finds its calibration and sets the usual level.
 // Call it before anything below, and again whenever the device is reopened or changes.
 bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **error);
 
-LevelRange sitting_level_range(const Sitting *sitting);
+// In dB above the protocol's level_lufs.
+Levels sitting_levels(const Sitting *sitting);
 
 // Sets the level of all later sounds, held to highest_db, and gives the level that was set.
 double sitting_set_level(Sitting *sitting, double level_db);
@@ -71,10 +64,8 @@ double sitting_set_level(Sitting *sitting, double level_db);
 // Stereo at the device's rate, finite and below full scale. The same on every call.
 Sound *sitting_render(Sitting *sitting, const ScheduledTrial *trial, GError **error);
 
-typedef enum { CHECK_LEFT, CHECK_RIGHT, CHECK_BOTH } CheckSide;
-
 // The test's source through no HRTF, in one ear or both, at the level of an average trial.
-Sound *sitting_check_sound(Sitting *sitting, CheckSide side, GError **error);
+Sound *sitting_check_sound(Sitting *sitting, Side side, GError **error);
 
 // ---- The record
 

@@ -1,12 +1,8 @@
 #include "analysis/score/outcome.h"
 #include "estimators/method.h"
-#include "harness/store/devices.h"
-#include "harness/study/destination.h"
 #include "harness/study/study_files.h"
 #include "harness/study/study_state.h"
 #include "harness/study/texts.h"
-
-#include <math.h>
 
 Study *study_open(const char *folder, StudyAccess access, GError **error) {
     g_autofree char *path = path_within(folder, DATABASE_FILE);
@@ -60,27 +56,6 @@ const Protocol *study_protocol(Study *study, GError **error) {
     return study->protocol;
 }
 
-static bool is_study_material(Study *study, const char *path) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *measured = path_within(study->folder, MEASURED_FOLDER);
-    bool found = is_same_file(folder, measured);
-    if (!study_protocol(study, NULL))
-        return found;
-    g_autoptr(GPtrArray) files = protocol_files(study->protocol);
-    for (size_t i = 0; i < files->len && !found; i++) {
-        g_autofree char *file = path_within(study->folder, *(char **)files->pdata[i]);
-        found = is_same_file(path, file);
-    }
-    return found;
-}
-
-bool study_check_destination(Study *study, const char *path, GError **error) {
-    if (is_study_material(study, path))
-        return fail(error, "will not write %s: it is a study's own file. Choose another name",
-                    path);
-    return check_destination(path, NULL, error);
-}
-
 bool study_begin_batch(Study *study, GError **error) {
     store_begin(study->store);
     if (store_check(study->store, error))
@@ -90,35 +65,5 @@ bool study_begin_batch(Study *study, GError **error) {
 }
 
 bool study_commit_batch(Study *study, GError **error) {
-    return store_commit(study->store, error);
-}
-
-bool study_remembered_device(Study *study, const char *id, char **name, char **host_api,
-                             char **sink, GError **error) {
-    store_last_device(study->store, id, name, host_api, sink);
-    return store_check(study->store, error);
-}
-
-bool study_check_calibration(Study *study, const DeviceFacts *device, GError **error) {
-    Store *store = study->store;
-    bool lacks_one = store_has_calibrations(store) && !store_find_calibration(store, device).id;
-    double volume_db = store_calibrated_volume_db(store, device);
-    if (!store_check(store, error))
-        return false;
-    if (lacks_one && !isnan(volume_db))
-        return fail(error,
-                    "the volume of %s is %.1f dB, but it was calibrated at %.1f dB. Set it back, "
-                    "or run 'earshot calibrate'",
-                    device->sink, device->sink_volume_db, volume_db);
-    return !lacks_one || fail(error,
-                              "this study is calibrated, but not for %s. Use the calibrated "
-                              "device, or run 'earshot calibrate'",
-                              device->sink ? device->sink : device->name);
-}
-
-bool study_calibrate(Study *study, const DeviceFacts *device, double signal_dbfs,
-                     double meter_db_spl, GError **error) {
-    store_begin(study->store);
-    store_add_calibration(study->store, device, signal_dbfs, meter_db_spl);
     return store_commit(study->store, error);
 }

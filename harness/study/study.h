@@ -4,6 +4,8 @@
 #include "common/answer.h"
 #include "protocols/protocol.h"
 
+enum { CEILING_DB_SPL = 85 }; // in the louder ear, on a calibrated device
+
 typedef struct Study Study;
 
 typedef struct {

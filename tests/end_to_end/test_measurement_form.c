@@ -45,6 +45,7 @@ static void an_interrupt_restores_the_terminal(void) {
     console_type(console, "15" PRESS_CONTROL_C);
     g_assert_cmpint(console_finish(console), !=, 0);
     g_assert_true(console_is_restored(console));
+    earshot_refuses(1, "no participant 'P1'", "participant show interrupted P1");
 }
 
 int main(int argc, char **argv) {

@@ -68,6 +68,12 @@ static void test_nothing_is_overwritten_by_accident(void) {
     earshot_refuses(1, "differs in x1", "participant import careful b.csv");
     earshot_refuses(1, "no participant 'B'", "participant show careful B");
 
+    g_autoptr(Outcome) stranger = earshot("participant add careful D --measurements a.csv");
+    assert_contains(stranger->err, "D gets the only row of a.csv, whose ID is A");
+    write_text("twins.csv", "id,x1\nC,14\nc,16\n");
+    earshot_refuses(1, "'C' and 'c' are the same ID",
+                    "participant import careful twins.csv --overwrite");
+
     earshot_ok("participant add careful A --sex female");
     earshot_ok("participant import careful b.csv --overwrite");
     const char *shown = earshot_ok("participant show careful A --format csv");
@@ -112,6 +118,16 @@ static void test_missing_inputs_are_named(void) {
     assert_contains(check->err, "inputs are missing for 1 of 1");
 }
 
+static void test_check_tells_of_the_ceiling(void) {
+    earshot_ok("init loud --protocol quick");
+    earshot_ok("participant add loud A");
+    g_autoptr(Outcome) usual = earshot("check loud");
+    g_assert_null(strstr(usual->err, "level_db_spl"));
+    succeeds(shell("sed -i 's/^level_db_spl = .*/level_db_spl = 80/' loud/protocol.ini"));
+    g_autoptr(Outcome) loud = earshot("check loud");
+    assert_contains(loud->err, "dB below level_db_spl, so that no trial can pass 85 dB SPL");
+}
+
 static void test_exclude_replace_remove(void) {
     earshot_ok("init roster");
     write_text("ids.csv", "id,x1\nA,15\nB,15\nC,15\n");
@@ -151,6 +167,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/participants/no-overwriting", test_nothing_is_overwritten_by_accident);
     g_test_add_func("/participants/details", test_details);
     g_test_add_func("/participants/missing-inputs", test_missing_inputs_are_named);
+    g_test_add_func("/participants/ceiling", test_check_tells_of_the_ceiling);
     g_test_add_func("/participants/roster", test_exclude_replace_remove);
     g_test_add_func("/participants/hutubs", test_hutubs_as_published);
     return testing_run();

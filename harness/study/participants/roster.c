@@ -14,14 +14,6 @@ GPtrArray *study_participants(Study *study, GError **error) {
     return store_check(study->store, error) ? g_steal_pointer(&participants) : NULL;
 }
 
-// Ends the transaction in which a change was tried.
-static bool conclude(Study *study, bool changed, GError **error) {
-    if (changed)
-        return store_commit(study->store, error);
-    store_roll_back(study->store);
-    return false;
-}
-
 // `reason` is NULL to include them.
 static void set_exclusion(Study *study, Participant *participant, const char *reason) {
     g_free(participant->exclusion);
@@ -40,7 +32,7 @@ bool study_exclude(Study *study, const char *id, const char *reason, GError **er
     g_autoptr(Participant) participant = study_participant(study, id, error);
     if (participant)
         set_exclusion(study, participant, trimmed);
-    return conclude(study, participant, error);
+    return store_conclude(study->store, participant, error);
 }
 
 bool study_include(Study *study, const char *id, GError **error) {
@@ -50,7 +42,7 @@ bool study_include(Study *study, const char *id, GError **error) {
         participant && (participant->exclusion || fail(error, "%s is not excluded", id));
     if (is_excluded)
         set_exclusion(study, participant, NULL);
-    return conclude(study, is_excluded, error);
+    return store_conclude(study->store, is_excluded, error);
 }
 
 static bool hand_over(Study *study, Participant *dropout, Participant *replacement,
@@ -77,7 +69,8 @@ bool study_replace(Study *study, const char *dropout_id, const char *replacement
     g_autoptr(Participant) dropout = study_participant(study, dropout_id, error);
     g_autoptr(Participant) replacement =
         dropout ? study_participant(study, replacement_id, error) : NULL;
-    return conclude(study, replacement && hand_over(study, dropout, replacement, error), error);
+    return store_conclude(study->store,
+                          replacement && hand_over(study, dropout, replacement, error), error);
 }
 
 bool study_remove(Study *study, const char *id, GError **error) {
@@ -99,10 +92,7 @@ static bool save_photo(Study *study, const char *id, Ear ear, const char *folder
     if (!png)
         return true;
     g_autofree char *path = g_strdup_printf("%s/%s.png", folder, ear_name(ear));
-    g_autoptr(Draft) draft = draft_new(path, 0600, error);
-    if (draft)
-        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), draft->stream);
-    return draft && draft_publish(draft, error);
+    return file_write(path, png, 0600, error);
 }
 
 bool study_save_photos(Study *study, const Participant *participant, const char *folder,

@@ -2,6 +2,7 @@
 
 #include "harness/study/participants/columns.h"
 #include "harness/study/study_files.h"
+#include "harness/study/texts.h"
 
 enum { LEFT_EAR, RIGHT_EAR, LEFT_CROP, RIGHT_CROP, SOFA, FILE_COLUMN_COUNT };
 
@@ -65,6 +66,21 @@ bool sheet_enrolment(Sheet *sheet, const MeasurementRow *row, const char *id, En
     for (size_t i = 0; i < DETAIL_COUNT; i++)
         enrolment->details[i] = measurement_row_text(row, detail_names[i]);
     return true;
+}
+
+GArray *sheet_enrolments(Sheet *sheet, bool overwrite, GPtrArray *faults) {
+    GArray *enrolments = g_array_new(FALSE, FALSE, sizeof(Enrolment));
+    for (size_t i = 0; i < sheet->table->rows->len; i++) {
+        Enrolment enrolment;
+        g_autoptr(GError) fault = NULL;
+        if (sheet_enrolment(sheet, sheet->table->rows->pdata[i], NULL, &enrolment, &fault)) {
+            enrolment.overwrite = overwrite;
+            g_array_append_val(enrolments, enrolment);
+        } else {
+            texts_add(faults, "%s", fault->message);
+        }
+    }
+    return enrolments;
 }
 
 Table *sheet_template(const GPtrArray *participants) {

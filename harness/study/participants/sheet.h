@@ -19,5 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 bool sheet_enrolment(Sheet *sheet, const MeasurementRow *row, const char *id, Enrolment *enrolment,
                      GError **error);
 
+// An Enrolment for each sound row, and a string in `faults` for each other one.
+GArray *sheet_enrolments(Sheet *sheet, bool overwrite, GPtrArray *faults);
+
 // Every column that a sheet can have, with a row for each of the participants, if there are any.
 Table *sheet_template(const GPtrArray *participants);

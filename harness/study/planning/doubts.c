@@ -74,6 +74,25 @@ static void list_lopsided(const char *method, const HrirSet *hrirs, GPtrArray *l
     }
 }
 
+static void doubt_levels(const Protocol *protocol, const char *id, const Plan *plan,
+                         GPtrArray *warnings) {
+    Delivery delivery = {.rate_hz = STUDY_RATE_HZ};
+    double unclipped_db = plan_highest_level_db(plan, protocol, &delivery);
+    if (unclipped_db < 0)
+        texts_add(warnings,
+                  "%s would hear all methods %.1f dB below level_lufs, so that no trial can clip",
+                  id, -unclipped_db);
+
+    // As on a device that plays level_db_spl at a level of 0 dB.
+    delivery.ceiling_dbfs = plan_mean_level_dbfs(plan) + CEILING_DB_SPL - protocol->level_db_spl;
+    double safe_db = plan_highest_level_db(plan, protocol, &delivery);
+    if (safe_db < fmin(unclipped_db, 0))
+        texts_add(warnings,
+                  "once calibrated, %s would hear all methods %.1f dB below level_db_spl, so that "
+                  "no trial can pass %d dB SPL",
+                  id, -safe_db, CEILING_DB_SPL);
+}
+
 void doubt_plan(const Protocol *protocol, const char *id, const Plan *plan, GPtrArray *warnings) {
     g_autoptr(GPtrArray) lopsided = texts_new();
     for (size_t i = 0; i < plan->condition_count; i++) {
@@ -89,10 +108,5 @@ void doubt_plan(const Protocol *protocol, const char *id, const Plan *plan, GPtr
         texts_add(warnings,
                   "%s may hear these to one side, as real ears stay within %g dB and %g us:\n  %s",
                   id, MEDIAN_PLANE_ILD_DB, MEDIAN_PLANE_ITD_US, list);
-    double highest_db =
-        plan_highest_level_db(plan, protocol, &(Delivery){.rate_hz = STUDY_RATE_HZ});
-    if (highest_db < 0)
-        texts_add(warnings,
-                  "%s would hear all methods %.1f dB below level_lufs, so that no trial can clip",
-                  id, -highest_db);
+    doubt_levels(protocol, id, plan, warnings);
 }

@@ -10,8 +10,7 @@ static Agenda agenda(void *context) {
 }
 
 static Levels levels(void *context) {
-    LevelRange range = sitting_level_range(((Equipment *)context)->sitting);
-    return (Levels){range.usual_db, range.highest_db, range.db_spl_at_0_db};
+    return sitting_levels(((Equipment *)context)->sitting);
 }
 
 static void set_level(void *context, double level_db) {
@@ -30,10 +29,8 @@ static bool play_trial(void *context, const ScheduledTrial *trial, GError **erro
 }
 
 static bool play_check(void *context, Side side, GError **error) {
-    static const CheckSide sides[] = {
-        [SIDE_LEFT] = CHECK_LEFT, [SIDE_RIGHT] = CHECK_RIGHT, [SIDE_BOTH] = CHECK_BOTH};
     Equipment *equipment = context;
-    g_autoptr(Sound) sound = sitting_check_sound(equipment->sitting, sides[side], error);
+    g_autoptr(Sound) sound = sitting_check_sound(equipment->sitting, side, error);
     return sound && play(equipment, sound, error);
 }
 

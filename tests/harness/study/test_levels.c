@@ -9,12 +9,12 @@
 
 typedef struct {
     double peak_dbfs, highest_dbfs, mean_dbfs;
-} Levels;
+} HeardLevels;
 
 // Over many draws of the noise in each method and direction, with the same roving.
-static Levels measure_trials(Sitting *sitting, double roving_db) {
+static HeardLevels measure_trials(Sitting *sitting, double roving_db) {
     enum { DRAWS = 40 };
-    Levels levels = {-INFINITY, -INFINITY, 0};
+    HeardLevels levels = {-INFINITY, -INFINITY, 0};
     for (size_t i = 0; i < DRAWS; i++) {
         ScheduledTrial trial = {
             .condition = i % 2, .direction = i / 2 % 2, .roving_db = roving_db, .noise_seed = i};
@@ -59,7 +59,7 @@ static void test_nothing_clips_or_passes_the_ceiling(void) {
         DeviceFacts device = headphones;
         device.rate_hz = i % 2 == 1 ? 48000 : 44100;
         assert_ok(sitting_use_device(sitting, &device, &error));
-        LevelRange range = sitting_level_range(sitting);
+        Levels range = sitting_levels(sitting);
         g_assert_cmpfloat(range.usual_db, ==, fmin(0, range.highest_db));
         g_assert_cmpfloat(sitting_set_level(sitting, 100), ==, range.highest_db);
         g_assert_cmpfloat_with_epsilon(measure_trials(sitting, 5).peak_dbfs, -7, 7);
@@ -69,7 +69,7 @@ static void test_nothing_clips_or_passes_the_ceiling(void) {
         sitting_set_level(sitting, 100);
         double loudest_db_spl = measure_trials(sitting, 5).highest_dbfs + 130;
         g_assert_true(loudest_db_spl <= CEILING_DB_SPL && loudest_db_spl > CEILING_DB_SPL - 12);
-        g_autoptr(Sound) check = sitting_check_sound(sitting, CHECK_BOTH, NULL);
+        g_autoptr(Sound) check = sitting_check_sound(sitting, SIDE_BOTH, NULL);
         g_assert_cmpfloat(sound_level_dbfs(check) + 130, <=, CEILING_DB_SPL);
     }
 }
@@ -94,13 +94,13 @@ static void test_calibration_sets_the_level_for_one_volume(void) {
 static void test_check_sounds_have_their_side(void) {
     g_autoptr(Study) study = small_study("sides", "");
     g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
-    for (CheckSide side = CHECK_LEFT; side <= CHECK_BOTH; side++) {
+    for (Side side = SIDE_LEFT; side <= SIDE_BOTH; side++) {
         g_autoptr(Sound) sound = sitting_check_sound(sitting, side, NULL);
         bool heard[EAR_COUNT] = {false, false};
         for (size_t i = 0; i < sound->frames * EAR_COUNT; i++)
             heard[i % EAR_COUNT] |= fabsf(sound->samples[i]) > 1e-6;
-        g_assert_true(heard[EAR_LEFT] == (side != CHECK_RIGHT));
-        g_assert_true(heard[EAR_RIGHT] == (side != CHECK_LEFT));
+        g_assert_true(heard[EAR_LEFT] == (side != SIDE_RIGHT));
+        g_assert_true(heard[EAR_RIGHT] == (side != SIDE_LEFT));
     }
 }
 
@@ -114,7 +114,7 @@ static void test_the_database_alone_gives_what_was_played(void) {
     g_autoptr(Sound) played = sitting_render(sitting, sitting_next(sitting), NULL);
     answer_next(sitting);
     assert_ok(sitting_use_device(sitting, &device, &error));
-    g_assert_cmpfloat(sitting_level_range(sitting).usual_db, ==, -27);
+    g_assert_cmpfloat(sitting_levels(sitting).usual_db, ==, -27);
 
     outcome_free(shell("mkdir alone && cp played/study.db alone"));
     g_autoptr(Study) alone = study_open("alone", STUDY_READ, NULL);

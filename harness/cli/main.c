@@ -43,7 +43,8 @@ static int refuse_unknown(const char *name, const char *next) {
     for (size_t i = 0; i < command_count; i++)
         names[i] = commands[i]->name;
     g_autofree char *longer = g_strjoin(" ", name, next, NULL);
-    g_autofree char *suggestion = text_suggestion(text_nearest(name, names) ? name : longer, names);
+    g_autofree char *suggestion =
+        text_suggestion(text_nearest(longer, names) ? longer : name, names);
     say("earshot: there is no command '%s'.%s\n'earshot --help' lists them.", name, suggestion);
     return EXIT_WRONG_CALL;
 }

@@ -8,15 +8,6 @@
 
 static const double pixels_per_point = 600.0 / 72, most_pixels = 24e6, longest_side_pixels = 30000;
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-
-// Fontconfig keeps its settings for good, behind offsets that the leak checker cannot follow.
-const char *__lsan_default_suppressions(void) {
-    return "leak:libfontconfig";
-}
-#endif
-
 static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned length) {
     g_byte_array_append(bytes, data, length);
     return CAIRO_STATUS_SUCCESS;

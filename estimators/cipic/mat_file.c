@@ -46,7 +46,8 @@ static bool is_whole(const char *path) {
 MatFile *mat_file_open(const char *path, GError **error) {
     static gsize log_is_set;
     if (g_once_init_enter(&log_is_set)) {
-        Mat_LogInitFunc("earshot", note_complaint);
+        // Versions of matio disagree on whether the message is const.
+        __extension__ Mat_LogInitFunc("earshot", (void *)note_complaint);
         g_once_init_leave(&log_is_set, 1);
     }
     if (!file_check(path, MOST_BYTES, error))

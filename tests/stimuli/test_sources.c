@@ -166,7 +166,7 @@ static void unusable_files_are_refused(void) {
 
     g_autoptr(Sound) noise = white_noise(44100, 1, 44100, 1);
     const int formats[] = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_WAV | SF_FORMAT_PCM_16,
-                           SF_FORMAT_AIFF | SF_FORMAT_PCM_16, SF_FORMAT_OGG | SF_FORMAT_VORBIS};
+                           SF_FORMAT_AIFF | SF_FORMAT_PCM_16};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         save_as("cut", noise, formats[i]);
         g_autoptr(SourceFile) whole = read_source("cut", 0);
@@ -174,6 +174,16 @@ static void unusable_files_are_refused(void) {
         g_assert_cmpint(truncate("cut", 10000), ==, 0);
         assert_path_refused("cut", "cut short");
     }
+
+    // Some versions of libsndfile find where a cut Ogg file ends, and others give it no length.
+    save_as("cut", noise, SF_FORMAT_OGG | SF_FORMAT_VORBIS);
+    g_assert_cmpint(truncate("cut", 10000), ==, 0);
+    GError *error = NULL;
+    g_autoptr(Sound) rest = sound_read("cut", 0, 60, &error);
+    if (rest)
+        g_assert_cmpuint(rest->frames, <, noise->frames);
+    else
+        assert_fails_with(error, "cut short");
 }
 
 static void a_long_file_serves_only_as_an_excerpt(void) {

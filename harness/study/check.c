@@ -16,7 +16,7 @@
 
 static const Column columns[] = {
     {"participant", COLUMN_TEXT, 0, "The participant's ID."},
-    {"ready", COLUMN_TEXT, 0, "Whether they can be run: yes, no, begun or excluded."},
+    {"ready", COLUMN_TEXT, 0, "Whether they can be run: yes, no, begun, finished or excluded."},
     {"usable_methods", COLUMN_TEXT, 0, "All methods that their inputs can serve."},
     {"missing", COLUMN_TEXT, 0, "What the protocol's methods need and they lack."},
 };
@@ -87,7 +87,9 @@ static bool check_participant(Study *study, const Materials *materials,
     bool is_waiting = !participant->exclusion && !store_has_answers(study->store, participant->id);
     g_autofree char *missing = is_waiting ? missing_inputs(materials->protocol, participant) : NULL;
     g_autofree char *usable = usable_methods(participant);
-    const char *ready = participant->exclusion ? "excluded" : "begun";
+    Standing standing = store_standing(study->store, participant->id);
+    const char *progress = standing.done == standing.total ? "finished" : "begun";
+    const char *ready = participant->exclusion ? "excluded" : progress;
     if (is_waiting) {
         doubt_inputs(materials, participant, findings->warnings);
         bool can_run = !missing && materials->faults->len == 0 &&

@@ -13,6 +13,7 @@ typedef struct {
 
 // Levels are in dB, from any reference.
 typedef struct {
+    double protocol_db;    // the level that the protocol asks for
     double usual_db;       // this participant's last level on this device, else the protocol's
     double highest_db;     // at which no trial clips or passes a calibrated ceiling; >= usual_db
     double db_spl_at_0_db; // in the louder ear, as the mean over trials; NaN unless calibrated

@@ -1,6 +1,8 @@
 // The level check and the left/right check.
 #include "harness/session/state.h"
 
+#include <math.h>
+
 enum { LOWEST_STEPS = -12 };
 
 // A level must be heard before it can be raised, so that a held key gives no sudden loud sound.
@@ -18,7 +20,17 @@ static void play_level(Session *session) {
     cue_after(session, 0);
 }
 
+// Someone who already listens below the protocol's level need not start as far below their own.
+// Otherwise each resumption that they only confirmed would be quieter than the last.
+static int quiet_start_steps(Levels levels) {
+    double steps_under_protocol = floor(
+        (MIN(levels.protocol_db, levels.highest_db) - levels.usual_db) / LEVEL_STEP_DB + 1e-6);
+    return QUIET_START_STEPS + (int)CLAMP(steps_under_protocol, 0, -QUIET_START_STEPS);
+}
+
 void level_begin(Session *session) {
+    if (session->level_steps == QUIET_START_STEPS)
+        session->level_steps = quiet_start_steps(session->booth->levels(session->booth->context));
     enter_stage(session, STAGE_LEVEL);
     play_level(session);
 }

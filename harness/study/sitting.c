@@ -140,6 +140,7 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
             calibration.id ? fmin(CEILING_DB_SPL - calibration.full_scale_db_spl, 0) : 0,
     };
     sitting->levels = (Levels){
+        .protocol_db = wanted_db,
         .highest_db = plan_highest_level_db(plan, protocol, &sitting->delivery),
         .db_spl_at_0_db = db_spl_at_0_db,
     };

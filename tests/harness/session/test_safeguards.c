@@ -45,6 +45,20 @@ static void test_held_key_raises_level_slowly_to_ceiling(void) {
     g_assert_cmpfloat(test->level_db, ==, 9);
 }
 
+static void test_resuming_never_ratchets_the_level_down(void) {
+    static const double usual_and_start_db[][2] = {{6, -12}, {-9, -18}, {-18, -18}, {-24, -24}};
+    for (size_t i = 0; i < G_N_ELEMENTS(usual_and_start_db); i++) {
+        g_autoptr(Rehearsal) test = start_with_checks();
+        pass_checks(test);
+        test->levels.usual_db = usual_and_start_db[i][0];
+        press(test, EVENT_DEVICE_LOST, 0);
+        press(test, EVENT_DEVICE_READY, 0);
+        press(test, EVENT_CONFIRM, 0);
+        g_assert_cmpint(test->view->stage, ==, STAGE_LEVEL);
+        g_assert_cmpfloat(test->level_db, ==, usual_and_start_db[i][1]);
+    }
+}
+
 static void test_side_check_must_be_passed(void) {
     static const struct {
         Side heard[2];
@@ -175,6 +189,7 @@ static void test_any_events_give_each_trial_one_answer(void) {
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/safeguards/level", test_held_key_raises_level_slowly_to_ceiling);
+    g_test_add_func("/safeguards/resumed-level", test_resuming_never_ratchets_the_level_down);
     g_test_add_func("/safeguards/sides", test_side_check_must_be_passed);
     g_test_add_func("/safeguards/guessing", test_guessing_seldom_passes);
     g_test_add_func("/safeguards/lost-device", test_lost_device_repeats_checks_and_trial);

@@ -1,5 +1,5 @@
 // SOFA files of the SimpleFreeFieldHRIR convention. Their azimuths, which are positive to the left,
-// are converted here and nowhere else. Calls from several threads take turns.
+// are converted here and nowhere else. No other thread may be running.
 #pragma once
 
 #include "common/error.h"

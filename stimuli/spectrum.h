@@ -1,4 +1,4 @@
-// Log-magnitude spectra and minimum phase. Like all of stimuli/, safe on several threads.
+// Log-magnitude spectra and minimum phase. Safe on several threads.
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,8 @@
+// PortAudio and libpulse are called only in a child process. When a device or a server vanishes
+// they may hang, abort or write on the screen, and there each of those is only a lost output.
 #include "harness/audio/output.h"
 
-#include "harness/audio/child.h"
+#include "common/child.h"
 #include "harness/audio/player.h"
 #include "stimuli/level.h"
 

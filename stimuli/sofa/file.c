@@ -1,5 +1,6 @@
 #include "stimuli/sofa/file.h"
 
+#include "common/child.h"
 #include "common/files.h"
 #include "stimuli/delay.h"
 #include "stimuli/sound_file.h"
@@ -13,10 +14,9 @@ enum {
     MOST_SAMPLES = 64000000,
     LARGEST_FILE_BYTES = 1000000000,
     COORDINATES = 3,
+    LONGEST_OPENING_S = 5,
 };
 static const double LONGEST_DELAY_S = 0.1;
-
-GMutex netcdf_lock;
 
 static bool fail_damaged(const SofaFile *file, const char *variable, GError **error) {
     return fail(error, "%s is damaged or not a SOFA file: its %s is missing or malformed",
@@ -179,9 +179,7 @@ static bool read_timing(SofaFile *file, GError **error) {
     return true;
 }
 
-SofaFile *sofa_file_open(const char *path, GError **error) {
-    if (!file_check(path, LARGEST_FILE_BYTES, error))
-        return NULL;
+static SofaFile *open_unguarded(const char *path, GError **error) {
     // libnetcdf would take some relative names for URLs.
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     int id, status = nc_open(absolute, NC_NOWRITE, &id);
@@ -198,6 +196,20 @@ SofaFile *sofa_file_open(const char *path, GError **error) {
                         error))
         return NULL;
     return g_steal_pointer(&file);
+}
+
+static void try_opening(void *path) {
+    G_GNUC_UNUSED g_autoptr(SofaFile) file = open_unguarded(path, NULL);
+}
+
+// Some damaged files make HDF5 crash or loop, so a child process goes first.
+SofaFile *sofa_file_open(const char *path, GError **error) {
+    if (!file_check(path, LARGEST_FILE_BYTES, error))
+        return NULL;
+    if (!child_survives(try_opening, (void *)path, LONGEST_OPENING_S))
+        return fail_null(error, "%s is damaged: libnetcdf cannot get through it. Copy it again",
+                         path);
+    return open_unguarded(path, error);
 }
 
 void sofa_file_close(SofaFile *file) {

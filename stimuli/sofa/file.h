@@ -4,9 +4,6 @@
 #include "common/error.h"
 #include "stimuli/hrir_set.h"
 
-// Held around every use of libnetcdf, which is not thread-safe.
-extern GMutex netcdf_lock;
-
 typedef struct {
     const char *path;
     int id, responses_id; // libnetcdf's

@@ -131,7 +131,6 @@ static bool check_audible(const HrirSet *set, const char *path, GError **error) 
 }
 
 HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&netcdf_lock);
     g_autoptr(SofaFile) file = sofa_file_open(path, error);
     if (!file)
         return NULL;

@@ -124,7 +124,6 @@ bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *des
         return false;
     g_autofree char *absolute = g_canonicalize_filename(draft->path, NULL);
     Writer writer = {0};
-    g_mutex_lock(&netcdf_lock);
     note(&writer, nc_create(absolute, NC_NETCDF4 | NC_CLOBBER, &writer.id));
     if (writer.status == NC_NOERR) {
         put_description(&writer, description);
@@ -132,7 +131,6 @@ bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *des
         put_variables(&writer, set);
         note(&writer, nc_close(writer.id));
     }
-    g_mutex_unlock(&netcdf_lock);
     if (writer.status != NC_NOERR)
         return fail(error, "cannot write %s: %s", path, nc_strerror(writer.status));
     return draft_publish(draft, error);

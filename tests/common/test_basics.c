@@ -1,3 +1,4 @@
+#include "common/child.h"
 #include "common/files.h"
 #include "common/parallel.h"
 #include "common/random.h"
@@ -93,6 +94,21 @@ static void each_task_runs_once_and_the_first_failure_is_told(void) {
     assert_fails_with(error, "task 700");
 }
 
+static void spin_while(void *flag) {
+    while (*(volatile bool *)flag)
+        continue;
+}
+
+static void crash(G_GNUC_UNUSED void *context) {
+    g_abort();
+}
+
+static void a_child_takes_the_crash_or_the_endless_loop(void) {
+    g_assert_true(child_survives(spin_while, &(bool){false}, 1));
+    g_assert_false(child_survives(spin_while, &(bool){true}, 1));
+    g_assert_false(child_survives(crash, NULL, 1));
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/random/splitmix64", generator_is_splitmix64);
@@ -103,5 +119,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/text/nearest", slips_find_their_name);
     g_test_add_func("/files/drafts", drafts_appear_whole_or_not_at_all);
     g_test_add_func("/parallel/tasks", each_task_runs_once_and_the_first_failure_is_told);
+    g_test_add_func("/child/survival", a_child_takes_the_crash_or_the_endless_loop);
     return testing_run();
 }

@@ -1,5 +1,6 @@
 #include <mysofa.h> // first, as it has a field named like the I of complex.h
 
+#include "common/random.h"
 #include "stimuli/interaural.h"
 #include "stimuli/sofa.h"
 #include "tests/stimuli/signals.h"
@@ -161,6 +162,28 @@ static void bad_files_are_refused(void) {
     assert_refused("20000 taps");
 }
 
+// About one of these in twenty crashes HDF5 1.10.
+static void damage_anywhere_gives_an_error_at_worst(void) {
+    save_clicks(eight_azimuths, 8);
+    g_autofree char *whole = NULL;
+    size_t size, refusals = 0;
+    g_assert_true(g_file_get_contents(PATH, &whole, &size, NULL));
+    Random random = random_from_seed(1);
+    for (int round = 0; round < 80; round++) {
+        g_autofree char *copy = g_memdup2(whole, size);
+        for (int i = 0; i < 3; i++)
+            copy[random_below(&random, size)] = (char)random_bits(&random);
+        g_assert_true(g_file_set_contents(PATH, copy, (gssize)size, NULL));
+        GError *error = NULL;
+        g_autoptr(HrirSet) set = read_at(45, SOFA_FLIP_NONE, &error);
+        if (!set) {
+            assert_fails_with(error, PATH);
+            refusals++;
+        }
+    }
+    g_assert_cmpuint(refusals, >, 10);
+}
+
 static void a_full_disk_leaves_the_old_file(void) {
     g_autoptr(HrirSet) set = click_head(eight_azimuths, 8, 48000);
     write_text("old.sofa", "old");
@@ -200,6 +223,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/sofa/delays", delays_are_applied);
     g_test_add_func("/sofa/mirrored", mirrored_files_need_a_flip);
     g_test_add_func("/sofa/bad", bad_files_are_refused);
+    g_test_add_func("/sofa/damage", damage_anywhere_gives_an_error_at_worst);
     g_test_add_func("/sofa/full-disk", a_full_disk_leaves_the_old_file);
     g_test_add_func("/sofa/published", published_files_point_the_right_way);
     return testing_run();

@@ -1,4 +1,4 @@
-#include "harness/audio/child.h"
+#include "common/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +14,7 @@ void *shared_memory_new(size_t bytes, GError **error) {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
-        return fail_null(error, "cannot get memory for the sound: %s", g_strerror(errno));
+        return fail_null(error, "cannot get shared memory: %s", g_strerror(errno));
     return memory;
 }
 
@@ -39,13 +40,32 @@ static void detach(pid_t parent) {
 GPid child_start(void (*work)(void *context), void *context, GError **error) {
     pid_t parent = getpid(), child = fork();
     if (child < 0)
-        return fail(error, "cannot start a process for the sound: %s", g_strerror(errno));
+        return fail(error, "cannot start a process: %s", g_strerror(errno));
     if (child == 0) {
         detach(parent);
         work(context);
         _exit(EXIT_SUCCESS);
     }
     return child;
+}
+
+typedef struct {
+    void (*work)(void *context);
+    void *context;
+    unsigned cpu_limit_s;
+} Errand;
+
+static void run_errand(void *data) {
+    const Errand *errand = data;
+    prctl(PR_SET_DUMPABLE, 0); // a crash is an expected answer, and deserves no core file
+    setrlimit(RLIMIT_CPU, &(struct rlimit){errand->cpu_limit_s, errand->cpu_limit_s});
+    errand->work(errand->context);
+}
+
+bool child_survives(void (*work)(void *context), void *context, unsigned cpu_limit_s) {
+    GPid child = child_start(run_errand, &(Errand){work, context, cpu_limit_s}, NULL);
+    int status;
+    return child && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
 }
 
 bool child_has_ended(GPid child) {

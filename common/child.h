@@ -1,7 +1,5 @@
-// A child process for the sound libraries, which are never called in the main one.
-//
-// When a device or a server vanishes, PortAudio and ALSA may hang, abort or write on the screen.
-// In a child with no terminal, each of those is only a lost device.
+// Child processes for libraries that may hang, crash or write on the screen. In a child with no
+// terminal, each of those is only a failure.
 #pragma once
 
 #include "common/error.h"
@@ -13,6 +11,9 @@ void shared_memory_free(void *memory, size_t bytes);
 // Runs `work` in a child that holds none of our files or locks, and does not outlive us.
 // No other thread may be running. Gives 0 on failure.
 GPid child_start(void (*work)(void *context), void *context, GError **error);
+
+// Runs `work` in such a child, and tells whether it returned within `cpu_limit_s` of CPU time.
+bool child_survives(void (*work)(void *context), void *context, unsigned cpu_limit_s);
 
 bool child_has_ended(GPid child);
 

@@ -3,8 +3,12 @@
 
 static bool run(const Call *call, GError **error) {
     const char *folder = call_argument(call, 0);
+    int64_t seed = 0;
+    if (!call_integer(call, "seed", 1, INT32_MAX, &seed, error))
+        return false;
     StudyRecipe recipe = {.protocol = call_text(call, "protocol"),
-                          .source = call_text(call, "source")};
+                          .source = call_text(call, "source"),
+                          .seed = (uint64_t)seed};
     g_autoptr(Study) study = study_create(folder, &recipe, error);
     if (!study)
         return false;
@@ -24,6 +28,7 @@ const Command init_command = {
             {"protocol", "PRESET|FILE", "default, lee-kim-2018, quick, demo or a protocol file",
              false},
             {"source", "AUDIO", "A sound file to play in place of noise bursts", false},
+            {"seed", "N", "Fix the seed of the orders and noises (default: a fresh one)", false},
             {0},
         },
     .run = run,

@@ -152,8 +152,10 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
     g_autoptr(Materials) materials = materials_read(protocol, "", origin);
     if (!check_no_faults(materials->faults, error))
         return NULL;
-    Study *study =
-        found(folder, &(Founding){protocol, text, origin, seed_fresh(), recipe->simulated}, error);
+    Study *study = found(folder,
+                         &(Founding){protocol, text, origin,
+                                     recipe->seed ? recipe->seed : seed_fresh(), recipe->simulated},
+                         error);
     if (study)
         texts_add_all(study->warnings, materials->warnings);
     return study;

@@ -11,6 +11,7 @@ typedef struct Study Study;
 typedef struct {
     const char *protocol; // a preset's name or a file; NULL for "default"
     const char *source;   // a sound file in place of the protocol's source, or NULL
+    uint64_t seed;        // of every order and noise; 0 for a fresh one
     bool simulated;       // it takes only models' answers, where others take only people's
 } StudyRecipe;
 

@@ -177,6 +177,16 @@ static void test_own_model(void) {
     earshot_refuses(1, "is a model of jsvr, not of average", "check own");
 }
 
+static void a_seed_repeats_a_study(void) {
+    g_autoptr(Outcome) compared =
+        shell("make() { earshot init --protocol quick \"$@\"; earshot participant add $1 P01\n"
+              "         earshot render $1 P01 --trials --out $1-sounds; }\n"
+              "make one --seed 7; make twin --seed 7; make fresh\n"
+              "diff -r one-sounds twin-sounds; ! diff -rq one-sounds fresh-sounds");
+    g_assert_cmpint(compared->status, ==, 0);
+    assert_contains(compared->out, "fresh-sounds");
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/stimuli/equal-loudness", test_five_methods_are_equally_loud);
@@ -186,5 +196,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/stimuli/common-itd", test_common_itd);
     g_test_add_func("/stimuli/estimate", test_estimate_comes_back_as_a_condition);
     g_test_add_func("/stimuli/own-model", test_own_model);
+    g_test_add_func("/stimuli/seed", a_seed_repeats_a_study);
     return testing_run();
 }

@@ -68,12 +68,15 @@ static void test_server_stopped_mid_trial(void) {
     server = sound_server_start(44100);
     console_wait_for(console, "The sound is back");
     console_type(console, PRESS_ENTER);
-    console_wait_for(console, "18 dB below");
     pass_checks(server, console);
     finish_run(console);
     g_assert_cmpint(count_answers("crashed", "answered"), ==, 4);
     g_assert_cmpint(count_answers("crashed", "spoiled"), >=, 1);
     g_assert_null(strstr(console_transcript(console), "ALSA lib"));
+
+    // Both level checks were confirmed at their quiet start, which did not sink any further.
+    g_assert_cmpfloat(query_number("crashed", "SELECT min(level_db) FROM presentations"), ==, -18);
+    g_assert_cmpfloat(query_number("crashed", "SELECT max(level_db) FROM presentations"), ==, -18);
 }
 
 static void test_underrun_and_volume_change(void) {

@@ -43,8 +43,10 @@ void doubt_inputs(const Materials *materials, const Participant *participant, GP
 void doubt_group(const Materials *materials, const GPtrArray *participants, GPtrArray *warnings) {
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
         const InputRange *range = training_range(materials, i);
+        if (!range)
+            continue;
         double sum = 0, count = 0;
-        for (size_t j = 0; range && j < participants->len; j++) {
+        for (size_t j = 0; j < participants->len; j++) {
             const Participant *participant = participants->pdata[j];
             if (!participant->exclusion && !isnan(participant->person.measurements[i])) {
                 sum += participant->person.measurements[i];

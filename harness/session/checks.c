@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { LOWEST_STEPS = -12 };
+enum { QUIET_START_STEPS = -6, LOWEST_STEPS = -12 };
 
 // A level must be heard before it can be raised, so that a held key gives no sudden loud sound.
 static const double LEAST_HEARD_S = 0.15;
@@ -29,8 +29,9 @@ static int quiet_start_steps(Levels levels) {
 }
 
 void level_begin(Session *session) {
-    if (session->level_steps == QUIET_START_STEPS)
+    if (!session->level_begun)
         session->level_steps = quiet_start_steps(session->booth->levels(session->booth->context));
+    session->level_begun = true;
     enter_stage(session, STAGE_LEVEL);
     play_level(session);
 }

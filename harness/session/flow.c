@@ -23,7 +23,7 @@ void enter_stage(Session *session, Stage stage) {
 void require_checks(Session *session) {
     session->level_due = session->sides_due = session->protocol->checks;
     session->ready_due |= session->protocol->checks;
-    session->level_steps = QUIET_START_STEPS;
+    session->level_begun = false;
 }
 
 static void show_progress(Session *session, const Agenda *agenda) {

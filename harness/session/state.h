@@ -3,7 +3,7 @@
 
 #include "harness/session/session.h"
 
-enum { LEVEL_STEP_DB = 3, QUIET_START_STEPS = -6 };
+enum { LEVEL_STEP_DB = 3 };
 
 // The sound of the present stage.
 typedef struct {
@@ -34,7 +34,8 @@ struct Session {
     // What has to happen before the next trial, in this order.
     bool rating_due, device_due, instructions_due, break_due, level_due, sides_due, ready_due;
 
-    int level_steps; // above the usual level
+    bool level_begun; // a detour then comes back to the level that was set
+    int level_steps;  // above the usual level
     SideCheck sides;
     double break_end_s;
     Attempt attempt, last; // the present one, and the last that was answered

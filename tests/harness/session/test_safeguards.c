@@ -59,6 +59,22 @@ static void test_resuming_never_ratchets_the_level_down(void) {
     }
 }
 
+static void test_a_lowered_level_stays_lowered(void) {
+    g_autoptr(Rehearsal) test = start_with_checks();
+    pass_checks(test);
+    test->levels.usual_db = -18;
+    press(test, EVENT_DEVICE_LOST, 0);
+    press(test, EVENT_DEVICE_READY, 0);
+    press(test, EVENT_CONFIRM, 0);
+    for (int step = 1; step <= 12; step++) {
+        press(test, EVENT_STEP, -1);
+        press(test, EVENT_HELP, 0);
+        press(test, EVENT_CONFIRM, 0);
+        g_assert_cmpint(test->view->stage, ==, STAGE_LEVEL);
+        g_assert_cmpfloat(test->level_db, ==, -18 - 3 * step);
+    }
+}
+
 static void test_side_check_must_be_passed(void) {
     static const struct {
         Side heard[2];
@@ -190,6 +206,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/safeguards/level", test_held_key_raises_level_slowly_to_ceiling);
     g_test_add_func("/safeguards/resumed-level", test_resuming_never_ratchets_the_level_down);
+    g_test_add_func("/safeguards/lowered-level", test_a_lowered_level_stays_lowered);
     g_test_add_func("/safeguards/sides", test_side_check_must_be_passed);
     g_test_add_func("/safeguards/guessing", test_guessing_seldom_passes);
     g_test_add_func("/safeguards/lost-device", test_lost_device_repeats_checks_and_trial);

@@ -20,7 +20,7 @@ static void assert_three_azimuths(const char *csv, const char *method, size_t co
     const int azimuths[] = {-135, -80, -45};
     for (size_t i = 0; i < G_N_ELEMENTS(azimuths); i++) {
         g_autofree char *row = g_strdup_printf("\n%s,%d,left,31,", method, azimuths[i]);
-        g_assert_cmpfloat_with_epsilon(cell(csv, row, column), expected[i], 0.005);
+        g_assert_cmpfloat_with_epsilon(cell(csv, row, column), expected[i], 0.002);
     }
 }
 
@@ -38,7 +38,10 @@ static void baselines_match_the_reference(void) {
     assert_three_azimuths(csv, "silence", RMSE, (double[]){-20.216, -15.997, -16.530});
     g_assert_cmpfloat_with_epsilon(cell(csv, "average,all,", LSD), (13.530 + 9.524 + 12.602) / 3,
                                    0.002);
-    assert_three_azimuths(csv, "mean-spectrum", LSD, (double[]){5.389, 5.192, 4.845});
+    // Rebuilding the response in 200 samples moves the mean spectrum's LSD a little.
+    g_assert_cmpfloat_with_epsilon(cell(csv, "mean-spectrum,-135,", LSD), 5.389, 0.005);
+    g_assert_cmpfloat_with_epsilon(cell(csv, "mean-spectrum,-80,", LSD), 5.192, 0.005);
+    g_assert_cmpfloat_with_epsilon(cell(csv, "mean-spectrum,-45,", LSD), 4.845, 0.005);
     g_autofree char *plot = read_text("spectra.svg");
     assert_contains(plot, "<svg");
 }

@@ -41,7 +41,6 @@ extern const ValueKind methods_kind, azimuths_kind, pairs_kind;
 
 // A decimal number as people type it, between `lowest` and `highest`.
 bool read_number(const char *text, double lowest, double highest, double *number, GError **error);
-char *number_text(double number);
 
 // True for the ways of leaving an optional value out.
 bool says_none(const char *text);

@@ -37,7 +37,7 @@ bool read_number(const char *text, double lowest, double highest, double *number
     return true;
 }
 
-char *number_text(double number) {
+static char *number_text(double number) {
     return g_strdup_printf("%.15g", number);
 }
 

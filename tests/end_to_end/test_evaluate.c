@@ -81,6 +81,18 @@ static void departures_from_a_paper_are_told(void) {
     assert_contains(text, "spectral also learns from the database's other 14 subjects.");
 }
 
+static void spectral_beats_its_baseline_on_unseen_subjects(void) {
+    const char *cipic = data_path("cipic");
+    if (!cipic)
+        return;
+    const char *csv = earshot_ok("evaluate --database '%s' --methods spectral,mean-spectrum "
+                                 "--subjects " PAPER_SUBJECTS " --folds 5 --format csv",
+                                 cipic);
+    double spectral_db = cell(csv, "\nspectral,all,both,31,", LSD);
+    g_assert_cmpfloat(spectral_db, <, 5.45);
+    g_assert_cmpfloat(spectral_db, <, cell(csv, "\nmean-spectrum,all,both,31,", LSD) - 0.1);
+}
+
 static void shards_merge_to_a_single_run(void) {
     const char *cipic = data_path("cipic");
     if (!cipic)
@@ -127,6 +139,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/evaluate/lee-kim", lee_and_kim_include_the_listener);
     g_test_add_func("/evaluate/wang-chan", wang_and_chan_test_seven);
     g_test_add_func("/evaluate/departures", departures_from_a_paper_are_told);
+    g_test_add_func("/evaluate/spectral", spectral_beats_its_baseline_on_unseen_subjects);
     g_test_add_func("/evaluate/shards", shards_merge_to_a_single_run);
     g_test_add_func("/train/shipped-average", train_makes_the_shipped_average);
     g_test_add_func("/train/wrong-calls", wrong_calls_are_named);

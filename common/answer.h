@@ -1,7 +1,8 @@
 // What a running test hands over to be put on record.
 #pragma once
 
-#include <glib.h>
+#include "common/direction.h"
+
 #include <stdint.h>
 
 // The path of the sound. A calibration holds while the name, host API, sink and volume stay.
@@ -31,12 +32,12 @@ typedef enum {
 enum { NO_RATING = 0, LOWEST_RATING = 1, HIGHEST_RATING = 5 };
 
 typedef struct {
-    int trial; // its number
-    double response_deg;
-    int rating; // from inside the head to far outside it, or NO_RATING
+    int trial;          // its number
+    Direction response; // in a fit, straight ahead or straight behind
+    int rating;         // from inside the head to far outside it, or NO_RATING
     AnswerWay way;
     int replays;
-    double pointer_start_deg;         // NaN for a model, as are the times
+    Direction pointer_start;          // NaN for a model, as are the times
     double first_key_ms, response_ms; // from the onset of the first playing
 } Answer;
 

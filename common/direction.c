@@ -32,8 +32,44 @@ double direction_separation_deg(Direction a, Direction b) {
     return to_degrees(2 * asin(sqrt(fmin(total, 1))));
 }
 
+Vector direction_vector(Direction direction) {
+    double azimuth = to_radians(direction.azimuth_deg),
+           elevation = to_radians(direction.elevation_deg);
+    return (Vector){cos(azimuth) * cos(elevation), sin(azimuth) * cos(elevation), sin(elevation)};
+}
+
+Direction direction_of_vector(Vector vector) {
+    double level = hypot(vector.x, vector.y);
+    bool is_pole = level <= 1e-12 * fabs(vector.z);
+    return (Direction){is_pole ? 0 : azimuth_wrap(to_degrees(atan2(vector.y, vector.x))),
+                       to_degrees(atan2(vector.z, level)) + 0.0};
+}
+
+double direction_lateral_deg(Direction direction) {
+    if (direction.elevation_deg == 0) // exact in the horizontal plane
+        return azimuth_lateral(direction.azimuth_deg);
+    return to_degrees(asin(direction_vector(direction).y));
+}
+
+double direction_polar_deg(Direction direction) {
+    Vector vector = direction_vector(direction);
+    double polar_deg = to_degrees(atan2(vector.z, vector.x));
+    return polar_deg < -90 ? polar_deg + 360 : polar_deg + 0.0;
+}
+
+Direction direction_of_lateral_polar(double lateral_deg, double polar_deg) {
+    double lateral = to_radians(lateral_deg), polar = to_radians(polar_deg);
+    return direction_of_vector(
+        (Vector){cos(lateral) * cos(polar), sin(lateral), cos(lateral) * sin(polar)});
+}
+
+Direction direction_front_back_mirror(Direction direction) {
+    return (Direction){azimuth_front_back_mirror(direction.azimuth_deg), direction.elevation_deg};
+}
+
 bool direction_equal(Direction a, Direction b) {
     const double tolerance_deg = 1e-3;
     return fabs(a.elevation_deg - b.elevation_deg) < tolerance_deg &&
-           fabs(azimuth_wrap(a.azimuth_deg - b.azimuth_deg)) < tolerance_deg;
+           fabs(azimuth_wrap(a.azimuth_deg - b.azimuth_deg)) * cos(to_radians(a.elevation_deg)) <
+               tolerance_deg;
 }

@@ -36,5 +36,26 @@ double azimuth_lateral(double azimuth_deg);
 // The great-circle angle between two directions, in [0, 180].
 double direction_separation_deg(Direction a, Direction b);
 
-// True within a thousandth of a degree in both coordinates.
+// A direction of length 1: x points ahead, y to the right and z up.
+typedef struct {
+    double x, y, z;
+} Vector;
+
+Vector direction_vector(Direction direction);
+
+// The vector may have any length. A pole gets the azimuth 0.
+Direction direction_of_vector(Vector vector);
+
+// The angle from the median plane, in [-90, 90]: positive to the right.
+double direction_lateral_deg(Direction direction);
+
+// The angle around the line through the ears, in [-90, 270): 0 ahead, 90 above, 180 behind.
+double direction_polar_deg(Direction direction);
+
+Direction direction_of_lateral_polar(double lateral_deg, double polar_deg);
+
+// The mirror image in the frontal plane.
+Direction direction_front_back_mirror(Direction direction);
+
+// True within a thousandth of a degree. At a pole the azimuth does not matter.
 bool direction_equal(Direction a, Direction b);

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+// `extension` is such as ".csv". Letter case is ignored.
+bool has_extension(const char *path, const char *extension);
+
 // Fails unless `path` is a readable regular file of at most `limit_bytes`.
 bool file_check(const char *path, size_t limit_bytes, GError **error);
 

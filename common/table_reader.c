@@ -3,7 +3,7 @@
 #include "common/files.h"
 #include "common/table/cell_text.h"
 #include "common/table/row_scanner.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -33,8 +33,8 @@ typedef struct {
 } HeaderPlace;
 
 static int field_of_text(const TableLayout *layout, const char *text) {
-    CellNumber number;
-    if (!*text || strlen(text) > LONGEST_HEADING || cell_number(text, &number))
+    WrittenNumber number;
+    if (!*text || strlen(text) > LONGEST_HEADING || number_scan(text, &number))
         return NO_FIELD;
     g_autoptr(Heading) heading = heading_new(text);
     return layout->field_of(heading, layout->context);
@@ -198,9 +198,9 @@ static unsigned find_decimal_marks(const TableReader *reader) {
     for (int row = 0; row < MARK_SEARCH_ROWS && row_scanner_next(rows); row++) {
         for (int i = 0; i < reader->layout.field_count; i++) {
             const Field *field = &reader->fields[i];
-            CellNumber number;
+            WrittenNumber number;
             if (field->heading && field->column < rows->cell_count &&
-                cell_number(rows->cells[field->column], &number) && !number.may_be_thousands)
+                number_scan(rows->cells[field->column], &number) && !number.may_be_thousands)
                 marks |= number.mark;
         }
     }
@@ -221,8 +221,8 @@ static bool is_decimal_mark(TableReader *reader, DecimalMark mark) {
 bool table_reader_number(TableReader *reader, int field, double *number, GError **error) {
     static const char *const dashes[] = {"-", "–", "—", NULL};
     const char *text = table_reader_name(reader, field);
-    CellNumber cell = {.value = NAN};
-    if (text && !cell_number(text, &cell) && !cell_is_missing(text) &&
+    WrittenNumber cell = {.value = NAN};
+    if (text && !number_scan(text, &cell) && !cell_is_missing(text) &&
         !g_strv_contains(dashes, text))
         return table_reader_fail(reader, field, error,
                                  "'%.60s' is not a number. Write it like 12.5, with no unit and no "

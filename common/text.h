@@ -1,7 +1,7 @@
-// Users' text, made safe to show and matched against known names.
+// Users' text, made safe to show and matched against known names; and the parts of messages.
 #pragma once
 
-#include <stdbool.h>
+#include "common/error.h"
 
 // A copy that cannot steer a terminal: invalid bytes, direction overrides and control characters
 // other than the line feed become U+FFFD.
@@ -15,3 +15,23 @@ const char *text_nearest(const char *typed, const char *const *names);
 
 // " Did you mean 'NAME'?" or "", to end a message about an unknown name.
 char *text_suggestion(const char *typed, const char *const *names);
+
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+// What goes before item `index` of "a, b and c".
+static inline const char *joint(size_t index, size_t count) {
+    return index == 0 ? "" : index + 1 < count ? ", " : " and ";
+}
+
+// Lists of strings, such as faults and notes, that end up in one message.
+GPtrArray *texts_new(void);
+void texts_add(GPtrArray *texts, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void texts_add_all(GPtrArray *texts, const GPtrArray *others);
+
+// NULL for an empty list.
+char *texts_join(const GPtrArray *texts, const char *separator);
+
+// Fails with the faults, one on each line, if there are any.
+bool check_no_faults(const GPtrArray *faults, GError **error);

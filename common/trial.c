@@ -2,7 +2,7 @@
 
 const char *trial_status_name(TrialStatus status) {
     static const char *const names[TRIAL_STATUS_COUNT] = {
-        "scored", "practice", "superseded", "missed", "underrun", "spoiled", "unanswered"};
+        "scored", "practice", "fit", "superseded", "missed", "underrun", "spoiled", "unanswered"};
     return names[status];
 }
 
@@ -36,4 +36,5 @@ void trial_set_add(TrialSet *set, const Trial *trial) {
     *copy = *trial;
     copy->participant = intern(set, trial->participant, previous->participant);
     copy->method = intern(set, trial->method, previous->method);
+    copy->phase = trial->phase ? intern(set, trial->phase, previous->phase) : NULL;
 }

@@ -6,6 +6,7 @@
 typedef enum {
     TRIAL_SCORED,
     TRIAL_PRACTICE,
+    TRIAL_FIT,        // a sound from which HRTFs were fitted, answered with ahead or behind
     TRIAL_SUPERSEDED, // an answer that the participant then corrected
     TRIAL_MISSED,     // spoiled: the participant said "I missed it"
     TRIAL_UNDERRUN,   // spoiled: the sound had a gap
@@ -19,8 +20,9 @@ const char *trial_status_name(TrialStatus status);
 
 typedef struct {
     const char *participant, *method;
+    const char *phase; // NULL where the test has no phases
     Direction target;
-    double response_deg;    // an azimuth; NaN only if the trial is not scored
+    Direction response;     // its azimuth is NaN only if the trial is not scored
     double response_time_s; // from the sound's onset; NaN if unknown
     double rating;          // of how far outside the head the sound was; NaN if not asked
     int sitting;            // from 1

@@ -1,7 +1,7 @@
 // The interface of every HRTF estimator. A new one is a file in methods/ and a row in method.c.
 #pragma once
 
-#include "estimators/cipic/cipic.h"
+#include "estimators/datasets/cipic.h"
 #include "estimators/model/weights.h"
 
 typedef struct {

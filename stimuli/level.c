@@ -1,6 +1,6 @@
 #include "stimuli/level.h"
 
-#include "stimuli/decibels.h"
+#include "stimuli/dsp/decibels.h"
 
 #include <stdint.h>
 

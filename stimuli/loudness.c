@@ -2,8 +2,8 @@
 // the energy of every 100 ms of every stimulus, from which ITU-R BS.1770 builds its gated blocks.
 #include "stimuli/loudness.h"
 
-#include "stimuli/decibels.h"
-#include "stimuli/fft.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/dsp/fft.h"
 #include "stimuli/level.h"
 
 enum { STRETCHES_PER_BLOCK = 4 };

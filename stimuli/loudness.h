@@ -1,7 +1,7 @@
 // How loud a source will be through a set of HRIRs, worked out from spectra without rendering.
 #pragma once
 
-#include "stimuli/hrir_set.h"
+#include "stimuli/hrtf/hrir_set.h"
 #include "stimuli/sound.h"
 
 // A mono source's short-time spectra. Make one, and use it for every method.

@@ -2,8 +2,8 @@
 // right one as its imaginary part, one inverse transform gives interleaved stereo.
 #include "stimuli/render.h"
 
-#include "stimuli/decibels.h"
-#include "stimuli/fft.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/dsp/fft.h"
 #include "stimuli/level.h"
 
 #include <fftw3.h>
@@ -100,7 +100,7 @@ static void filter_block(Convolver *convolver) {
     fftwf_execute_dft(convolver->plans.inverse, spectrum, convolver->stereo);
 }
 
-Sound *render(const Sound *source, const HrirSet *hrirs, size_t index, double gain_db) {
+Sound *render_direction(const Sound *source, const HrirSet *hrirs, size_t index, double gain_db) {
     g_assert(source->channels == 1 && source->rate_hz == hrirs->rate_hz && index < hrirs->count);
     Convolver convolver = convolver_make(hrirs, index, gain_db);
     size_t history = hrirs->taps - 1, hop = convolver.size - history;
@@ -129,7 +129,7 @@ double render_peak_dbfs(const Sound *source, const HrirSet *hrirs, double floor_
     for (size_t i = 0; i < hrirs->count; i++) {
         if (source_dbfs + highest_peak_gain_db(hrirs, i) <= peak_dbfs)
             continue;
-        g_autoptr(Sound) sound = render(source, hrirs, i, 0);
+        g_autoptr(Sound) sound = render_direction(source, hrirs, i, 0);
         peak_dbfs = fmax(peak_dbfs, sound_peak_dbfs(sound));
     }
     return peak_dbfs;

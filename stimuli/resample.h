@@ -1,7 +1,7 @@
 // Changes of sample rate, through libsoxr with linear phase. Both give a copy at an equal rate.
 #pragma once
 
-#include "stimuli/hrir_set.h"
+#include "stimuli/hrtf/hrir_set.h"
 #include "stimuli/sound.h"
 
 // Keeps the duration, the level and the timing of each channel.

@@ -1,6 +1,6 @@
 #include "stimuli/sound.h"
 
-#include "stimuli/decibels.h"
+#include "stimuli/dsp/decibels.h"
 
 #include <sys/mman.h>
 

@@ -1,7 +1,7 @@
 #include "stimuli/source.h"
 
-#include "stimuli/decibels.h"
-#include "stimuli/fft.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/dsp/fft.h"
 #include "stimuli/level.h"
 #include "stimuli/resample.h"
 #include "stimuli/sound_file.h"

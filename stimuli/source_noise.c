@@ -1,8 +1,8 @@
 #include "stimuli/source.h"
 
 #include "common/random.h"
-#include "stimuli/decibels.h"
-#include "stimuli/fft.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/dsp/fft.h"
 
 static const double LOWEST_HZ = 100, HIGHEST_HZ = 18000;
 

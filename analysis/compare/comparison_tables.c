@@ -1,7 +1,7 @@
 #include "analysis/compare/comparison_tables.h"
 
 #include "analysis/score/census.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "analysis/listener/cues.h"
 
-#include "stimuli/decibels.h"
-#include "stimuli/fft.h"
-#include "stimuli/interaural.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/dsp/fft.h"
+#include "stimuli/hrtf/interaural.h"
 
 enum { WINDOW = 1024, BINS = WINDOW / 2 + 1 };
 static const double LOWEST_BAND_HZ = 700;

@@ -1,7 +1,7 @@
 // What a virtual listener takes from the sound at its ears. No cue depends on the overall level.
 #pragma once
 
-#include "stimuli/hrir_set.h"
+#include "stimuli/hrtf/hrir_set.h"
 #include "stimuli/sound.h"
 
 // Each is one equivalent rectangular bandwidth of the ear wide, from 700 Hz to 17 kHz.

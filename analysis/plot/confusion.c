@@ -20,7 +20,7 @@ static Matrix *count_answers(const Panels *panels, const Sectors *targets,
             continue;
         Matrix *matrix = &matrices[panel_of(panels, trial)];
         size_t target = nearest_sector(targets, trial->target.azimuth_deg);
-        matrix->counts[target][nearest_sector(responses, trial->response_deg)]++;
+        matrix->counts[target][nearest_sector(responses, trial->response.azimuth_deg)]++;
         matrix->totals[target]++;
     }
     return matrices;

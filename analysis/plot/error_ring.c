@@ -86,7 +86,7 @@ static TrialSet *gather_in_sectors(const TrialSet *trials) {
     for (size_t i = 0; i < trials->count; i++) {
         Trial trial = trials->items[i];
         double centre_deg = sectors.centres_deg[nearest_sector(&sectors, trial.target.azimuth_deg)];
-        trial.response_deg += centre_deg - trial.target.azimuth_deg;
+        trial.response.azimuth_deg += centre_deg - trial.target.azimuth_deg;
         trial.target.azimuth_deg = centre_deg;
         if (trial_counts(&trial))
             trial_set_add(gathered, &trial);

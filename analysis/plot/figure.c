@@ -1,6 +1,6 @@
 #include "analysis/plot/figure.h"
 
-#include "common/extension.h"
+#include "common/files.h"
 
 bool figure_format_of_path(const char *path, FigureFormat *format, GError **error) {
     static const char *const extensions[] = {

@@ -53,8 +53,8 @@ Density density_new(const Panels *panels, double step_x_deg, double step_y_deg, 
         if (!trial_counts(trial))
             continue;
         double target = trial->target.azimuth_deg;
-        double beside = target + azimuth_wrap(trial->response_deg - target);
-        double response = fabs(beside) <= reach_deg ? beside : trial->response_deg;
+        double beside = target + azimuth_wrap(trial->response.azimuth_deg - target);
+        double response = fabs(beside) <= reach_deg ? beside : trial->response.azimuth_deg;
         unsigned *count =
             density_at(&density, panel_of(panels, trial), (int)lround(target / step_x_deg),
                        (int)lround(response / step_y_deg));

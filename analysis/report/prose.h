@@ -3,7 +3,7 @@
 
 #include "analysis/results.h"
 #include "analysis/score/groups.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 #define put g_string_append_printf
 

@@ -1,7 +1,7 @@
 #include "analysis/score/census.h"
 
 #include "analysis/score/order.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 enum { MOST_NAMES_LISTED = 12 };
 

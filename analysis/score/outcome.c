@@ -97,7 +97,7 @@ static void add_reversal(Tally *tally, double target_deg, double response_deg) {
 }
 
 void tally_add_trial(Tally *tally, const Trial *trial) {
-    double target = trial->target.azimuth_deg, response = trial->response_deg;
+    double target = trial->target.azimuth_deg, response = trial->response.azimuth_deg;
     double error = azimuth_wrap(response - target);
     double lateral_error = azimuth_lateral(response) - azimuth_lateral(target);
     bool near_mirror = is_within(response - azimuth_front_back_mirror(target), 30);

@@ -5,7 +5,7 @@
 
 static void add_trial(Table *table, const Trial *trial) {
     const double numbers[] = {trial->target.azimuth_deg,
-                              trial->response_deg,
+                              trial->response.azimuth_deg,
                               trial->target.elevation_deg,
                               trial->response_time_s,
                               trial->rating,

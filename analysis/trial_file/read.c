@@ -4,7 +4,7 @@
 #include "analysis/trial_file/row.h"
 #include "analysis/trial_file/slips.h"
 #include "common/files.h"
-#include "common/wording.h"
+#include "common/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,7 +27,7 @@ static bool read_trials(TrialReading *reading, Results *results, GError **error)
         Trial trial;
         if (!read_trial(reading, &trial, error))
             return false;
-        if (trial.status == TRIAL_SCORED && isnan(trial.response_deg)) {
+        if (trial.status == TRIAL_SCORED && isnan(trial.response.azimuth_deg)) {
             trial.status = TRIAL_UNANSWERED;
             if (unanswered++ < MOST_LINES_LISTED)
                 g_string_append_printf(lines, "%s%zu", lines->len ? ", " : "",

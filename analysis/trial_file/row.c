@@ -141,7 +141,7 @@ static bool read_optional(TrialReading *reading, int field, Trial *trial, GError
 
 bool read_trial(TrialReading *reading, Trial *trial, GError **error) {
     *trial = (Trial){.target.azimuth_deg = NAN,
-                     .response_deg = NAN,
+                     .response.azimuth_deg = NAN,
                      .response_time_s = NAN,
                      .rating = NAN,
                      .sitting = 1,
@@ -150,7 +150,7 @@ bool read_trial(TrialReading *reading, Trial *trial, GError **error) {
     if (!read_name(reading, FIELD_PARTICIPANT, &trial->participant, error) ||
         !read_name(reading, FIELD_METHOD, &trial->method, error) ||
         !read_angle(reading, FIELD_TARGET, &trial->target.azimuth_deg, error) ||
-        !read_angle(reading, FIELD_RESPONSE, &trial->response_deg, error))
+        !read_angle(reading, FIELD_RESPONSE, &trial->response.azimuth_deg, error))
         return false;
     if (isnan(trial->target.azimuth_deg))
         return table_reader_fail(reading->table, FIELD_TARGET, error,

@@ -1,8 +1,8 @@
 #include "analysis/validation/distance.h"
 
-#include "estimators/cipic/cipic.h"
-#include "stimuli/decibels.h"
-#include "stimuli/spectrum.h"
+#include "estimators/datasets/cipic.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/dsp/spectrum.h"
 
 static double log_spectral_distance(const float *measured, const float *estimated, Band band) {
     double measured_db[USUAL_FFT_SIZE / 2 + 1], estimated_db[USUAL_FFT_SIZE / 2 + 1];

@@ -1,7 +1,7 @@
 #include "analysis/validation/evaluation.h"
 
 #include "common/parallel.h"
-#include "stimuli/interaural.h"
+#include "stimuli/hrtf/interaural.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/validation/evaluation_plot.h"
 
 #include "analysis/plot/spectra.h"
-#include "stimuli/spectrum.h"
+#include "stimuli/dsp/spectrum.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // Picks the writer for a format or a file name.
 #include "analysis/writers/writers.h"
-#include "common/extension.h"
+#include "common/files.h"
 
 static const struct {
     const char *extension;

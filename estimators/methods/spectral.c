@@ -2,7 +2,7 @@
 #include "estimators/methods/methods.h"
 #include "estimators/regression/size.h"
 #include "estimators/regression/stored.h"
-#include "stimuli/spectrum.h"
+#include "stimuli/dsp/spectrum.h"
 
 enum { FFT_SIZE = 1024, BINS = FFT_SIZE / 2 + 1 };
 

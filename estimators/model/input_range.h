@@ -1,7 +1,7 @@
 // How a measurement is spread over the training subjects.
 #pragma once
 
-#include "estimators/cipic/cipic.h"
+#include "estimators/datasets/cipic.h"
 
 typedef struct {
     double lowest, highest, mean, deviation; // NaN if no subject has the measurement

@@ -1,7 +1,7 @@
 #include "estimators/regression/common_factors.h"
 
-#include "stimuli/fft.h"
-#include "stimuli/spectrum.h"
+#include "stimuli/dsp/fft.h"
+#include "stimuli/dsp/spectrum.h"
 
 #include <gsl/gsl_linalg.h>
 #include <stdlib.h>

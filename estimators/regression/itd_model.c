@@ -4,7 +4,7 @@
 #include "estimators/regression/pca.h"
 #include "estimators/regression/size.h"
 #include "estimators/regression/stored.h"
-#include "stimuli/interaural.h"
+#include "stimuli/hrtf/interaural.h"
 
 #include <gsl/gsl_statistics_double.h>
 

@@ -1,8 +1,8 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/device_option.h"
 #include "harness/cli/output.h"
-#include "harness/study/runner/calibration.h"
-#include "harness/study/runner/study_output.h"
+#include "harness/runner/calibration.h"
+#include "harness/runner/study_output.h"
 
 #include <math.h>
 #include <stdio.h>

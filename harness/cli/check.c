@@ -1,7 +1,7 @@
-#include "harness/study/check.h"
+#include "harness/preparation/check.h"
+#include "common/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
-#include "harness/study/texts.h"
 
 static bool run(const Call *call, GError **error) {
     if (!check_format(call, error))

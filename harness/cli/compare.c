@@ -1,6 +1,6 @@
 #include "analysis/compare/comparison_tables.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/results.h"
+#include "harness/cli/results_options.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/device_option.h"
 #include "harness/cli/output.h"
-#include "harness/study/runner/runner.h"
-#include "harness/study/simulation.h"
+#include "harness/runner/runner.h"
+#include "harness/simulation/simulation.h"
 
 #include <glib/gstdio.h>
 

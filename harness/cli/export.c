@@ -1,9 +1,9 @@
 #include "analysis/trial_file/export.h"
-#include "common/wording.h"
+#include "common/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/output.h"
+#include "harness/results/study_results.h"
 #include "harness/study/destination.h"
-#include "harness/study/results.h"
 
 static bool run_export(const Call *call, GError **error) {
     const char *folder = call_argument(call, 0), *out = call_text(call, "out");

@@ -1,13 +1,13 @@
 // The commands that put what is known of participants into a study.
+#include "common/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
+#include "harness/conditions/inputs.h"
+#include "harness/participants/details.h"
+#include "harness/participants/sheet.h"
+#include "harness/preparation/check.h"
 #include "harness/screen/measurement_form.h"
 #include "harness/screen/screen.h"
-#include "harness/study/check.h"
-#include "harness/study/participants/details.h"
-#include "harness/study/participants/sheet.h"
-#include "harness/study/planning/inputs.h"
-#include "harness/study/texts.h"
 
 enum { MOST_ROWS_REMARKED = 10 };
 

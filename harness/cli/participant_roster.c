@@ -1,7 +1,7 @@
 // The commands that decide who stays in a study.
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
-#include "harness/study/participants/roster.h"
+#include "harness/participants/roster.h"
 
 static bool user_agrees(void) {
     char reply[16];

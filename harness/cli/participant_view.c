@@ -1,9 +1,9 @@
 // The commands that show what is known of participants.
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
-#include "harness/study/participants/overview.h"
-#include "harness/study/participants/roster.h"
-#include "harness/study/participants/sheet.h"
+#include "harness/participants/roster.h"
+#include "harness/participants/sheet.h"
+#include "harness/preparation/overview.h"
 
 static bool run_list(const Call *call, GError **error) {
     return print_study_table(call, participants_table, error);

@@ -1,7 +1,7 @@
 #include "analysis/report/report.h"
-#include "common/extension.h"
+#include "common/files.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/results.h"
+#include "harness/cli/results_options.h"
 #include "harness/study/destination.h"
 
 static bool run_report(const Call *call, GError **error) {

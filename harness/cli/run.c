@@ -1,7 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/device_option.h"
 #include "harness/cli/output.h"
-#include "harness/study/runner/runner.h"
+#include "harness/runner/runner.h"
 
 static void say_outcome(const char *id, SittingProgress progress) {
     if (progress.done < progress.total)

@@ -1,7 +1,7 @@
 #include "analysis/plot/terminal_scatter.h"
 #include "analysis/score/score_tables.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/results.h"
+#include "harness/cli/results_options.h"
 
 static bool run_score(const Call *call, GError **error) {
     TableFormat format;

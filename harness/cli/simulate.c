@@ -1,10 +1,9 @@
-#include "common/wording.h"
+#include "common/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
 #include "harness/cli/training_options.h"
-#include "harness/study/participants/sheet.h"
-#include "harness/study/simulation.h"
-#include "harness/study/texts.h"
+#include "harness/participants/sheet.h"
+#include "harness/simulation/simulation.h"
 
 enum { DEFAULT_FOLDS = 5 };
 

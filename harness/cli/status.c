@@ -1,6 +1,6 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
-#include "harness/study/participants/overview.h"
+#include "harness/preparation/overview.h"
 
 static bool run(const Call *call, GError **error) {
     return print_study_table(call, status_table, error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/output.h"
-#include "harness/study/enrolment.h"
+#include "harness/participants/enrolment.h"
 
 // Says each string of the list on a line of its own.
 void say_each(const char *prefix, const GPtrArray *texts);

@@ -90,8 +90,8 @@ static void confirm(Session *session, const Attempt *attempt, RecordKind kind) {
 
     session->last = *attempt;
     Answer *answer = &session->last.answer;
-    answer->response_deg = view->pointer.azimuth_deg;
-    answer->pointer_start_deg = view->pointer.start_deg;
+    answer->response.azimuth_deg = view->pointer.azimuth_deg;
+    answer->pointer_start.azimuth_deg = view->pointer.start_deg;
     answer->way = view->pointer.way;
     answer->response_ms = elapsed_ms(session, attempt);
     cue_let_finish(session);
@@ -131,7 +131,7 @@ void trial_handle(Session *session, const Event *event) {
 void correction_begin(Session *session) {
     enter_stage(session, STAGE_CORRECTION);
     View *view = &session->view;
-    view->pointer = pointer_at((int)session->last.answer.response_deg);
+    view->pointer = pointer_at((int)session->last.answer.response.azimuth_deg);
     view->pointer.way = session->last.answer.way;
     view->pointer.touched = session->protocol->rating; // only the rating may have been wrong
     view->has_pointer = view->answerable = true;

@@ -3,7 +3,7 @@
 
 #include "harness/store/store.h"
 #include "protocols/schedule.h"
-#include "stimuli/hrir_set.h"
+#include "stimuli/hrtf/hrir_set.h"
 
 // Levels include the gain, but neither roving nor the level check.
 typedef struct {

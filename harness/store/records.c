@@ -32,9 +32,9 @@ static void add_answer(Store *store, Listening listening, const Answer *answer, 
             "coalesce(nullif(?5, 0), (SELECT rating FROM answers WHERE answer = ?3)), "
             "?6, ?7, ?8, ?9, ?10, ?11, ?12)",
             WITH(TEXT(listening.participant), INTEGER(answer->trial), supersedes,
-                 NUMBER(azimuth_wrap(answer->response_deg)), INTEGER(answer->rating),
+                 NUMBER(azimuth_wrap(answer->response.azimuth_deg)), INTEGER(answer->rating),
                  TEXT(ways[answer->way]), INTEGER(answer->replays),
-                 NUMBER(answer->pointer_start_deg), NUMBER(answer->first_key_ms),
+                 NUMBER(answer->pointer_start.azimuth_deg), NUMBER(answer->first_key_ms),
                  NUMBER(answer->response_ms), INTEGER(listening.setup),
                  NUMBER(listening.level_db)));
 }

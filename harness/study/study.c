@@ -1,8 +1,8 @@
 #include "analysis/score/outcome.h"
+#include "common/text.h"
 #include "estimators/method.h"
 #include "harness/study/study_files.h"
 #include "harness/study/study_state.h"
-#include "harness/study/texts.h"
 
 Study *study_open(const char *folder, StudyAccess access, GError **error) {
     g_autofree char *path = path_within(folder, DATABASE_FILE);

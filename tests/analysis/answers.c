@@ -8,7 +8,7 @@ Trial answer(const char *participant, const char *method, double target_deg, dou
     return (Trial){.participant = participant,
                    .method = method,
                    .target = {target_deg, 0},
-                   .response_deg = response_deg,
+                   .response.azimuth_deg = response_deg,
                    .response_time_s = NAN,
                    .rating = NAN,
                    .sitting = 1,

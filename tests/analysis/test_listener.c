@@ -1,7 +1,7 @@
 // CIPIC's subjects are dealt in turn to two halves: one sets the parameters, the other tests them.
 #include "analysis/listener/listener.h"
 #include "analysis/score/outcome.h"
-#include "estimators/cipic/cipic.h"
+#include "estimators/datasets/cipic.h"
 #include "stimuli/render.h"
 #include "stimuli/source.h"
 #include "tests/support/testing.h"
@@ -29,7 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Panel, panel_free)
 static void hear_targets(const HrirSet *ears, const Sound *source, Cues *cues) {
     for (int i = 0; i < TARGETS; i++) {
         size_t index = hrir_set_find(ears, (Direction){TARGETS_DEG[i], 0});
-        g_autoptr(Sound) sound = render(source, ears, index, 0);
+        g_autoptr(Sound) sound = render_direction(source, ears, index, 0);
         cues[i] = cues_of_sound(sound);
     }
 }
@@ -61,11 +61,11 @@ typedef struct {
 static void take_trials(const Listener *listener, const Cues *cues, int side, ListenerNoise noise,
                         Random *random, Tally *tally) {
     for (int i = 0; i < TARGETS; i++)
-        tally_add_trial(tally,
-                        &(Trial){
-                            .target = {azimuth_wrap(side * TARGETS_DEG[i]), 0},
-                            .response_deg = listener_answer(listener, &cues[i], noise, random),
-                        });
+        tally_add_trial(
+            tally, &(Trial){
+                       .target = {azimuth_wrap(side * TARGETS_DEG[i]), 0},
+                       .response.azimuth_deg = listener_answer(listener, &cues[i], noise, random),
+                   });
 }
 
 // Each listener hears everyone else's ears once, and their own as often.
@@ -137,7 +137,7 @@ static void cues_follow_the_sound_but_not_its_level(void) {
     g_autoptr(Sound) source = pink_bursts(&BURSTS, 1, 48000);
     g_autofree Cues *expected = cues_of_hrirs(pair, source);
     for (int gain_db = -40; gain_db <= 0; gain_db += 40) {
-        g_autoptr(Sound) sound = render(source, pair, 0, gain_db);
+        g_autoptr(Sound) sound = render_direction(source, pair, 0, gain_db);
         Cues cues = cues_of_sound(sound);
         g_assert_cmpfloat_with_epsilon(cues.itd_s, 500e-6, 3e-6);
         g_assert_cmpfloat_with_epsilon(cues.ild_db, 6.02, 0.05);

@@ -1,7 +1,7 @@
 // The models that people will hear, on CIPIC's subjects.
 #include "analysis/validation/distance.h"
 #include "estimators/model/model.h"
-#include "stimuli/interaural.h"
+#include "stimuli/hrtf/interaural.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

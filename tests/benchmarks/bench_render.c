@@ -13,14 +13,14 @@ enum { STIMULI = 40, TAPS = 200, RATE_HZ = 44100, RUNS = 5 };
 static void render_all(const Sound *source, const HrirSet *hrirs) {
     Sound *stimuli[STIMULI];
     for (size_t i = 0; i < STIMULI; i++)
-        stimuli[i] = render(source, hrirs, i, 0);
+        stimuli[i] = render_direction(source, hrirs, i, 0);
     for (size_t i = 0; i < STIMULI; i++)
         sound_free(stimuli[i]);
 }
 
 static void render_in_turn(const Sound *source, const HrirSet *hrirs) {
     for (size_t i = 0; i < STIMULI; i++)
-        sound_free(render(source, hrirs, i, 0));
+        sound_free(render_direction(source, hrirs, i, 0));
 }
 
 static void match_loudness(const Sound *source, const HrirSet *hrirs) {

@@ -148,8 +148,8 @@ static void numbers_round_as_strtod_does(void) {
     for (int i = 0; i < 20000; i++) {
         char text[64];
         snprintf(text, sizeof text, "%.*f", i % 20, 720 * random_uniform(&random) - 360);
-        CellNumber number;
-        g_assert_true(cell_number(text, &number));
+        WrittenNumber number;
+        g_assert_true(number_scan(text, &number));
         g_assert_cmpfloat(number.value, ==, g_ascii_strtod(text, NULL));
     }
 }

@@ -1,6 +1,6 @@
 // What `run` really plays, as recorded behind a sound server.
 #include "common/direction.h"
-#include "stimuli/decibels.h"
+#include "stimuli/dsp/decibels.h"
 #include "stimuli/sound_file.h"
 #include "tests/end_to_end/participant.h"
 #include "tests/support/study_query.h"

@@ -1,5 +1,5 @@
 // What `render` and `estimate` write, measured with other people's libraries.
-#include "stimuli/interaural.h"
+#include "stimuli/hrtf/interaural.h"
 #include "stimuli/level.h"
 #include "stimuli/sound_file.h"
 #include "tests/support/testing.h"

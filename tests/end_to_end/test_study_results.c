@@ -1,5 +1,5 @@
 // score, compare, export and report on a study whose answers are known.
-#include "harness/study/sitting.h"
+#include "harness/sitting/sitting.h"
 #include "tests/support/testing.h"
 
 #include <string.h>
@@ -17,7 +17,8 @@ static Answer answer_to(const Protocol *rules, const ScheduledTrial *trial) {
     double target_deg = protocol_direction(rules, trial->direction).azimuth_deg;
     bool is_average = g_str_equal(protocol_condition(rules, trial->condition)->name, "average");
     return (Answer){.trial = trial->number,
-                    .response_deg = is_average ? azimuth_front_back_mirror(target_deg) : target_deg,
+                    .response.azimuth_deg =
+                        is_average ? azimuth_front_back_mirror(target_deg) : target_deg,
                     .rating = 4,
                     .replays = 1,
                     .first_key_ms = 700,
@@ -36,7 +37,7 @@ static void take_test(const char *id, int test_trials) {
                                                  SPOILED_BY_UNDERRUN, NULL));
         Answer meant = answer_to(sitting_protocol(sitting), sitting_next(sitting)), given = meant;
         bool slips = done + 1 == PRACTICE + test_trials;
-        given.response_deg = slips ? 0 : meant.response_deg;
+        given.response.azimuth_deg = slips ? 0 : meant.response.azimuth_deg;
         g_assert_true(sitting_record_answer(sitting, &given, NULL));
         g_assert_true(!slips || sitting_record_correction(sitting, &meant, NULL));
     }

@@ -1,5 +1,5 @@
 #include "common/files.h"
-#include "estimators/cipic/photos.h"
+#include "estimators/datasets/cipic_photos.h"
 #include "estimators/demo_person.h"
 #include "estimators/measurements/table.h"
 #include "estimators/photo/ear_image.h"

@@ -1,6 +1,6 @@
 // The two readers use different coordinates, so their agreement checks both.
-#include "estimators/cipic/cipic.h"
-#include "stimuli/sofa.h"
+#include "estimators/datasets/cipic.h"
+#include "stimuli/hrtf/sofa.h"
 #include "tests/support/testing.h"
 
 static void the_sofa_copy_equals_the_mat_file(void) {

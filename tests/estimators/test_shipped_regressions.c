@@ -4,7 +4,7 @@
 #include "estimators/measurements/measurements.h"
 #include "estimators/methods/methods.h"
 #include "estimators/model/model.h"
-#include "stimuli/interaural.h"
+#include "stimuli/hrtf/interaural.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "tests/stimuli/signals.h"
 
 #include "common/random.h"
-#include "stimuli/interaural.h"
-#include "stimuli/sofa.h"
+#include "stimuli/hrtf/interaural.h"
+#include "stimuli/hrtf/sofa.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Signals whose properties are known, and plain measures of them.
 #pragma once
 
-#include "stimuli/hrir_set.h"
+#include "stimuli/hrtf/hrir_set.h"
 #include "stimuli/sound.h"
 
 #include <complex.h>

@@ -1,6 +1,6 @@
 // Convolution, loudness, levels and equalisation.
-#include "stimuli/decibels.h"
-#include "stimuli/equaliser.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/hrtf/equaliser.h"
 #include "stimuli/level.h"
 #include "stimuli/loudness.h"
 #include "stimuli/render.h"
@@ -14,7 +14,7 @@
 static void check_convolution(size_t frames, size_t taps) {
     g_autoptr(Sound) source = white_noise(frames, 1, 44100, frames);
     g_autoptr(HrirSet) pair = random_pair(taps, 44100, taps);
-    g_autoptr(Sound) sound = render(source, pair, 0, -20);
+    g_autoptr(Sound) sound = render_direction(source, pair, 0, -20);
     g_assert_cmpuint(sound->frames, ==, frames + taps - 1);
     for (size_t frame = 0; frame < sound->frames; frame++)
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
@@ -48,7 +48,7 @@ static void check_matching(const Sound *matched, const Sound *played, const Hrir
     Loudness predicted = loudness_predict(spectra, ears);
     double gain_db = -30 - predicted.loudness_lufs, mean_lufs = 0, highest_dbfs = -INFINITY;
     for (size_t i = 0; i < ears->count; i++) {
-        g_autoptr(Sound) sound = render(played, ears, i, gain_db);
+        g_autoptr(Sound) sound = render_direction(played, ears, i, gain_db);
         mean_lufs += metered_lufs(sound) / (double)ears->count;
         highest_dbfs = fmax(highest_dbfs, sound_level_dbfs(sound));
     }

@@ -1,10 +1,10 @@
 // Spectra, minimum phase, delays, ITDs and the resampling of HRIRs.
 #include "common/parallel.h"
-#include "stimuli/decibels.h"
-#include "stimuli/delay.h"
-#include "stimuli/interaural.h"
+#include "stimuli/dsp/decibels.h"
+#include "stimuli/dsp/delay.h"
+#include "stimuli/dsp/spectrum.h"
+#include "stimuli/hrtf/interaural.h"
 #include "stimuli/resample.h"
-#include "stimuli/spectrum.h"
 #include "tests/stimuli/signals.h"
 #include "tests/support/testing.h"
 

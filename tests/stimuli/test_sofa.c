@@ -1,8 +1,8 @@
 #include <mysofa.h> // first, as it has a field named like the I of complex.h
 
 #include "common/random.h"
-#include "stimuli/interaural.h"
-#include "stimuli/sofa.h"
+#include "stimuli/hrtf/interaural.h"
+#include "stimuli/hrtf/sofa.h"
 #include "tests/stimuli/signals.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
 // Pink noise, and sound files as people have them.
-#include "stimuli/decibels.h"
+#include "stimuli/dsp/decibels.h"
 #include "stimuli/level.h"
 #include "stimuli/resample.h"
 #include "stimuli/sound_file.h"

@@ -20,7 +20,7 @@ static void test_typed_ahead_and_early_answers(void) {
 
     press(test, EVENT_CONFIRM, 0);
     const Answer *given = &last_record(test, RECORD_ANSWER)->answer;
-    g_assert_cmpfloat(given->response_deg, ==, -80);
+    g_assert_cmpfloat(given->response.azimuth_deg, ==, -80);
     g_assert_cmpint(given->way, ==, ANSWERED_BY_TYPING);
     g_assert_cmpfloat_with_epsilon(given->first_key_ms, 1000 * (first_key_s - test->onset_s), 1e-6);
     g_assert_cmpfloat_with_epsilon(given->response_ms, given->first_key_ms + 2000, 1e-6);
@@ -40,8 +40,8 @@ static void test_pointer_starts_anywhere_and_must_move(void) {
         press(test, EVENT_TURN, 5);
         press(test, EVENT_CONFIRM, 0);
         const Answer *given = &last_record(test, RECORD_ANSWER)->answer;
-        g_assert_cmpfloat(given->pointer_start_deg, ==, start_deg);
-        g_assert_cmpfloat(given->response_deg, ==, start_deg == 180 ? -175 : start_deg + 5);
+        g_assert_cmpfloat(given->pointer_start.azimuth_deg, ==, start_deg);
+        g_assert_cmpfloat(given->response.azimuth_deg, ==, start_deg == 180 ? -175 : start_deg + 5);
     }
     for (int i = 0; i < 4; i++)
         g_assert_cmpfloat_with_epsilon(quadrants[i], TRIALS / 4.0, 30);
@@ -65,7 +65,7 @@ static void test_typed_angles(void) {
             press(test, EVENT_CONFIRM, 0);
             g_assert_cmpint(count_records(test, RECORD_ANSWER), ==, 0);
         } else {
-            g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response_deg, ==,
+            g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response.azimuth_deg, ==,
                               cases[i].azimuth_deg);
         }
     }
@@ -159,7 +159,7 @@ static void test_correction(void) {
     g_assert_cmpint(test->view->pointer.azimuth_deg, ==, 40);
     answer(test, -40);
     g_assert_cmpint(last_record(test, RECORD_CORRECTION)->trial, ==, 1);
-    g_assert_cmpfloat(last_record(test, RECORD_CORRECTION)->answer.response_deg, ==, -40);
+    g_assert_cmpfloat(last_record(test, RECORD_CORRECTION)->answer.response.azimuth_deg, ==, -40);
 
     answer(test, 90);
     g_assert_cmpint(test->view->stage, ==, STAGE_FINISHED);

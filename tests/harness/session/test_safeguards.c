@@ -149,7 +149,7 @@ static void test_answer_waits_for_disk(void) {
     assert_contains(test->view->problem, "full");
     test->disk_full = false;
     press(test, EVENT_CONFIRM, 0);
-    g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response_deg, ==, 33);
+    g_assert_cmpfloat(last_record(test, RECORD_ANSWER)->answer.response.azimuth_deg, ==, 33);
     g_assert_true(session_check_ending(test->session, NULL));
 
     test->disk_full = true;

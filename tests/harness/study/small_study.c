@@ -1,6 +1,6 @@
 #include "tests/harness/study/small_study.h"
 
-#include "stimuli/sofa.h"
+#include "stimuli/hrtf/sofa.h"
 #include "tests/support/study_query.h"
 #include "tests/support/testing.h"
 
@@ -48,7 +48,8 @@ int answer_next(Sitting *sitting) {
     const ScheduledTrial *trial = sitting_next(sitting);
     Answer answer = {
         .trial = trial->number,
-        .response_deg = protocol_direction(sitting_protocol(sitting), trial->direction).azimuth_deg,
+        .response.azimuth_deg =
+            protocol_direction(sitting_protocol(sitting), trial->direction).azimuth_deg,
         .first_key_ms = 800,
         .response_ms = 1500,
     };

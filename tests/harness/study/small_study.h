@@ -1,8 +1,8 @@
 // A study of two made-up HRTF sets, which needs no model, and ways to go through it.
 #pragma once
 
-#include "harness/study/enrolment.h"
-#include "harness/study/sitting.h"
+#include "harness/participants/enrolment.h"
+#include "harness/sitting/sitting.h"
 
 // Asserts that a call which ends in `&error` succeeds.
 #define assert_ok(call)                                                                            \

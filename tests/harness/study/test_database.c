@@ -1,6 +1,6 @@
 // Old, damaged and foreign databases, and erasing.
-#include "harness/study/participants/roster.h"
-#include "harness/study/results.h"
+#include "harness/participants/roster.h"
+#include "harness/results/study_results.h"
 #include "tests/harness/study/small_study.h"
 #include "tests/support/testing.h"
 
@@ -22,7 +22,8 @@ static void test_a_study_of_format_1_opens(void) {
     g_assert_cmpuint(results->trials->count, ==, G_N_ELEMENTS(statuses));
     for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++)
         g_assert_cmpint(trials[i].status, ==, statuses[i]);
-    g_assert_true(trials[3].response_deg == 77 && trials[3].rating == 4 && trials[3].unfinished);
+    g_assert_true(trials[3].response.azimuth_deg == 77 && trials[3].rating == 4 &&
+                  trials[3].unfinished);
     g_assert_cmpfloat(g_array_index(results->listeners, ListenerFacts, 0).age_years, ==, 31);
     g_assert_cmpstr(results->facts[FACT_LEVEL_DB_SPL]->pdata[0], ==, "65");
 

@@ -1,5 +1,5 @@
 // What a sitting hands to the device.
-#include "harness/study/stimulus_files.h"
+#include "harness/sitting/stimulus_files.h"
 #include "stimuli/level.h"
 #include "stimuli/sound_file.h"
 #include "tests/harness/study/small_study.h"

@@ -1,6 +1,6 @@
 // The order of trials and the record of answers.
-#include "harness/study/participants/roster.h"
-#include "harness/study/results.h"
+#include "harness/participants/roster.h"
+#include "harness/results/study_results.h"
 #include "tests/harness/study/small_study.h"
 #include "tests/support/testing.h"
 
@@ -80,9 +80,11 @@ static void test_corrections_keep_both_answers(void) {
     g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
     answer_next(sitting);
     assert_ok(sitting_record_rating(sitting, 1, 4, &error));
-    assert_ok(sitting_record_correction(sitting, &(Answer){1, 10, .response_ms = 2000}, &error));
+    assert_ok(
+        sitting_record_correction(sitting, &(Answer){1, {10, 0}, .response_ms = 2000}, &error));
     sitting_set_level(sitting, -9);
-    assert_ok(sitting_record_correction(sitting, &(Answer){1, 350, .response_ms = 2500}, &error));
+    assert_ok(
+        sitting_record_correction(sitting, &(Answer){1, {350, 0}, .response_ms = 2500}, &error));
     g_assert_cmpstr(query("correct", "SELECT count(DISTINCT level_db) FROM answers"), ==, "1");
 
     GError *error = NULL;
@@ -98,7 +100,7 @@ static void test_corrections_keep_both_answers(void) {
     g_assert_cmpuint(results->trials->count, ==, 3);
     g_assert_true(trials[0].status == TRIAL_SUPERSEDED && trials[1].status == TRIAL_SUPERSEDED);
     g_assert_true(trials[2].status == TRIAL_SCORED && trials[2].unfinished);
-    g_assert_true(trials[2].response_deg == -10 && trials[2].rating == 4);
+    g_assert_true(trials[2].response.azimuth_deg == -10 && trials[2].rating == 4);
     g_assert_cmpfloat(trials[2].response_time_s, ==, 2.5);
 }
 

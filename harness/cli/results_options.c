@@ -1,0 +1,64 @@
+#include "harness/cli/results_options.h"
+
+#include "analysis/score/census.h"
+#include "analysis/trial_file/read.h"
+#include "common/files.h"
+#include "harness/results/study_results.h"
+#include "harness/study/destination.h"
+
+static Results *read_results(const Call *call, GError **error) {
+    const char *path = call_argument(call, 0);
+    g_auto(GStrv) renames = call_list(call, "columns");
+    int angles = ANGLES_AS_HEADED;
+    if (!call_choice(call, "angles", &angles, error))
+        return NULL;
+    TrialFileOptions options = {renames, call_flag(call, "left-positive"), (AngleUnit)angles};
+    if (has_extension(path, ".db")) {
+        fail_call(error, "give the study's folder, not the database %s in it", path);
+        return NULL;
+    }
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return trial_file_read(path, &options, error);
+    if (renames || options.left_positive || angles != ANGLES_AS_HEADED) {
+        fail_call(error, "--columns, --left-positive and --angles are for files, not studies");
+        return NULL;
+    }
+    return study_results(path, false, error);
+}
+
+Results *call_results(const Call *call, GError **error) {
+    g_autoptr(Results) results = read_results(call, error);
+    g_auto(GStrv) methods = call_list(call, "methods");
+    if (!results || (methods && !results_keep_methods(results, methods, error)) ||
+        !results_check(results, error))
+        return NULL;
+    return g_steal_pointer(&results);
+}
+
+bool call_table_format(const Call *call, TableFormat *format, GError **error) {
+    const char *out = call_text(call, "out");
+    if (!out)
+        return call_format(call, format, error);
+    if (call_text(call, "format"))
+        return fail_call(error, "--out takes its format from the file's name: leave out --format");
+    return check_destination(out, call_argument(call, 0), error) &&
+           format_of_path(out, format, error);
+}
+
+bool give_tables(const Call *call, const GPtrArray *tables, GError **error) {
+    const char *out = call_text(call, "out");
+    if (out) {
+        if (!tables_save((const Table *const *)tables->pdata, tables->len, out, error))
+            return false;
+        for (size_t i = 0; i < tables->len; i++)
+            table_write_notes(tables->pdata[i], stderr);
+        say("Wrote %s.", out);
+        return true;
+    }
+    for (size_t i = 0; i < tables->len; i++) {
+        fputs(i > 0 ? "\n" : "", stdout);
+        if (!print_table(call, tables->pdata[i], error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,76 @@
+#include "harness/conditions/inputs.h"
+
+#include "common/text.h"
+
+static char *missing_for(const Condition *condition, const Person *person, bool has_own_hrtfs) {
+    if (condition->kind == CONDITION_ESTIMATED)
+        return method_missing_inputs(method_find(condition->name), person);
+    bool lacks_file = condition->kind == CONDITION_MEASURED && !has_own_hrtfs;
+    return lacks_file ? g_strdup("a SOFA file") : NULL;
+}
+
+static char *list_needs(const Protocol *protocol, const Person *person, bool has_own_hrtfs) {
+    g_autoptr(GPtrArray) needs = texts_new();
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        const Condition *condition = protocol_condition(protocol, i);
+        g_autofree char *missing = missing_for(condition, person, has_own_hrtfs);
+        if (missing)
+            texts_add(needs, "%s needs %s", condition->name, missing);
+    }
+    return texts_join(needs, "; ");
+}
+
+char *missing_inputs(const Protocol *protocol, const Participant *participant) {
+    return list_needs(protocol, &participant->person, participant->sofa_sha256);
+}
+
+char *usable_methods(const Participant *participant) {
+    g_autoptr(GPtrArray) usable = texts_new();
+    g_auto(GStrv) names = method_names();
+    for (char **name = names; *name; name++) {
+        g_autofree char *missing = method_missing_inputs(method_find(*name), &participant->person);
+        if (!missing)
+            texts_add(usable, "%s", *name);
+    }
+    if (participant->sofa_sha256)
+        texts_add(usable, MEASURED_METHOD);
+    return texts_join(usable, ", ");
+}
+
+bool check_inputs(const Protocol *protocol, const Participant *participant, bool hrtfs_supplied,
+                  GError **error) {
+    g_autofree char *missing =
+        list_needs(protocol, &participant->person, hrtfs_supplied || participant->sofa_sha256);
+    if (!missing)
+        return true;
+    g_autofree char *usable = usable_methods(participant);
+    return fail(error,
+                "%s lacks inputs: %s.\nAdd them with 'earshot participant edit', or choose "
+                "methods that would work: %s",
+                participant->id, missing, usable);
+}
+
+static MeasurementSet measurements_needed_by(const Method *method) {
+    return method->required;
+}
+
+// A method that can learn from subjects with any measurements takes any from a listener too.
+MeasurementSet measurements_used_by(const Method *method) {
+    return method->learns_from_all ? FIRST_MEASUREMENTS(MEASUREMENT_COUNT) : method->required;
+}
+
+static MeasurementSet over_methods(const Protocol *protocol, MeasurementSet (*of)(const Method *)) {
+    MeasurementSet all = 0;
+    for (size_t i = 0; i < protocol->conditions->len; i++)
+        if (protocol_condition(protocol, i)->kind == CONDITION_ESTIMATED)
+            all |= of(method_find(protocol_condition(protocol, i)->name));
+    return all;
+}
+
+MeasurementSet needed_measurements(const Protocol *protocol) {
+    return over_methods(protocol, measurements_needed_by);
+}
+
+MeasurementSet used_measurements(const Protocol *protocol) {
+    return over_methods(protocol, measurements_used_by);
+}

@@ -1,0 +1,215 @@
+#include "harness/participants/enrolment.h"
+
+#include "common/text.h"
+#include "estimators/measurements/measurements.h"
+#include "harness/participants/details.h"
+#include "harness/participants/intake.h"
+#include "harness/participants/own_sofa.h"
+#include "harness/store/history.h"
+#include "harness/store/plan.h"
+#include "harness/store/records.h"
+
+#include <math.h>
+
+// One intake being merged into what is known. Inputs are what sounds are made from.
+typedef struct {
+    Store *store;
+    const Intake *intake;
+    Participant *known;
+    bool has_answers;
+    GPtrArray *added_inputs, *changed_inputs, *changed_details; // their names
+} Merge;
+
+static void note_input(Merge *merge, bool was_known, const char *name) {
+    g_ptr_array_add(was_known ? merge->changed_inputs : merge->added_inputs, g_strdup(name));
+}
+
+static void merge_measurements(Merge *merge) {
+    double *values = merge->known->person.measurements;
+    MeasurementSet known = measurements_known(values);
+    MeasurementSet differing = known & merge->intake->enrolment->withdrawn;
+    for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
+        double given = merge->intake->given->person.measurements[i];
+        if (differing & ONE_MEASUREMENT(i)) {
+            values[i] = NAN;
+        } else if (!isnan(given) && !G_APPROX_VALUE(given, values[i], 1e-9)) {
+            values[i] = given;
+            differing |= ONE_MEASUREMENT(i);
+        }
+    }
+    if (differing & known)
+        g_ptr_array_add(merge->changed_inputs, measurement_set_text(differing & known));
+    if (differing & ~known)
+        g_ptr_array_add(merge->added_inputs, measurement_set_text(differing & ~known));
+}
+
+static void merge_photos(Merge *merge) {
+    const Intake *intake = merge->intake;
+    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+        g_autoptr(GBytes) old = store_load_photo(merge->store, merge->known->id, ear);
+        if (intake->photos[ear] && !(old && g_bytes_equal(old, intake->photos[ear])))
+            note_input(merge, old, ear == EAR_LEFT ? "the left photo" : "the right photo");
+    }
+    Person *person = &merge->known->person;
+    bool left_stays = merge->known->has_photo[EAR_LEFT] && !intake->photos[EAR_LEFT];
+    bool is_in_use = person->has_ear_image && merge->has_answers;
+    if (intake->given->person.has_ear_image && !left_stays && !is_in_use) {
+        person->ear_image = intake->given->person.ear_image;
+        person->has_ear_image = true;
+    }
+}
+
+static void merge_sofa(Merge *merge) {
+    const Participant *given = merge->intake->given;
+    Participant *known = merge->known;
+    if (!given->sofa_sha256 || (g_strcmp0(given->sofa_sha256, known->sofa_sha256) == 0 &&
+                                given->sofa_flip == known->sofa_flip))
+        return;
+    note_input(merge, known->sofa_sha256, "the SOFA file");
+    g_free(known->sofa_sha256);
+    known->sofa_sha256 = g_strdup(given->sofa_sha256);
+    known->sofa_flip = given->sofa_flip;
+}
+
+static void merge_details(Merge *merge) {
+    for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
+        const char *given = merge->intake->given->details[detail];
+        char **known = &merge->known->details[detail];
+        if (!given || g_strcmp0(given, *known) == 0)
+            continue;
+        if (*known)
+            g_ptr_array_add(merge->changed_details, g_strdup(detail_names[detail]));
+        g_free(*known);
+        *known = *given ? g_strdup(given) : NULL;
+    }
+}
+
+static bool check_changes(const Merge *merge, GError **error) {
+    const char *id = merge->known->id;
+    g_autofree char *inputs = texts_join(merge->changed_inputs, ", ");
+    g_autofree char *details = texts_join(merge->changed_details, ", ");
+    if (inputs && merge->has_answers)
+        return fail(error,
+                    "%s has answered already, so %s cannot be changed. "
+                    "To start afresh, exclude them and enrol them under a new ID",
+                    id, inputs);
+    if ((inputs || details) && !merge->intake->enrolment->overwrite)
+        return fail(error,
+                    "%s is already enrolled, and differs in %s. "
+                    "Use another ID, or 'earshot participant edit' to change what is known",
+                    id, inputs ? inputs : details);
+    if (measurements_check(merge->known->person.measurements, error))
+        return true;
+    g_prefix_error(error, "%s: ", id);
+    return false;
+}
+
+// A plan that was made from the old inputs goes, unless it has been answered.
+static bool retire_plan(Study *study, const Merge *merge, GError **error) {
+    const char *id = merge->known->id;
+    g_autofree char *added = texts_join(merge->added_inputs, ", ");
+    if (merge->has_answers && added)
+        store_add_event(study->store, id, "inputs added after the first answer", added);
+    if (merge->has_answers || (!added && merge->changed_inputs->len == 0))
+        return true;
+    g_autoptr(ParticipantLock) lock = participant_lock(study, id, error);
+    store_delete_unanswered_plan(study->store, id);
+    return lock != NULL;
+}
+
+static bool apply(Study *study, const Intake *intake, int *free_slot, GError **error) {
+    Store *store = study->store;
+    g_autoptr(Participant) known = store_load_participant(store, intake->given->id);
+    if (!known) {
+        known = participant_new(intake->given->id);
+        known->slot = *free_slot = store_free_slot(store, *free_slot);
+    }
+    g_autoptr(GPtrArray) added = texts_new();
+    g_autoptr(GPtrArray) changed = texts_new();
+    g_autoptr(GPtrArray) details = texts_new();
+    Merge merge = {store, intake,  known,  store_has_answers(store, known->id),
+                   added, changed, details};
+    merge_measurements(&merge);
+    merge_photos(&merge);
+    merge_sofa(&merge);
+    merge_details(&merge);
+    if (!check_changes(&merge, error) || !retire_plan(study, &merge, error))
+        return false;
+
+    store_save_participant(store, known);
+    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+        if (intake->photos[ear])
+            store_save_photo(store, known->id, ear, intake->photos[ear]);
+    const char *sofa = intake->enrolment->sofa;
+    return !sofa || own_sofa_keep(study, sofa, known->sofa_sha256, error);
+}
+
+static bool apply_all(Study *study, const GPtrArray *intakes, GError **error) {
+    g_autoptr(GPtrArray) faults = texts_new();
+    int free_slot = 0;
+    store_begin(study->store);
+    for (size_t i = 0; i < intakes->len; i++) {
+        g_autoptr(GError) fault = NULL;
+        if (!apply(study, intakes->pdata[i], &free_slot, &fault))
+            texts_add(faults, "%s", fault->message);
+    }
+    return store_conclude(study->store, check_no_faults(faults, error), error);
+}
+
+// The store takes "p01" for "P01", so a second row would merge into the first.
+static void find_namesakes(const GPtrArray *intakes, GPtrArray *faults) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < intakes->len; i++) {
+        char *id = ((const Intake *)intakes->pdata[i])->given->id,
+             *folded = g_ascii_strdown(id, -1);
+        const char *earlier = g_hash_table_lookup(seen, folded);
+        if (earlier)
+            texts_add(faults, "'%s' and '%s' are the same ID. Give each person their own", earlier,
+                      id);
+        g_hash_table_insert(seen, folded, id);
+    }
+}
+
+bool study_enrol_all(Study *study, const Enrolment *enrolments, size_t count, GError **error) {
+    g_autoptr(GPtrArray) intakes = g_ptr_array_new_with_free_func((GDestroyNotify)intake_free);
+    g_autoptr(GPtrArray) faults = texts_new();
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(GError) fault = NULL;
+        Intake *intake = intake_new(&enrolments[i], &fault);
+        if (intake)
+            g_ptr_array_add(intakes, intake);
+        else
+            texts_add(faults, "%s", fault->message);
+    }
+    find_namesakes(intakes, faults);
+    if (!check_no_faults(faults, error))
+        return false;
+    bool enrolled = apply_all(study, intakes, error);
+    return own_sofa_sweep(study, enrolled ? error : NULL) && enrolled;
+}
+
+bool study_enrol(Study *study, const Enrolment *enrolment, GError **error) {
+    return study_enrol_all(study, enrolment, 1, error);
+}
+
+static bool refuse_unknown(Study *study, const char *id, GError **error) {
+    g_autoptr(GPtrArray) everyone = store_load_participants(study->store);
+    if (!store_check(study->store, error))
+        return false;
+    g_autofree const char **ids = g_new0(const char *, everyone->len + 1);
+    for (size_t i = 0; i < everyone->len; i++)
+        ids[i] = ((const Participant *)everyone->pdata[i])->id;
+    g_autofree char *suggestion = text_suggestion(id, ids);
+    return fail(error, "%s has no participant '%s'.%s 'earshot participant add' enrols one",
+                study->folder, id, suggestion);
+}
+
+Participant *study_participant(Study *study, const char *id, GError **error) {
+    g_autofree char *plain_id = participant_id_parse(id, error);
+    if (!plain_id)
+        return NULL;
+    g_autoptr(Participant) participant = store_load_participant(study->store, plain_id);
+    if (!(participant ? store_check(study->store, error) : refuse_unknown(study, id, error)))
+        return NULL;
+    return g_steal_pointer(&participant);
+}

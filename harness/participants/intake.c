@@ -1,0 +1,71 @@
+#include "harness/participants/intake.h"
+
+#include "estimators/measurements/measurements.h"
+#include "estimators/photo/ear_image.h"
+#include "harness/conditions/materials.h"
+#include "harness/participants/details.h"
+#include "harness/study/study_files.h"
+
+static bool take_details(Intake *intake, GError **error) {
+    for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
+        const char *typed = intake->enrolment->details[detail];
+        if (typed && !(intake->given->details[detail] = detail_parse(detail, typed, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool take_photo(Intake *intake, Ear ear, GError **error) {
+    const char *path = intake->enrolment->photos[ear], *crop_text = intake->enrolment->crops[ear];
+    if (!path)
+        return !crop_text ||
+               fail(error, "a crop of the %s ear needs its photo as well", ear_name(ear));
+    PhotoCrop crop;
+    Photo photo;
+    if ((crop_text && !photo_crop_parse(crop_text, &crop, error)) ||
+        !photo_read(path, crop_text ? &crop : NULL, &photo, error))
+        return false;
+    intake->photos[ear] = photo_encode(&photo);
+    intake->given->person.ear_image = ear_image_from_photo(&photo, ear);
+    intake->given->person.has_ear_image = true;
+    return true;
+}
+
+// Whether the file covers the targets is left to the check, since the protocol may yet change.
+static bool take_sofa(Intake *intake, GError **error) {
+    const Enrolment *enrolment = intake->enrolment;
+    if (!enrolment->sofa)
+        return enrolment->sofa_flip == FLIP_OFF ||
+               fail(error, "a flip needs its SOFA file as well");
+    SofaRequest any_direction = {&(Direction){0, 0}, 1, .tolerance_deg = 180,
+                                 .flip = sofa_flip_of(enrolment->sofa_flip)};
+    g_autoptr(HrirSet) sample = sofa_read(enrolment->sofa, &any_direction, error);
+    intake->given->sofa_flip = enrolment->sofa_flip;
+    intake->given->sofa_sha256 = sample ? file_sha256(enrolment->sofa, error) : NULL;
+    return intake->given->sofa_sha256 != NULL;
+}
+
+Intake *intake_new(const Enrolment *enrolment, GError **error) {
+    g_autofree char *id = participant_id_parse(enrolment->id, error);
+    if (!id)
+        return NULL;
+    g_autoptr(Intake) intake = g_new(Intake, 1);
+    *intake = (Intake){.enrolment = enrolment, .given = participant_new(id)};
+    if (enrolment->person)
+        intake->given->person = *enrolment->person;
+
+    // The left ear comes last, so that its edge image is the one that stays.
+    if (measurements_check(intake->given->person.measurements, error) &&
+        take_details(intake, error) && take_photo(intake, EAR_RIGHT, error) &&
+        take_photo(intake, EAR_LEFT, error) && take_sofa(intake, error))
+        return g_steal_pointer(&intake);
+    g_prefix_error(error, "%s: ", id);
+    return NULL;
+}
+
+void intake_free(Intake *intake) {
+    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
+        g_clear_pointer(&intake->photos[ear], g_bytes_unref);
+    participant_free(intake->given);
+    g_free(intake);
+}

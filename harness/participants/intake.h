@@ -1,0 +1,15 @@
+// An enrolment with its texts checked and its files read. This slow part comes before the store is
+// held, so that a test running in another booth never waits for it.
+#pragma once
+
+#include "harness/participants/enrolment.h"
+
+typedef struct {
+    const Enrolment *enrolment;
+    Participant *given;        // holds only what the enrolment gives
+    GBytes *photos[EAR_COUNT]; // as stored; NULL if not given
+} Intake;
+
+Intake *intake_new(const Enrolment *enrolment, GError **error);
+void intake_free(Intake *intake);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Intake, intake_free)

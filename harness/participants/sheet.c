@@ -1,0 +1,102 @@
+#include "harness/participants/sheet.h"
+
+#include "common/text.h"
+#include "harness/participants/columns.h"
+#include "harness/study/study_files.h"
+
+enum { LEFT_EAR, RIGHT_EAR, LEFT_CROP, RIGHT_CROP, SOFA, FILE_COLUMN_COUNT };
+
+static const Column file_columns[FILE_COLUMN_COUNT] = {
+    {"left_ear", COLUMN_TEXT, 0, "The path of a photo of the left ear."},
+    {"right_ear", COLUMN_TEXT, 0, "The path of a photo of the right ear."},
+    {"left_crop", COLUMN_TEXT, 0, "Where the left ear is in its photo: X,Y,WIDTH,HEIGHT."},
+    {"right_crop", COLUMN_TEXT, 0, "Where the right ear is in its photo: X,Y,WIDTH,HEIGHT."},
+    {"sofa", COLUMN_TEXT, 0, "The path of the participant's measured HRTFs."},
+};
+
+Sheet *sheet_read(const char *path, GError **error) {
+    const char *names[FILE_COLUMN_COUNT + DETAIL_COUNT + 1] = {NULL};
+    for (size_t i = 0; i < FILE_COLUMN_COUNT; i++)
+        names[i] = file_columns[i].name;
+    for (size_t i = 0; i < DETAIL_COUNT; i++)
+        names[FILE_COLUMN_COUNT + i] = detail_names[i];
+    MeasurementTable *table = measurement_table_read(path, names, error);
+    if (!table)
+        return NULL;
+    Sheet *sheet = g_new(Sheet, 1);
+    *sheet = (Sheet){table, g_ptr_array_new_with_free_func(g_free)};
+    return sheet;
+}
+
+void sheet_free(Sheet *sheet) {
+    measurement_table_free(sheet->table);
+    g_ptr_array_unref(sheet->kept);
+    g_free(sheet);
+}
+
+static void *keep(Sheet *sheet, void *memory) {
+    g_ptr_array_add(sheet->kept, memory);
+    return memory;
+}
+
+static const char *path_in_row(Sheet *sheet, const MeasurementRow *row, size_t column) {
+    const char *typed = measurement_row_text(row, file_columns[column].name);
+    if (!typed)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(sheet->table->path);
+    g_autofree char *slashed = g_strdelimit(g_strdup(typed), "\\", '/'); // as typed on Windows
+    return keep(sheet, path_within(folder, slashed));
+}
+
+bool sheet_enrolment(Sheet *sheet, const MeasurementRow *row, const char *id, Enrolment *enrolment,
+                     GError **error) {
+    if (row->problem)
+        return fail(error, "%s", row->problem);
+    if (!id && !row->id)
+        return fail(error, "%s, line %zu has no ID. Give one in a column named id",
+                    sheet->table->path, row->line);
+    Person *person = keep(sheet, g_new0(Person, 1));
+    memcpy(person->measurements, row->measurements, sizeof person->measurements);
+    *enrolment = (Enrolment){
+        .id = id ? id : row->id, .person = person, .sofa = path_in_row(sheet, row, SOFA)};
+    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+        enrolment->photos[ear] = path_in_row(sheet, row, LEFT_EAR + ear);
+        enrolment->crops[ear] = measurement_row_text(row, file_columns[LEFT_CROP + ear].name);
+    }
+    for (size_t i = 0; i < DETAIL_COUNT; i++)
+        enrolment->details[i] = measurement_row_text(row, detail_names[i]);
+    return true;
+}
+
+GArray *sheet_enrolments(Sheet *sheet, bool overwrite, GPtrArray *faults) {
+    GArray *enrolments = g_array_new(FALSE, FALSE, sizeof(Enrolment));
+    for (size_t i = 0; i < sheet->table->rows->len; i++) {
+        Enrolment enrolment;
+        g_autoptr(GError) fault = NULL;
+        if (sheet_enrolment(sheet, sheet->table->rows->pdata[i], NULL, &enrolment, &fault)) {
+            enrolment.overwrite = overwrite;
+            g_array_append_val(enrolments, enrolment);
+        } else {
+            texts_add(faults, "%s", fault->message);
+        }
+    }
+    return enrolments;
+}
+
+Table *sheet_template(const GPtrArray *participants) {
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    Column id = {"id", COLUMN_TEXT, 0, "The participant's ID."};
+    g_array_append_val(columns, id);
+    participant_add_columns(columns, true);
+    g_array_append_vals(columns, file_columns, FILE_COLUMN_COUNT);
+    Table *table = table_new("Participants", &g_array_index(columns, Column, 0), columns->len);
+    table_mark_personal(table);
+    for (size_t i = 0; participants && i < participants->len; i++) {
+        const Participant *participant = participants->pdata[i];
+        table_add_text(table, participant->id);
+        participant_add_cells(table, participant, true);
+        for (size_t column = 0; column < FILE_COLUMN_COUNT; column++)
+            table_add_text(table, NULL);
+    }
+    return table;
+}

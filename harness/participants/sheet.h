@@ -1,0 +1,26 @@
+// A table of participants: their measurements, details and the paths of their files.
+#pragma once
+
+#include "analysis/table.h"
+#include "estimators/measurements/table.h"
+#include "harness/participants/enrolment.h"
+
+typedef struct {
+    MeasurementTable *table;
+    GPtrArray *kept; // what its enrolments point to
+} Sheet;
+
+Sheet *sheet_read(const char *path, GError **error);
+void sheet_free(Sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+
+// Valid as long as the sheet. Paths are taken from the sheet's folder. Fails for a faulty row.
+// `id` is NULL for the row's own.
+bool sheet_enrolment(Sheet *sheet, const MeasurementRow *row, const char *id, Enrolment *enrolment,
+                     GError **error);
+
+// An Enrolment for each sound row, and a string in `faults` for each other one.
+GArray *sheet_enrolments(Sheet *sheet, bool overwrite, GPtrArray *faults);
+
+// Every column that a sheet can have, with a row for each of the participants, if there are any.
+Table *sheet_template(const GPtrArray *participants);

@@ -1,0 +1,20 @@
+// Finding out beforehand whether everyone can be run.
+#pragma once
+
+#include "analysis/table.h"
+#include "harness/participants/enrolment.h"
+
+typedef struct {
+    Table *table;        // a row for each participant, and a note on the duration
+    GPtrArray *problems; // of strings: each keeps someone from being run
+    GPtrArray *warnings;
+} Findings;
+
+// Makes the plan of everyone who has yet to begin, and stores nothing. Fails only if the protocol
+// or the store cannot be read.
+Findings *study_check(Study *study, GError **error);
+void findings_free(Findings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
+
+// Strings on the inputs of those just enrolled: what is missing, and what is unusual.
+GPtrArray *study_enrolment_remarks(Study *study, const Enrolment *enrolments, size_t count);

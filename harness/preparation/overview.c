@@ -1,0 +1,126 @@
+#include "harness/preparation/overview.h"
+
+#include "estimators/measurements/measurements.h"
+#include "harness/conditions/inputs.h"
+#include "harness/participants/roster.h"
+#include "harness/store/history.h"
+#include "harness/study/study_state.h"
+
+#include <math.h>
+
+static const char *photos_text(const Participant *participant) {
+    if (participant->has_photo[EAR_LEFT])
+        return participant->has_photo[EAR_RIGHT] ? "both" : "left";
+    return participant->has_photo[EAR_RIGHT] ? "right" : "none";
+}
+
+Table *participants_table(Study *study, GError **error) {
+    static const Column columns[] = {
+        {"participant", COLUMN_TEXT, 0, "The participant's ID."},
+        {"measurements", COLUMN_NUMBER, 0, "How many of the 37 measurements are known."},
+        {"photos", COLUMN_TEXT, 0, "The ears of which there is a photo."},
+        {"sofa", COLUMN_TEXT, 0, "Whether there are measured HRTFs."},
+        {"slot", COLUMN_NUMBER, 0, "Picks the order of blocks, from 0."},
+        {"excluded", COLUMN_TEXT, 0, "The reason for an exclusion."},
+    };
+    g_autoptr(GPtrArray) participants = study_participants(study, error);
+    if (!participants)
+        return NULL;
+    Table *table = table_new("Participants", columns, G_N_ELEMENTS(columns));
+    for (size_t i = 0; i < participants->len; i++) {
+        const Participant *participant = participants->pdata[i];
+        table_add_text(table, participant->id);
+        table_add_number(
+            table, __builtin_popcountll(measurements_known(participant->person.measurements)));
+        table_add_text(table, photos_text(participant));
+        table_add_text(table, participant->sofa_sha256 ? "yes" : "no");
+        table_add_number(table, participant->slot);
+        table_add_text(table, participant->exclusion);
+    }
+    if (study_is_simulated(study))
+        table_mark_simulated(table);
+    return table;
+}
+
+static void add_item(Table *table, const char *item, const char *value, const char *meaning) {
+    table_add_text(table, item);
+    table_add_text(table, value);
+    table_add_text(table, meaning);
+}
+
+Table *participant_table(const Participant *participant) {
+    static const Column columns[] = {
+        {"item", COLUMN_TEXT, 0, "The name of a detail or a measurement."},
+        {"value", COLUMN_TEXT, 0, "Empty if unknown."},
+        {"meaning", COLUMN_TEXT, 0, "A measurement's plain name and unit."},
+    };
+    Table *table = table_new(participant->id, columns, G_N_ELEMENTS(columns));
+    for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
+        add_item(table, detail_names[detail], participant->details[detail], NULL);
+    add_item(table, "photos", photos_text(participant), NULL);
+    add_item(table, "sofa", participant->sofa_sha256 ? "yes" : "no", NULL);
+    add_item(table, "excluded", participant->exclusion, NULL);
+    for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
+        const Measurement *measurement = measurement_at(i);
+        double value = participant->person.measurements[i];
+        g_autofree char *shown = isnan(value) ? NULL : g_strdup_printf("%.10g", value);
+        g_autofree char *meaning =
+            g_strdup_printf("%s (%s)", measurement->plain_name, measurement->unit);
+        add_item(table, measurement->column, shown, meaning);
+    }
+    return table;
+}
+
+// `protocol` is NULL if it cannot be read, which is for `check` to explain.
+static const char *status_of(const Participant *participant, const Standing *standing,
+                             const Protocol *protocol) {
+    if (participant->exclusion)
+        return "excluded";
+    if (*standing->last_utc)
+        return standing->done == standing->total ? "finished" : "started";
+    g_autofree char *missing = protocol ? missing_inputs(protocol, participant) : NULL;
+    return missing ? "lacks inputs" : "waiting";
+}
+
+static void add_status(Table *table, const Participant *participant, const Standing *standing,
+                       const Protocol *protocol) {
+    bool has_begun = *standing->last_utc;
+    double planned = protocol ? (double)protocol_trial_count(protocol) * protocol->sittings : NAN;
+    table_add_text(table, participant->id);
+    table_add_text(table, status_of(participant, standing, protocol));
+    table_add_number(table, standing->done);
+    table_add_number(table, has_begun ? standing->total : planned);
+    table_add_number(table, standing->sitting > 0 && has_begun ? (double)standing->sitting : NAN);
+    table_add_number(table, standing->spoiled);
+    table_add_number(table, has_begun ? (double)standing->version : NAN);
+    table_add_text(table, has_begun ? standing->last_utc : NULL);
+}
+
+Table *status_table(Study *study, GError **error) {
+    static const Column columns[] = {
+        {"participant", COLUMN_TEXT, 0, "The participant's ID."},
+        {"status", COLUMN_TEXT, 0, "Waiting, lacks inputs, started, finished or excluded."},
+        {"done", COLUMN_NUMBER, 0, "Trials answered, without practice."},
+        {"trials", COLUMN_NUMBER, 0, "Trials in all sittings, without practice."},
+        {"sitting", COLUMN_NUMBER, 0, "The sitting with which they would go on."},
+        {"spoiled", COLUMN_NUMBER, 0, "Attempts that had to be repeated."},
+        {"version", COLUMN_NUMBER, 0, "The version of the protocol that they follow."},
+        {"last_answer_utc", COLUMN_TEXT, 0, "When they last answered, in UTC."},
+    };
+    const Protocol *protocol = study_protocol(study, NULL);
+    g_autoptr(Table) table = table_new("Status", columns, G_N_ELEMENTS(columns));
+    store_begin(study->store);
+    g_autoptr(GPtrArray) participants = store_load_participants(study->store);
+    for (size_t i = 0; i < participants->len; i++) {
+        const Participant *participant = participants->pdata[i];
+        Standing standing = store_standing(study->store, participant->id);
+        add_status(table, participant, &standing, protocol);
+    }
+    if (participants->len == 0)
+        table_add_note(table, "Nobody is enrolled yet: see 'earshot participant add'.");
+    if (!protocol)
+        table_add_note(table, PROTOCOL_FILE " has faults, which 'earshot check' lists.");
+    if (study_is_simulated(study))
+        table_mark_simulated(table);
+    return store_commit(study->store, error) ? g_steal_pointer(&table) : NULL;
+}

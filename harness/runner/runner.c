@@ -1,0 +1,153 @@
+#include "harness/runner/runner.h"
+
+#include "harness/runner/equipment.h"
+#include "harness/runner/study_output.h"
+#include "harness/screen/screen.h"
+#include "harness/session/session.h"
+
+#include <signal.h>
+
+enum { TICK_MS = 10 };
+static const double RETRY_S = 0.5;
+
+typedef struct {
+    Study *study;
+    Equipment equipment;
+    Device device;  // the only one that may take the place of a lost output
+    bool in_use;    // the sitting knows the present output
+    double retry_s; // when to look for a lost one again
+    Session *session;
+    Screen *screen;
+} Runner;
+
+static void runner_clear(Runner *runner) {
+    g_clear_pointer(&runner->screen, screen_close);
+    g_clear_pointer(&runner->session, session_free);
+    g_clear_pointer(&runner->equipment.output, output_free);
+    g_clear_pointer(&runner->equipment.sitting, sitting_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)
+
+static void tell(Runner *runner, Event event) {
+    event.time_s = monotonic_s();
+    session_handle(runner->session, &event);
+}
+
+static bool use_output(Runner *runner, GError **error) {
+    runner->device = *output_device(runner->equipment.output);
+    DeviceFacts facts = device_facts(&runner->device);
+    runner->in_use = study_check_calibration(runner->study, &facts, error) &&
+                     sitting_use_device(runner->equipment.sitting, &facts, error);
+    return runner->in_use;
+}
+
+static void announce_device(Runner *runner) {
+    g_autofree char *summary = device_summary(&runner->device);
+    tell(runner, (Event){EVENT_DEVICE_READY, .text = summary});
+}
+
+static void reopen_output(Runner *runner, GError **error) {
+    DeviceFacts facts = device_facts(&runner->device);
+    DeviceChoice same = {.name = facts.name, .host_api = facts.host_api, .sink = facts.sink};
+    runner->equipment.output = output_open(&same, error);
+}
+
+static void watch_device(Runner *runner) {
+    g_autoptr(GError) error = NULL;
+    Output *output = runner->equipment.output;
+    if (!output) {
+        if (monotonic_s() >= runner->retry_s)
+            reopen_output(runner, &error);
+    } else if (output_state(output, &error) == OUTPUT_READY && !runner->in_use &&
+               use_output(runner, &error)) {
+        announce_device(runner);
+    }
+    if (!error)
+        return;
+    g_clear_pointer(&runner->equipment.output, output_free);
+    runner->in_use = false;
+    runner->retry_s = monotonic_s() + RETRY_S;
+    tell(runner, (Event){EVENT_DEVICE_LOST, .text = error->message});
+}
+
+static void report_sound(Runner *runner) {
+    if (!runner->in_use)
+        return;
+    FeedProgress progress = output_progress(runner->equipment.output);
+    SoundReport report = {progress.onset_s, progress.heard_s, runner->equipment.duration_s,
+                          progress.underrun};
+    if (progress.started)
+        tell(runner, (Event){EVENT_SOUND, .sound = report});
+}
+
+// All waiting keys go in before any news of the sound, so none that was typed ahead of a sound can
+// pass for an answer to it.
+static void run_session(Runner *runner) {
+    const View *view = session_view(runner->session);
+    int wait_ms = TICK_MS;
+    while (view->stage != STAGE_ENDED) {
+        screen_draw(runner->screen, view);
+        Event event;
+        if (screen_read(runner->screen, view, wait_ms, &event)) {
+            tell(runner, event);
+            wait_ms = 0;
+        } else {
+            watch_device(runner);
+            report_sound(runner);
+            tell(runner, (Event){.kind = EVENT_TICK});
+            wait_ms = TICK_MS;
+        }
+    }
+}
+
+static bool open_booth(void *context, GError **error) {
+    Runner *runner = context;
+    if (!screen_is_possible())
+        return fail(error, "a test needs a terminal for both its input and its output. "
+                           "'earshot simulate' runs virtual listeners without one.");
+    if (!output_wait(runner->equipment.output, error))
+        return false;
+    DeviceFacts facts = device_facts(output_device(runner->equipment.output));
+    if (study_check_calibration(runner->study, &facts, error))
+        runner->screen = screen_open(error);
+    return runner->screen;
+}
+
+// Nothing is stored unless the test can begin.
+static bool prepare(Runner *runner, const char *id, const RunOptions *options, GError **error) {
+    // The device opens in its own process while the participant's sounds are made.
+    Equipment *equipment = &runner->equipment;
+    equipment->output = study_open_output(runner->study, id, options->device, error);
+    if (!equipment->output)
+        return false;
+    SittingOptions sitting = {
+        .new_version = options->new_version, .may_begin = open_booth, .context = runner};
+    equipment->sitting = sitting_open(runner->study, id, &sitting, error);
+    return equipment->sitting && use_output(runner, error);
+}
+
+bool runner_run(Study *study, const char *id, const RunOptions *options, SittingProgress *progress,
+                GError **error) {
+    if (study_is_simulated(study))
+        return fail(error, "%s holds simulated listeners, so people cannot be run in it.",
+                    study_folder(study));
+    signal(SIGXFSZ, SIG_IGN); // a quota is then a failed write, like a full disk
+
+    g_auto(Runner) runner = {.study = study};
+    if (!prepare(&runner, id, options, error))
+        return false;
+    Sitting *sitting = runner.equipment.sitting;
+    Booth booth = equipment_booth(&runner.equipment);
+    runner.session = session_new(sitting_protocol(sitting), &booth, seed_fresh());
+    announce_device(&runner);
+    run_session(&runner);
+    *progress = sitting_progress(sitting);
+    return session_check_ending(runner.session, error);
+}
+
+bool runner_check_machine(GError **error) {
+    if (!screen_is_possible())
+        return fail(error, "there is no terminal.");
+    g_autoptr(Output) output = output_open(&(DeviceChoice){0}, error);
+    return output && output_wait(output, error);
+}

@@ -1,0 +1,18 @@
+// Runs a sitting with a person: the loop that joins the session, the screen, the sound and the
+// study.
+#pragma once
+
+#include "harness/sitting/sitting.h"
+
+typedef struct {
+    const char *device; // as typed; NULL for the remembered one, or else the default
+    bool new_version;
+} RunOptions;
+
+// Fails, saying which, unless there is a terminal and a default sound output that works.
+bool runner_check_machine(GError **error);
+
+// Returns when the sitting is finished, the participant quits, or a signal asks to end.
+// `progress` tells how far it got.
+bool runner_run(Study *study, const char *id, const RunOptions *options, SittingProgress *progress,
+                GError **error);

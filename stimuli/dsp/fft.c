@@ -1,0 +1,83 @@
+#include "stimuli/dsp/fft.h"
+
+#include <fftw3.h>
+#include <math.h>
+
+typedef struct FftPlans {
+    size_t size;
+    fftw_plan forward, inverse;
+    struct FftPlans *next;
+} FftPlans;
+
+GMutex fft_planner_lock;
+
+static FftPlans *plans_for(const Fft *fft) {
+    static FftPlans *known;
+    g_mutex_lock(&fft_planner_lock);
+    FftPlans *plans = known;
+    while (plans && plans->size != fft->size)
+        plans = plans->next;
+    if (!plans) {
+        plans = g_new(FftPlans, 1);
+        *plans = (FftPlans){
+            .size = fft->size,
+            .forward =
+                fftw_plan_dft_r2c_1d((int)fft->size, fft->samples, fft->spectrum, FFTW_ESTIMATE),
+            .inverse =
+                fftw_plan_dft_c2r_1d((int)fft->size, fft->spectrum, fft->samples, FFTW_ESTIMATE),
+            .next = known,
+        };
+        known = plans;
+    }
+    g_mutex_unlock(&fft_planner_lock);
+    return plans;
+}
+
+Fft *fft_new(size_t size) {
+    Fft *fft = g_new(Fft, 1);
+    fft->size = size;
+    fft->bins = size / 2 + 1;
+    fft->samples = g_aligned_alloc0(size, sizeof *fft->samples, FFT_ALIGNMENT);
+    fft->spectrum = g_aligned_alloc0(fft->bins, sizeof *fft->spectrum, FFT_ALIGNMENT);
+    fft->plans = plans_for(fft);
+    return fft;
+}
+
+void fft_free(Fft *fft) {
+    g_aligned_free(fft->samples);
+    g_aligned_free(fft->spectrum);
+    g_free(fft);
+}
+
+size_t fft_size_for(size_t count) {
+    size_t size = 2;
+    while (size < count)
+        size *= 2;
+    return size;
+}
+
+double *hann_window(size_t size) {
+    double *window = g_new(double, size);
+    for (size_t i = 0; i < size; i++)
+        window[i] = 0.5 - 0.5 * cos(2 * G_PI * (double)i / (double)size);
+    return window;
+}
+
+void fft_forward(Fft *fft) {
+    fftw_execute_dft_r2c(fft->plans->forward, fft->samples, fft->spectrum);
+}
+
+void fft_forward_signal(Fft *fft, const float *signal, size_t count) {
+    memset(fft->samples, 0, fft->size * sizeof *fft->samples);
+    for (size_t start = 0; start < count; start += fft->size)
+        for (size_t i = 0; i < MIN(fft->size, count - start); i++)
+            fft->samples[i] += signal[start + i];
+    fft_forward(fft);
+}
+
+void fft_inverse(Fft *fft) {
+    fftw_execute_dft_c2r(fft->plans->inverse, fft->spectrum, fft->samples);
+    double scale = 1 / (double)fft->size;
+    for (size_t i = 0; i < fft->size; i++)
+        fft->samples[i] *= scale;
+}

@@ -1,0 +1,137 @@
+// libmysofa, and so ffmpeg, reads only netCDF-4 with doubles, text attributes and fixed dimensions.
+#include "stimuli/hrtf/sofa.h"
+
+#include "common/files.h"
+#include "stimuli/hrtf/sofa_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <netcdf.h>
+
+typedef struct {
+    int id;
+    int status; // the first failure
+} Writer;
+
+typedef struct {
+    const char *name;
+    const char *dimensions; // a letter for each
+    const char *type, *units;
+    const double *values;
+} Variable;
+
+static void note(Writer *writer, int status) {
+    if (writer->status == NC_NOERR)
+        writer->status = status;
+}
+
+static void put_text(Writer *writer, int variable_id, const char *name, const char *text) {
+    if (text)
+        note(writer, nc_put_att_text(writer->id, variable_id, name, strlen(text), text));
+}
+
+static void put_description(Writer *writer, const SofaDescription *description) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%Y-%m-%d %H:%M:%S");
+    const char *const attributes[][2] = {
+        {"Conventions", "SOFA"},
+        {"Version", "1.0"},
+        {"SOFAConventions", "SimpleFreeFieldHRIR"},
+        {"SOFAConventionsVersion", "1.0"},
+        {"APIName", "Earshot"},
+        {"APIVersion", EARSHOT_VERSION},
+        {"AuthorContact", "unknown"},
+        {"Organization", "unknown"},
+        {"License", "No license provided, ask the author for permission"},
+        {"DataType", "FIR"},
+        {"RoomType", "free field"},
+        {"DateCreated", date},
+        {"DateModified", date},
+        {"DatabaseName", "Earshot"},
+        {"Title", description->title},
+        {"ListenerShortName", description->listener},
+        {"Comment", description->comment},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
+        put_text(writer, NC_GLOBAL, attributes[i][0], attributes[i][1]);
+}
+
+static void put_dimensions(Writer *writer, const HrirSet *set) {
+    const struct {
+        const char *name;
+        size_t length;
+    } dimensions[] = {{"I", 1}, {"C", 3},         {"R", EAR_COUNT},
+                      {"E", 1}, {"N", set->taps}, {"M", set->count}};
+    for (size_t i = 0; i < G_N_ELEMENTS(dimensions); i++)
+        note(writer, nc_def_dim(writer->id, dimensions[i].name, dimensions[i].length, &(int){0}));
+}
+
+static int define_variable(Writer *writer, const Variable *variable) {
+    int id = 0, dimensions[3] = {0}, rank = (int)strlen(variable->dimensions);
+    for (int i = 0; i < rank; i++)
+        note(writer,
+             nc_inq_dimid(writer->id, (char[]){variable->dimensions[i], 0}, &dimensions[i]));
+    note(writer, nc_def_var(writer->id, variable->name, NC_DOUBLE, rank, dimensions, &id));
+    put_text(writer, id, "Type", variable->type);
+    put_text(writer, id, "Units", variable->units);
+    return id;
+}
+
+static void put_variables(Writer *writer, const HrirSet *set) {
+    g_autofree double *positions = g_malloc_n(set->count, 3 * sizeof(double));
+    for (size_t i = 0; i < set->count; i++) {
+        double leftward_deg = azimuth_wrap(-set->directions[i].azimuth_deg);
+        positions[3 * i] = leftward_deg < 0 ? leftward_deg + 360 : leftward_deg;
+        positions[3 * i + 1] = set->directions[i].elevation_deg;
+        positions[3 * i + 2] = set->distances_m[i];
+    }
+    const double zeros[3] = {0}, ears[] = {0, 0.09, 0, 0, -0.09, 0};
+    const Variable variables[] = {
+        {"ListenerPosition", "IC", "cartesian", "metre", zeros},
+        {"ListenerUp", "IC", NULL, NULL, (double[]){0, 0, 1}},
+        {"ListenerView", "IC", "cartesian", "metre", (double[]){1, 0, 0}},
+        {"ReceiverPosition", "RCI", "cartesian", "metre", ears},
+        {"SourcePosition", "MC", "spherical", "degree, degree, metre", positions},
+        {"EmitterPosition", "ECI", "cartesian", "metre", zeros},
+        {"Data.SamplingRate", "I", NULL, "hertz", &set->rate_hz},
+        {"Data.Delay", "IR", NULL, NULL, zeros},
+    };
+    int ids[G_N_ELEMENTS(variables)];
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        ids[i] = define_variable(writer, &variables[i]);
+    int responses_id = define_variable(writer, &(Variable){.name = "Data.IR", .dimensions = "MRN"});
+    note(writer, nc_enddef(writer->id));
+
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        note(writer, nc_put_var_double(writer->id, ids[i], variables[i].values));
+    note(writer, nc_put_var_float(writer->id, responses_id, set->samples));
+}
+
+// HDF5 crashes at exit once it has met a full disk, so the room is tried first.
+static bool check_room(const Draft *draft, const HrirSet *set, GError **error) {
+    const size_t header_bytes = 100000;
+    size_t bytes = header_bytes + set->count * (3 + EAR_COUNT * set->taps) * sizeof(double);
+    int status = posix_fallocate(fileno(draft->stream), 0, (off_t)bytes);
+    if (status == ENOSPC || status == EDQUOT || status == EFBIG)
+        return fail(error, "cannot write %s: %s", draft->destination, g_strerror(status));
+    return true;
+}
+
+bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,
+                GError **error) {
+    g_autoptr(Draft) draft = draft_new(path, 0600, error);
+    if (!draft || !check_room(draft, set, error))
+        return false;
+    g_autofree char *absolute = g_canonicalize_filename(draft->path, NULL);
+    Writer writer = {0};
+    note(&writer, nc_create(absolute, NC_NETCDF4 | NC_CLOBBER, &writer.id));
+    if (writer.status == NC_NOERR) {
+        put_description(&writer, description);
+        put_dimensions(&writer, set);
+        put_variables(&writer, set);
+        note(&writer, nc_close(writer.id));
+    }
+    if (writer.status != NC_NOERR)
+        return fail(error, "cannot write %s: %s", path, nc_strerror(writer.status));
+    return draft_publish(draft, error);
+}

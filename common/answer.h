@@ -43,3 +43,22 @@ typedef struct {
 
 // Why a trial has to come again.
 typedef enum { SPOILED_BY_MISS, SPOILED_BY_UNDERRUN, SPOILED_BY_DEVICE } SpoilCause;
+
+typedef enum {
+    RECORD_PRESENTATION,
+    RECORD_FEEDBACK, // a playing after the answer, which is no replay
+    RECORD_ANSWER,
+    RECORD_CORRECTION, // supersedes the trial's answer; with NO_RATING its rating carries over
+    RECORD_RATING,
+    RECORD_SPOILED,
+    RECORD_LEVEL, // the participant has confirmed the present level
+} RecordKind;
+
+typedef struct {
+    RecordKind kind;
+    int trial;
+    int replay;     // of a presentation: 0 for the first playing
+    double onset_s; // of a playing at the output, on the monotonic clock
+    Answer answer;  // of an answer, a correction or a rating
+    SpoilCause cause;
+} Record;

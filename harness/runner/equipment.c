@@ -1,12 +1,7 @@
 #include "harness/runner/equipment.h"
 
 static Agenda agenda(void *context) {
-    const Sitting *sitting = ((Equipment *)context)->sitting;
-    const ScheduledTrial *trial = sitting_next(sitting);
-    SittingProgress progress = sitting_progress(sitting);
-    if (trial && trial->practice)
-        return (Agenda){trial, progress.practice_done, progress.practice_total, false};
-    return (Agenda){trial, progress.done, progress.total, sitting_break_is_due(sitting)};
+    return sitting_agenda(((Equipment *)context)->sitting);
 }
 
 static Levels levels(void *context) {
@@ -40,26 +35,8 @@ static void silence(void *context) {
         output_stop(equipment->output);
 }
 
-static int64_t utc_us(double time_s) {
-    return g_get_real_time() + (int64_t)((time_s - monotonic_s()) * G_USEC_PER_SEC);
-}
-
 static bool store_record(void *context, const Record *record, GError **error) {
-    Sitting *sitting = ((Equipment *)context)->sitting;
-    switch (record->kind) {
-    case RECORD_PRESENTATION:
-        return sitting_record_presentation(
-            sitting, &(Presentation){record->trial, record->replay, utc_us(record->onset_s)},
-            error);
-    case RECORD_ANSWER:
-        return sitting_record_answer(sitting, &record->answer, error);
-    case RECORD_CORRECTION:
-        return sitting_record_correction(sitting, &record->answer, error);
-    case RECORD_RATING:
-        return sitting_record_rating(sitting, record->trial, record->answer.rating, error);
-    default:
-        return sitting_record_spoiled(sitting, record->trial, record->cause, error);
-    }
+    return sitting_record(((Equipment *)context)->sitting, record, error);
 }
 
 // A disk that refuses a note stops the test at the next record.

@@ -9,32 +9,18 @@ typedef struct {
     const ScheduledTrial *trial; // the one to do now; NULL when the sitting is finished
     int done, total;             // of the practice trials if this is one, else of the scored ones
     bool break_due;
+    int hearings; // playings of the trial on record since it was last spoiled, in any run
 } Agenda;
 
 // Levels are in dB, from any reference.
 typedef struct {
     double protocol_db;    // the level that the protocol asks for
-    double usual_db;       // this participant's last level on this device, else the protocol's
-    double highest_db;     // at which no trial clips or passes a calibrated ceiling; >= usual_db
+    double chosen_db;      // gives the ear no more than the participant last chose on this output,
+                           // whatever its volume; NaN if they have not chosen there
+    double usual_db;       // that, or else at most the protocol's: what is played without a check
+    double highest_db;     // no trial clips, or passes a calibrated protocol's level; >= usual_db
     double db_spl_at_0_db; // in the louder ear, as the mean over trials; NaN unless calibrated
 } Levels;
-
-typedef enum {
-    RECORD_PRESENTATION,
-    RECORD_ANSWER,
-    RECORD_CORRECTION,
-    RECORD_RATING,
-    RECORD_SPOILED,
-} RecordKind;
-
-typedef struct {
-    RecordKind kind;
-    int trial;
-    int replay; // of a presentation, with its onset
-    double onset_s;
-    Answer answer; // of an answer, a correction or a rating
-    SpoilCause cause;
-} Record;
 
 typedef struct {
     void *context; // the first argument of each call

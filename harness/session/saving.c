@@ -76,5 +76,7 @@ void save_record(Session *session, Record record) {
     case RECORD_SPOILED:
         after_spoiling(session, record.cause);
         break;
+    default:
+        break;
     }
 }

@@ -119,6 +119,14 @@ bool sitting_break_is_due(const Sitting *sitting) {
            progress.done < progress.total;
 }
 
+Agenda sitting_agenda(const Sitting *sitting) {
+    const ScheduledTrial *trial = sitting_next(sitting);
+    SittingProgress progress = sitting_progress(sitting);
+    if (trial && trial->practice)
+        return (Agenda){trial, progress.practice_done, progress.practice_total, false, 0};
+    return (Agenda){trial, progress.done, progress.total, sitting_break_is_due(sitting), 0};
+}
+
 bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **error) {
     Store *store = sitting->store;
     store_begin(store);
@@ -141,6 +149,7 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
     };
     sitting->levels = (Levels){
         .protocol_db = wanted_db,
+        .chosen_db = last_db,
         .highest_db = plan_highest_level_db(plan, protocol, &sitting->delivery),
         .db_spl_at_0_db = db_spl_at_0_db,
     };
@@ -216,4 +225,24 @@ bool sitting_record_event(Sitting *sitting, const char *kind, const char *detail
     store_begin(sitting->store);
     store_add_event(sitting->store, sitting->id, kind, detail);
     return store_commit(sitting->store, error);
+}
+
+bool sitting_record(Sitting *sitting, const Record *record, GError **error) {
+    int64_t onset_utc_us =
+        g_get_real_time() - g_get_monotonic_time() + (int64_t)(record->onset_s * G_USEC_PER_SEC);
+    switch (record->kind) {
+    case RECORD_PRESENTATION:
+        return sitting_record_presentation(
+            sitting, &(Presentation){record->trial, record->replay, onset_utc_us}, error);
+    case RECORD_ANSWER:
+        return sitting_record_answer(sitting, &record->answer, error);
+    case RECORD_CORRECTION:
+        return sitting_record_correction(sitting, &record->answer, error);
+    case RECORD_RATING:
+        return sitting_record_rating(sitting, record->trial, record->answer.rating, error);
+    case RECORD_SPOILED:
+        return sitting_record_spoiled(sitting, record->trial, record->cause, error);
+    default:
+        return true;
+    }
 }

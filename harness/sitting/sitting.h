@@ -46,6 +46,9 @@ SittingProgress sitting_progress(const Sitting *sitting);
 // the same, also after a crash, until it is answered or spoiled.
 const ScheduledTrial *sitting_next(const Sitting *sitting);
 
+// That trial, with what a session needs to know around it.
+Agenda sitting_agenda(const Sitting *sitting);
+
 // True if the protocol puts a break between the answer just given and the next trial.
 bool sitting_break_is_due(const Sitting *sitting);
 
@@ -69,7 +72,10 @@ Sound *sitting_check_sound(Sitting *sitting, Side side, GError **error);
 
 // ---- The record
 
-// Stored with the device and the level.
+// Stored with the device and the level. Fails for a second answer to a trial, and unless
+// ANSWERED_BY_MODEL goes with a simulated study.
+bool sitting_record(Sitting *sitting, const Record *record, GError **error);
+
 bool sitting_record_presentation(Sitting *sitting, const Presentation *presentation,
                                  GError **error);
 

@@ -33,6 +33,10 @@ const char *study_folder(const Study *study) {
     return study->folder;
 }
 
+Store *study_store(const Study *study) {
+    return study->store;
+}
+
 bool study_is_simulated(const Study *study) {
     return store_is_simulated(study->store);
 }

@@ -2,7 +2,14 @@
 #pragma once
 
 #include "common/answer.h"
+#include "harness/store/store.h"
 #include "protocols/protocol.h"
+
+#define PROTOCOL_FILE "protocol.ini"
+#define DATABASE_FILE "study.db"
+#define LOCK_FILE ".lock"
+#define MEASURED_FOLDER "measured"
+#define MODELS_FOLDER "models"
 
 enum { CEILING_DB_SPL = 85 }; // in the louder ear, on a calibrated device
 
@@ -37,6 +44,7 @@ void study_free(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
 
 const char *study_folder(const Study *study);
+Store *study_store(const Study *study);
 bool study_is_simulated(const Study *study);
 
 // Strings on what study_create accepted but found doubtful.
@@ -44,6 +52,9 @@ const GPtrArray *study_warnings(const Study *study);
 
 // What protocol.ini says now, read at the first call. The study owns it.
 const Protocol *study_protocol(Study *study, GError **error);
+
+// As protocol_parse, with the methods and scores that this program has.
+Protocol *parse_known_protocol(const char *text, const char *name, GError **error);
 
 // Fails if writing to `path` would replace one of the study's own files.
 bool study_check_destination(Study *study, const char *path, GError **error);
@@ -65,3 +76,11 @@ bool study_check_calibration(Study *study, const DeviceFacts *device, GError **e
 // `meter_db_spl`.
 bool study_calibrate(Study *study, const DeviceFacts *device, double signal_dbfs,
                      double meter_db_spl, GError **error);
+
+// Keeps others from running, editing or removing the participant until it is freed or the program
+// ends, however that happens.
+typedef struct ParticipantLock ParticipantLock;
+
+ParticipantLock *participant_lock(const Study *study, const char *id, GError **error);
+void participant_unlock(ParticipantLock *lock);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ParticipantLock, participant_unlock)

@@ -11,4 +11,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What no library brings: the KEMAR ears of the demo, the way to a sound server, the figures' font.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libmysofa1, libasound2-plugins, fonts-dejavu-core")
+# Photos from phones. Not every release has these loaders.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "heif-gdk-pixbuf, webp-pixbuf-loader")
 include(CPack)

@@ -9,38 +9,56 @@ target_compile_definitions(test_support PRIVATE
   BUILD_FOLDER="${PROJECT_BINARY_DIR}"
   EARSHOT_PROGRAM="$<TARGET_FILE:earshot>")
 
-# Each FOLDER/test_*.c is a program that links one layer, so a call upward does not link. The
-# folder's other C files are its fixtures.
-function(earshot_tests folder layer)
-  string(MAKE_C_IDENTIFIER ${folder} group)
-  file(GLOB tests CONFIGURE_DEPENDS ${folder}/test_*.c)
-  file(GLOB fixtures CONFIGURE_DEPENDS ${folder}/*.c)
-  list(FILTER fixtures EXCLUDE REGEX "/test_[^/]*$")
-  set(libraries earshot_${layer} test_support)
-  if(fixtures)
-    add_library(${group}_fixtures STATIC ${fixtures})
-    target_link_libraries(${group}_fixtures PUBLIC ${libraries})
-    set(libraries ${group}_fixtures)
+# What a folder's tests link: the library of the same name, so that a call upward does not link, or
+# else all that the commands stand on.
+get_target_property(all_layers earshot_commands LINK_LIBRARIES)
+function(earshot_layer_of folder result)
+  string(REGEX REPLACE "^(harness/)?([^/]+).*" "earshot_\\2" layer ${folder})
+  if(NOT TARGET ${layer})
+    set(layer ${all_layers})
   endif()
-  foreach(source IN LISTS tests)
-    cmake_path(GET source STEM name)
-    string(REGEX REPLACE "^test" ${group} name ${name})
-    add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE ${libraries})
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT
-      "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt':print_suppressions=0")
+  set(${result} ${layer} PARENT_SCOPE)
+endfunction()
+
+# Each test_*.c in or under the folder is a program: stimuli/hrtf/test_sofa.c is stimuli_hrtf_sofa.
+# Other C files are fixtures, for the tests beside and below them.
+function(earshot_tests folder)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  earshot_layer_of(${folder} layer)
+  set(fixtures ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/test_[^/]*$")
+  if(sources)
+    add_library(${group}_fixtures STATIC ${sources})
+    target_link_libraries(${group}_fixtures PRIVATE test_support)
+    list(PREPEND fixtures ${group}_fixtures)
+  endif()
+
+  file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*)
+  foreach(entry IN LISTS entries)
+    if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${entry})
+      earshot_tests(${entry} ${fixtures})
+    elseif(entry MATCHES "/test(_[^/]*)\\.c$")
+      set(name ${group}${CMAKE_MATCH_1})
+      add_executable(${name} ${entry})
+      target_link_libraries(${name} PRIVATE ${fixtures} ${layer} test_support)
+      add_test(NAME ${name} COMMAND ${name})
+      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT
+        "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt':print_suppressions=0")
+    endif()
   endforeach()
 endfunction()
 
-foreach(layer common stimuli estimators protocols analysis)
-  earshot_tests(${layer} ${layer})
+foreach(folder common stimuli estimators protocols analysis harness end_to_end)
+  earshot_tests(${folder})
 endforeach()
-foreach(layer audio session study)
-  earshot_tests(harness/${layer} ${layer})
-endforeach()
-earshot_tests(end_to_end study)
 add_dependencies(end_to_end_fixtures earshot)
+
+# CTest counts programs, so the cases that skipped inside them are listed after its run.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake CONTENT [=[
+set(CTEST_CUSTOM_POST_TEST
+  [[sh -c "sed -n 's/^ok [0-9]* \\(.*\\) # SKIP/Skipped \\1:/p' Testing/Temporary/LastTest.log*"]])
+]=])
 
 file(CREATE_LINK ../models ${CMAKE_CURRENT_BINARY_DIR}/models SYMBOLIC)
 

@@ -1,7 +1,6 @@
 """Made-up inputs of any size for the benchmark."""
 
 import csv
-import random
 import sys
 from pathlib import Path
 
@@ -9,8 +8,6 @@ from measure import run
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 KEMAR = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
-METHODS = ["average", "dnn17", "dnn37", "cnn-dnn", "jsvr"]
-AZIMUTHS = [0, 45, 80, 135, 180, -135, -80, -45]
 
 
 def write_people(path: Path, count: int, with_ears: bool) -> None:
@@ -27,18 +24,6 @@ def write_people(path: Path, count: int, with_ears: bool) -> None:
                 "left_ear": str(EXAMPLES / person["left_ear"]),
                 "sofa": KEMAR if with_ears else "",
             })
-
-
-def write_trials(path: Path, count: int) -> None:
-    chance = random.Random(1)
-    with open(path, "w") as file:
-        file.write("participant,method,target_deg,response_deg,response_time_s\n")
-        for number in range(count):
-            target = chance.choice(AZIMUTHS)
-            heard = 180 - target if chance.random() < 0.2 else target
-            response = (heard + chance.gauss(0, 15) + 180) % 360 - 180
-            file.write(f"P{number // 1000},{chance.choice(METHODS)},{target},{response:.2f},"
-                       f"{chance.uniform(1, 4):.3f}\n")
 
 
 def write_photo(path: Path, side_pixels: int) -> None:

@@ -2,13 +2,30 @@
 
 import csv
 import os
+import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 Word = str | int | os.PathLike[str]
+Rows = Iterator[list[str]]
+HERE = Path(__file__).resolve().parent
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What an area's report() is given. It runs in an empty folder of its own."""
+
+    build: Path
+    data: Path | None  # holds cipic/, hutubs/ and listeners/
+    baseline: Path | None  # another build's program, to compare with
+
+    @property
+    def earshot(self) -> Path:
+        return self.build / "earshot"
 
 
 @dataclass(frozen=True)
@@ -45,6 +62,15 @@ def best(*words: Word, prepare: Callable[[], object] = lambda: None, runs: int =
         prepare()
         costs.append(run(*words))
     return min(costs, key=lambda cost: cost.wall_s)
+
+
+def cells(cost: Cost) -> list[str]:
+    return [f"{1e3 * cost.wall_s:,.0f}", f"{cost.peak_mb:.0f}"]
+
+
+def clear(*folders: str) -> None:
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:

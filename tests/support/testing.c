@@ -9,7 +9,7 @@
 enum { EXIT_SKIPPED = 77, OPEN_FOLDERS = 16 };
 
 static char *scratch;
-static bool skipped;
+static size_t cases, skipped_cases;
 
 static const char *keep(char *text) {
     const char *kept = g_intern_string(text);
@@ -27,6 +27,10 @@ void testing_init(int *argc, char ***argv) {
     g_test_init(argc, argv, NULL);
 }
 
+void testing_count_case(void) {
+    cases++;
+}
+
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
                         G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
     return remove(path);
@@ -35,15 +39,15 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
 int testing_run(void) {
     int status = g_test_run();
     nftw(scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    return status == 0 && skipped ? EXIT_SKIPPED : status;
+    return status == 0 && skipped_cases == cases ? EXIT_SKIPPED : status;
 }
 
 const char *data_path(const char *relative) {
     const char *path = keep(g_canonicalize_filename(relative, DATA_FOLDER));
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return path;
+    skipped_cases += !g_test_failed(); // which holds too once a case has skipped
     g_test_skip_printf("needs %s", path);
-    skipped = true;
     return NULL;
 }
 

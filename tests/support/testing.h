@@ -5,9 +5,14 @@
 #include <stdbool.h>
 
 // Starts GLib's test framework in a new, empty working folder, which also serves as the home,
-// cache and configuration folder. testing_run removes it, and gives 77 if a test was skipped.
+// cache and configuration folder. testing_run removes it, and gives 77 if every case was skipped.
 void testing_init(int *argc, char ***argv);
 int testing_run(void);
+
+// GLib does not tell how many cases there are.
+void testing_count_case(void);
+#define g_test_add_func(...) (testing_count_case(), g_test_add_func(__VA_ARGS__))
+#define g_test_add_data_func(...) (testing_count_case(), g_test_add_data_func(__VA_ARGS__))
 
 // A path in the real data. Where that is absent, marks the test as skipped and gives NULL.
 // These paths are never freed.

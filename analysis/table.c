@@ -18,6 +18,7 @@ Table *table_new(const char *title, const Column *columns, size_t column_count) 
     table->texts = g_string_chunk_new(1024);
     table->title = keep(table, title);
     table->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    table->headings = g_new0(const char *, column_count);
     table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     table->notes = g_ptr_array_new();
     for (size_t i = 0; i < column_count; i++) {
@@ -32,18 +33,29 @@ Table *table_new(const char *title, const Column *columns, size_t column_count) 
 void table_free(Table *table) {
     g_ptr_array_unref(table->notes);
     g_array_unref(table->cells);
+    g_free(table->headings);
     g_array_unref(table->columns);
     g_string_chunk_free(table->texts);
     g_free(table);
 }
 
 void table_add_text(Table *table, const char *text) {
-    Cell cell = {text && *text ? keep(table, text) : NULL, NAN};
+    table_add_labelled(table, text, NULL);
+}
+
+void table_add_labelled(Table *table, const char *name, const char *label) {
+    Cell cell = {.number = NAN};
+    if (name && *name)
+        cell = (Cell){keep(table, name), .label = label ? keep(table, label) : NULL};
     g_array_append_val(table->cells, cell);
 }
 
+void table_set_heading(Table *table, size_t column, const char *heading) {
+    table->headings[column] = keep(table, heading);
+}
+
 void table_add_number(Table *table, double number) {
-    Cell cell = {NULL, number};
+    Cell cell = {.number = number};
     g_array_append_val(table->cells, cell);
 }
 
@@ -96,7 +108,7 @@ const Column *table_column(const Table *table, size_t column) {
 
 Cell table_cell(const Table *table, size_t row, size_t column) {
     if (column == table->columns->len)
-        return (Cell){"yes", NAN};
+        return (Cell){.text = "yes"};
     return g_array_index(table->cells, Cell, row * table->columns->len + column);
 }
 

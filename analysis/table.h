@@ -25,6 +25,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 void table_add_text(Table *table, const char *text);
 void table_add_number(Table *table, double number);
 
+// Markdown, LaTeX and HTML are for readers of a paper. They show the label in place of the name,
+// and a column's heading, such as "Within ±15° (%)", in place of "within_15_pct".
+void table_add_labelled(Table *table, const char *name, const char *label);
+void table_set_heading(Table *table, size_t column, const char *heading);
+
 // A remark that readers need beside the table.
 void table_add_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -39,6 +39,10 @@ static inline bool trial_counts(const Trial *trial) {
     return trial->status == TRIAL_SCORED && !trial->excluded;
 }
 
+static inline bool trial_is_horizontal(const Trial *trial) {
+    return trial->target.elevation_deg == 0 && trial->response.elevation_deg == 0;
+}
+
 typedef struct {
     Trial *items;
     size_t count, capacity;

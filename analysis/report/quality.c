@@ -1,7 +1,7 @@
 #include "analysis/report/quality.h"
 
+#include "analysis/names.h"
 #include "analysis/score/census.h"
-#include "analysis/score/order.h"
 
 typedef struct {
     size_t trials[TRIAL_STATUS_COUNT], replays;
@@ -12,6 +12,7 @@ static const Column columns[] = {
     {"participant", COLUMN_TEXT, 0, "The participant's ID."},
     {"answered", COLUMN_NUMBER, 0, "Test trials with a final answer."},
     {"practice", COLUMN_NUMBER, 0, "Practice trials."},
+    {"fit", COLUMN_NUMBER, 0, "Trials from which HRTFs were fitted."},
     {"corrected", COLUMN_NUMBER, 0, "Answers that the participant then corrected."},
     {"missed", COLUMN_NUMBER, 0, "Sounds that the participant said they missed."},
     {"underruns", COLUMN_NUMBER, 0, "Trials in which the sound had a gap."},

@@ -131,7 +131,7 @@ static void write_methods(FILE *page, const Results *results) {
         write_element(page, "p", paragraphs->pdata[i]);
     write_element(page, "h2", "Definitions");
     fputs("<dl>\n", page);
-    for (int score = 0; score < SCORE_COUNT; score++) {
+    for (int score = 0; score < HORIZONTAL_SCORE_COUNT; score++) {
         write_element(page, "dt", score_facts(score)->name);
         write_element(page, "dd", score_facts(score)->meaning);
     }

@@ -1,6 +1,6 @@
 #include "analysis/score/census.h"
 
-#include "analysis/score/order.h"
+#include "analysis/names.h"
 #include "common/text.h"
 
 enum { MOST_NAMES_LISTED = 12 };

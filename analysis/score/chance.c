@@ -13,7 +13,7 @@ Chance chance_of(const TrialSet *trials) {
         confusion_arcs_deg += MIN(60, 180 - 2 * fabs(lateral_deg));
         // The mean distance to a lateral angle drawn evenly from -90° to 90°.
         lateral_errors_deg += 45 + lateral_deg * lateral_deg / 180;
-        any_near_ears |= !target_has_hemifield(trial->target.azimuth_deg);
+        any_near_ears |= angle_is_within(angle_ahead_deg(trial->target), HEMIFIELD_MARGIN_DEG);
         count++;
     }
     const double percent_per_deg = 100.0 / 360;

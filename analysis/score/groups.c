@@ -1,6 +1,6 @@
 #include "analysis/score/groups.h"
 
-#include "analysis/score/order.h"
+#include "analysis/names.h"
 
 #include <math.h>
 
@@ -126,6 +126,10 @@ Groups *groups_new(const TrialSet *trials, Grouping grouping) {
     groups->listeners = tally_listeners(trials, &grouping);
     g_ptr_array_sort_with_data(groups->listeners, compare_listeners, &grouping);
 
+    for (size_t i = 0; i < trials->count; i++)
+        groups->has_elevation |=
+            trial_counts(&trials->items[i]) && !trial_is_horizontal(&trials->items[i]);
+
     ListenerTally *const *listeners = (ListenerTally *const *)groups->listeners->pdata;
     groups->items = g_new0(Group, groups->listeners->len);
     for (size_t i = 0; i < groups->listeners->len; i++) {
@@ -163,7 +167,7 @@ static Interval interval_over_trials(const Tally *tally, Score score) {
 
 Interval group_interval(const Group *group, Score score, bool pooled) {
     ScoreKind kind = score_facts(score)->kind;
-    if (kind == KIND_DERIVED)
+    if (kind == KIND_CIRCULAR)
         return (Interval){NAN, NAN};
     g_autofree Cluster *clusters = g_new(Cluster, group->listener_count);
     size_t count = 0;
@@ -180,5 +184,5 @@ Interval group_interval(const Group *group, Score score, bool pooled) {
     // Errors and times cannot be negative, but another lab's ratings can.
     if (score != SCORE_RATING && interval.low < 0)
         interval.low = 0;
-    return interval;
+    return kind == KIND_RMS ? (Interval){sqrt(interval.low), sqrt(interval.high)} : interval;
 }

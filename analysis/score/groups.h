@@ -43,7 +43,7 @@ typedef struct {
     Grouping grouping;
     Group *items; // by protocol version, then by the factors
     size_t count;
-    bool several_versions;
+    bool several_versions, has_elevation;
     GPtrArray *listeners;
 } Groups;
 

@@ -4,6 +4,8 @@
 #include "common/error.h"
 #include "common/trial.h"
 
+#include <math.h>
+
 typedef enum {
     SCORE_WITHIN_15,
     SCORE_WITHIN_30,
@@ -18,22 +20,35 @@ typedef enum {
     SCORE_SPREAD,
     SCORE_RESPONSE_TIME,
     SCORE_RATING,
+    // Tables have the rest only for a test with elevation.
+    SCORE_QUADRANT,
+    SCORE_POLAR_RMS,
+    SCORE_LOCAL_LATERAL_RMS,
+    SCORE_PRECISE,
+    SCORE_MIRRORED,
+    SCORE_IN_CONE,
+    SCORE_OFF_CONE,
 } Score;
 
 // The first three are those of Lee & Kim's Table 5.
-enum { MAIN_SCORE_COUNT = 3, SCORE_COUNT = SCORE_RATING + 1 };
+enum {
+    MAIN_SCORE_COUNT = 3,
+    HORIZONTAL_SCORE_COUNT = SCORE_RATING + 1,
+    SCORE_COUNT = SCORE_OFF_CONE + 1
+};
 
 typedef enum {
-    KIND_RATE,    // a percentage of trials
-    KIND_MEAN,    // the mean of a value of each trial
-    KIND_DERIVED, // neither, so it has no interval
+    KIND_RATE,     // a percentage of trials
+    KIND_MEAN,     // the mean of a value of each trial
+    KIND_RMS,      // the root of the mean of its square
+    KIND_CIRCULAR, // of the errors in azimuth; it has no interval
 } ScoreKind;
 
 typedef struct {
     const char *stem, *unit; // its column is named by these two: "within_15" "_pct"
     const char *name;
     ScoreKind kind;
-    const char *label; // for an axis
+    const char *label; // for people
     const char *meaning;
 } ScoreFacts;
 
@@ -62,5 +77,16 @@ static inline unsigned tally_trial_count(const Tally *tally) {
 // In the score's unit. NaN if it applies to none of the trials.
 double tally_value(const Tally *tally, Score score);
 
-// Whether the hemifield rule applies to the target: it is over 15° from the line through the ears.
-bool target_has_hemifield(double target_deg);
+// The angle from the frontal plane, which goes through both ears and the zenith: positive in front.
+double angle_ahead_deg(Direction direction);
+
+// The hemifield rule leaves out targets within this angle of that plane.
+#define HEMIFIELD_MARGIN_DEG 15.0
+
+// Polar errors count for responses within this angle of the median plane.
+#define CENTRAL_DEG 30.0
+
+// The limit is included, also where 45.1 - 30.1 comes out a hair over 15.
+static inline bool angle_is_within(double angle_deg, double limit_deg) {
+    return fabs(angle_deg) <= limit_deg + 1e-9;
+}

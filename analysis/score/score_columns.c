@@ -35,7 +35,8 @@ static Column describe(ScoreColumn column, const ScoreStyle *style, GStringChunk
     if (column.part >= PART_ALL_TRIALS)
         return group_columns[column.part];
     const ScoreFacts *facts = score_facts(column.score);
-    int decimals = style->decimals + (column.score >= SCORE_RESPONSE_TIME);
+    int decimals =
+        style->decimals + (column.score == SCORE_RESPONSE_TIME || column.score == SCORE_RATING);
     if (column.part == PART_VALUE)
         return (Column){facts->name, COLUMN_NUMBER, decimals, facts->meaning};
     bool has_unit = parts[column.part].has_unit;

@@ -39,7 +39,8 @@ static Table *data_table(const Groups *groups, bool pooled) {
     add_plain(&columns, PART_LISTENERS);
     add_plain(&columns, PART_UNFINISHED);
     add_plain(&columns, PART_VERSION);
-    for (int score = 0; score < SCORE_COUNT; score++) {
+    bool has_elevation = groups->has_elevation;
+    for (int score = 0; score < (has_elevation ? SCORE_COUNT : HORIZONTAL_SCORE_COUNT); score++) {
         ScoreKind kind = score_facts(score)->kind;
         if (score >= MAIN_SCORE_COUNT)
             add(&columns, PART_VALUE, score);
@@ -47,7 +48,7 @@ static Table *data_table(const Groups *groups, bool pooled) {
             add(&columns, PART_COUNT, score);
         if (kind == KIND_RATE && score >= MAIN_SCORE_COUNT)
             add(&columns, PART_TRIALS, score);
-        if (kind != KIND_DERIVED) {
+        if (kind != KIND_CIRCULAR && score != SCORE_LATERAL_RMS) {
             add(&columns, PART_LOW, score);
             add(&columns, PART_HIGH, score);
         }

@@ -1,7 +1,8 @@
 #include "analysis/trial_file/slips.h"
 
+#include "common/table/cell_text.h"
+
 #include <math.h>
-#include <string.h>
 
 static bool looks_like_radians(const TrialReading *reading, int field) {
     const Extent *extent = &reading->extents[field];
@@ -38,22 +39,6 @@ static bool check_seconds(const TrialReading *reading, const TrialSet *trials, c
                                      path, heading->text, longest_usual_s);
 }
 
-// What is left of a name without its letter case, the way that its accents are encoded, a closing
-// full stop, and what a spreadsheet adds to or takes from a whole number.
-static char *spelling_key(const char *name) {
-    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
-    char *key = g_utf8_casefold(plain, -1);
-    size_t digits = strspn(key, "0123456789"), length = strlen(key);
-    if (digits > 0 && (!key[digits] || g_str_equal(key + digits, ".0"))) {
-        size_t zeros = strspn(key, "0");
-        memmove(key, key + zeros, digits - zeros);
-        key[digits - zeros] = '\0';
-    } else if (g_str_has_suffix(key, ".")) {
-        key[length - 1] = '\0';
-    }
-    return key;
-}
-
 // "p01" beside "P01", or "7" beside "007", is most likely a slip that counts one listener as two.
 static bool check_names(const TrialSet *trials, int field, const char *path, GError **error) {
     unsigned most = field == FIELD_METHOD ? MOST_FILE_METHODS : MOST_FILE_PARTICIPANTS;
@@ -71,7 +56,7 @@ static bool check_names(const TrialSet *trials, int field, const char *path, GEr
                         "%s has more than %u %ss, which is the limit. Check that the right column "
                         "is read as %s",
                         path, most, column, column);
-        g_autofree char *key = spelling_key(name);
+        g_autofree char *key = cell_name_key(name);
         const char *other = g_hash_table_lookup(spellings, key);
         if (other)
             return fail(

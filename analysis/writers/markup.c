@@ -42,15 +42,21 @@ static void write_notes(const Markup *markup, const Table *table, const char *be
 static void write_cell(const Markup *markup, const Table *table, size_t row, size_t column,
                        FILE *stream) {
     NumberText room;
-    const char *text = table_cell_text(table, row, column, &room);
-    bool negative = !table_cell(table, row, column).text && *text == '-';
+    Cell cell = table_cell(table, row, column);
+    const char *text =
+        cell.text && cell.label ? cell.label : table_cell_text(table, row, column, &room);
+    bool negative = !cell.text && *text == '-';
     write_between(markup, negative ? markup->minus : "", text + negative, "", stream);
+}
+
+static const char *heading_of(const Table *table, size_t column) {
+    return table->headings[column] ? table->headings[column] : table_column(table, column)->name;
 }
 
 static void write_header(const Markup *markup, const Table *table, FILE *stream) {
     for (size_t column = 0; column < table_column_count(table); column++)
         write_between(markup, column > 0 ? markup->between : markup->row_start,
-                      table_column(table, column)->name, "", stream);
+                      heading_of(table, column), "", stream);
     fputs(markup->row_end, stream);
 }
 
@@ -146,7 +152,7 @@ void write_html(const Table *table, FILE *stream) {
     for (size_t column = 0; column < table_column_count(table); column++) {
         fputs(holds_numbers(table, column) ? "<th class=\"number\"" : "<th", stream);
         write_between(&html, " title=\"", table_column(table, column)->meaning, "\">", stream);
-        write_between(&html, "", table_column(table, column)->name, "</th>", stream);
+        write_between(&html, "", heading_of(table, column), "</th>", stream);
     }
     for (size_t row = 0; row < table_row_count(table); row++) {
         fputs("</tr>\n<tr>", stream);

@@ -7,13 +7,17 @@
 // Text, or else a number, or else empty.
 typedef struct {
     const char *text;
-    double number;
+    union {
+        const char *label; // of a text; NULL if it has none
+        double number;
+    };
 } Cell;
 
 struct Table {
     const char *title;
-    GArray *columns; // Column
-    GArray *cells;   // Cell, row after row
+    GArray *columns;       // Column
+    const char **headings; // NULL for a column that has none
+    GArray *cells;         // Cell, row after row
     GPtrArray *notes;
     GStringChunk *texts;
     bool simulated, personal;

@@ -69,6 +69,9 @@ static void turns_and_mirrors_change_nothing(void) {
             double value = score_of(target, response, score);
             double mirrored = score == SCORE_BIAS ? azimuth_wrap(-value) : value;
             bool has_direction = score == SCORE_FRONT_TO_BACK || score == SCORE_BACK_TO_FRONT;
+            // Beside an ear the polar angle is 0° by convention, which has no mirror image.
+            has_direction |=
+                fmod(target, 180) == 90 && (score == SCORE_QUADRANT || score == SCORE_POLAR_RMS);
             assert_same(score_of(target - 360, response + 720, score), value);
             assert_same(score_of(-target, -response, score), mirrored);
             if (!has_direction)
@@ -145,8 +148,8 @@ static void what_is_left_out_is_counted(void) {
     assert_contains(text, "| unfinished | protocol_version |");
     assert_contains(
         text, "| m | 2 | 100.0 | 100.0 | 0.0 | 1 | 1 |\n| m | 1 | 0.0 | 0.0 | 100.0 | 0 | 2 |");
-    assert_contains(text,
-                    "1 practice, 2 superseded, 3 missed, 4 underrun, 5 spoiled, 6 of excluded");
+    assert_contains(
+        text, "1 practice, 2 fit, 3 superseded, 4 missed, 5 underrun, 6 spoiled, 6 of excluded");
     assert_contains(text, "as far as they got: P2.");
     assert_contains(text, "Excluded: =P3.");
     g_autofree char *each = scored(results, (Grouping){{BY_PARTICIPANT}, 1}, LAYOUT_BRIEF);

@@ -2,100 +2,208 @@
 
 #include <math.h>
 
-const ListenerNoise FITTED_NOISE = {.spectral_db = 7, .motor_deg = 10};
+// Barumerli's, for both models. The smallest ITD change that people notice grows with the ITD, so
+// its noise is even on a logarithmic scale.
+static const double ITD_JND_S = 32.5e-6, ITD_JND_SHARE = 0.095, ITD_NOISE_JNDS = 0.569;
+static const double ILD_NOISE_DB = 1, ELEVATION_PRIOR_DEG = 69;
 
-// Not fitted: about the smallest differences that people notice. The ITD's grows with the ITD.
-static const double ITD_NOISE_S = 20e-6, ITD_NOISE_SHARE = 0.05, ILD_NOISE_DB = 1;
-
-// At this ITD the nearer ear's spectrum counts e times as much as the farther ear's.
+// At this ITD the nearer ear's slopes count e times as much as the farther ear's.
 static const double EAR_DOMINANCE_S = 120e-6;
 
-enum { TEMPLATE_STEP_DEG = 5, TEMPLATES = 360 / TEMPLATE_STEP_DEG };
+// The spread among listeners is assumed, not measured.
+static const double NOISE_SPREAD = 0.2, BIAS_SPREAD = 1, MEAN_LAPSE_RATE = 0.02;
+
+ListenerTraits listener_typical_traits(ListenerModel model) {
+    // Those of `slopes` are fitted in tests/analysis/test_listener.c; the others are published.
+    return model == LISTENER_SLOPES ? (ListenerTraits){7, 10, 0, MEAN_LAPSE_RATE}
+                                    : (ListenerTraits){10.4, 12, 0, MEAN_LAPSE_RATE};
+}
+
+ListenerTraits listener_draw_traits(ListenerTraits typical, uint64_t seed) {
+    Random random = random_from_seed(seed_derive(seed, "traits", 0));
+    ListenerTraits traits = typical;
+    traits.spectral_noise_db *= exp(NOISE_SPREAD * random_normal(&random));
+    traits.motor_noise_deg *= exp(NOISE_SPREAD * random_normal(&random));
+    traits.front_bias += BIAS_SPREAD * random_normal(&random);
+    traits.lapse_rate *= 2 * random_uniform(&random);
+    return traits;
+}
+
+typedef struct {
+    float itd_jnds;
+    float surprise; // minus twice the log of the prior on elevation
+    Cues cues;
+    Vector place;
+} Template;
 
 struct Listener {
-    Cues templates[TEMPLATES]; // clockwise from straight ahead
+    ListenerModel model;
+    GArray *templates; // those in the horizontal plane come first
+    size_t horizontal_count;
 };
-
-// The measured direction that comes first when turning from an azimuth, and the angle to it.
-static size_t next_measured(const HrirSet *ears, double azimuth_deg, int sense, double *gap_deg) {
-    size_t next = 0;
-    *gap_deg = INFINITY;
-    for (size_t i = 0; i < ears->count; i++) {
-        double turn_deg = azimuth_wrap(sense * (ears->directions[i].azimuth_deg - azimuth_deg));
-        if (turn_deg < 0)
-            turn_deg += 360;
-        if (turn_deg < *gap_deg) {
-            *gap_deg = turn_deg;
-            next = i;
-        }
-    }
-    return next;
-}
-
-Listener *listener_new(const HrirSet *ears, const Sound *familiar) {
-    g_autofree Cues *measured = cues_of_hrirs(ears, familiar);
-    Listener *listener = g_new(Listener, 1);
-    for (int i = 0; i < TEMPLATES; i++) {
-        double before_deg, after_deg;
-        size_t before = next_measured(ears, i * TEMPLATE_STEP_DEG, -1, &before_deg);
-        size_t after = next_measured(ears, i * TEMPLATE_STEP_DEG, 1, &after_deg);
-        double fraction = before_deg > 0 ? before_deg / (before_deg + after_deg) : 0;
-        listener->templates[i] = cues_between(&measured[before], &measured[after], fraction);
-    }
-    return listener;
-}
-
-void listener_free(Listener *listener) {
-    g_free(listener);
-}
-
-// Noisy cues, and how far each is trusted: a weight over its variance.
-typedef struct {
-    Cues cues;
-    double itd_trust, ild_trust, slopes_trust[EAR_COUNT];
-} Percept;
 
 static double square(double value) {
     return value * value;
 }
 
-static Percept perceive(const Cues *cues, double spectral_noise_db, Random *random) {
-    double itd_noise_s = ITD_NOISE_S + ITD_NOISE_SHARE * fabs(cues->itd_s);
-    Percept percept = {*cues, 1 / square(itd_noise_s), 1 / square(ILD_NOISE_DB), {0}};
-    percept.cues.itd_s += itd_noise_s * random_normal(random);
-    percept.cues.ild_db += ILD_NOISE_DB * random_normal(random);
+static double itd_in_jnds(double itd_s) {
+    return copysign(log1p(ITD_JND_SHARE * fabs(itd_s) / ITD_JND_S) / ITD_JND_SHARE, itd_s);
+}
+
+// The measured directions, whose cues are worked out when a template first needs them.
+typedef struct {
+    const Hearing *hearing;
+    const HrirSet *ears;
+    Vector *places;
+    Cues *cues;
+    bool *is_known;
+} Measured;
+
+static void add_weighted(Cues *sum, Measured *measured, size_t index, float weight) {
+    if (!measured->is_known[index])
+        measured->cues[index] = hearing_of_hrirs(measured->hearing, measured->ears, index);
+    measured->is_known[index] = true;
+    const Cues *cues = &measured->cues[index];
+    sum->itd_s += weight * cues->itd_s;
+    sum->ild_db += weight * cues->ild_db;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        for (size_t i = 0; i < SHAPE_VALUES; i++)
+            sum->shape_db[ear][i] += weight * cues->shape_db[ear][i];
+}
+
+static void add_template(Listener *listener, Measured *measured, Direction direction) {
+    Template template = {.place = direction_vector(direction),
+                         .surprise = (float)square(direction.elevation_deg / ELEVATION_PRIOR_DEG)};
+    size_t nearest[3] = {0};
+    double chords[3] = {INFINITY, INFINITY, INFINITY}, total = 0;
+    for (size_t i = 0; i < measured->ears->count; i++) {
+        Vector a = measured->places[i], b = template.place;
+        double chord = square(a.x - b.x) + square(a.y - b.y) + square(a.z - b.z) + 1e-12;
+        for (int k = 2; k >= 0 && chord < chords[k]; k--) {
+            if (k < 2)
+                chords[k + 1] = chords[k], nearest[k + 1] = nearest[k];
+            chords[k] = chord, nearest[k] = i;
+        }
+    }
+    if (chords[0] > square(to_radians(direction.elevation_deg ? 10 : 15)))
+        return;
+    for (int k = 0; k < 3; k++)
+        total += 1 / chords[k];
+    for (int k = 0; k < 3; k++)
+        add_weighted(&template.cues, measured, nearest[k], (float)(1 / chords[k] / total));
+    template.itd_jnds = (float)itd_in_jnds(template.cues.itd_s);
+    g_array_append_val(listener->templates, template);
+}
+
+// The grid is rings around the line through the ears, so no point of a cone of confusion is
+// favoured by lying nearer to the ITD that was heard.
+enum { GRID_STEP_DEG = 4, WIDEST_LATERAL_DEG = 88 };
+
+static void add_elevated_templates(Listener *listener, Measured *measured, double lateral_deg) {
+    int steps = (int)round(180 * cos(to_radians(lateral_deg)) / GRID_STEP_DEG);
+    for (int i = 1; i < steps; i++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            add_template(listener, measured,
+                         direction_of_lateral_polar(lateral_deg, sign * i * 180.0 / steps));
+}
+
+Listener *listener_new(const Hearing *hearing, const HrirSet *ears, bool with_elevation) {
+    g_autofree Vector *places = g_new(Vector, ears->count);
+    g_autofree Cues *cues = g_new(Cues, ears->count);
+    g_autofree bool *is_known = g_new0(bool, ears->count);
+    for (size_t i = 0; i < ears->count; i++)
+        places[i] = direction_vector(ears->directions[i]);
+    Measured measured = {hearing, ears, places, cues, is_known};
+
+    g_autoptr(Listener) listener = g_new(Listener, 1);
+    listener->model = hearing_model(hearing);
+    listener->templates = g_array_new(FALSE, FALSE, sizeof(Template));
+    for (int azimuth_deg = 0; azimuth_deg < 360; azimuth_deg += GRID_STEP_DEG)
+        add_template(listener, &measured, (Direction){azimuth_wrap(azimuth_deg), 0});
+    listener->horizontal_count = listener->templates->len;
+    if (with_elevation)
+        for (int deg = -WIDEST_LATERAL_DEG; deg <= WIDEST_LATERAL_DEG; deg += GRID_STEP_DEG)
+            add_elevated_templates(listener, &measured, deg);
+    return listener->horizontal_count ? g_steal_pointer(&listener) : NULL;
+}
+
+void listener_free(Listener *listener) {
+    g_array_unref(listener->templates);
+    g_free(listener);
+}
+
+// Noisy cues, and how far each ear's shape is trusted: a weight over the noise's variance.
+typedef struct {
+    double itd_jnds, ild_db, shape_trust[EAR_COUNT];
+    float shape_db[EAR_COUNT][SHAPE_VALUES];
+} Percept;
+
+static Percept perceive(ListenerModel model, const Cues *cues, double noise_db, Random *random) {
+    Percept percept;
+    percept.itd_jnds = itd_in_jnds(cues->itd_s) + ITD_NOISE_JNDS * random_normal(random);
+    percept.ild_db = cues->ild_db + ILD_NOISE_DB * random_normal(random);
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        for (int band = 0; band < SLOPES; band++)
-            percept.cues.slopes_db[ear][band] += spectral_noise_db * random_normal(random);
-        double lead_s = ear == EAR_RIGHT ? percept.cues.itd_s : -percept.cues.itd_s;
-        double weight = 1 / (1 + exp(-lead_s / EAR_DOMINANCE_S));
-        percept.slopes_trust[ear] = weight / square(spectral_noise_db);
+        for (size_t i = 0; i < SHAPE_VALUES; i++)
+            percept.shape_db[ear][i] =
+                cues->shape_db[ear][i] + (float)(noise_db * random_normal(random));
+        double lead_s = ear == EAR_RIGHT ? cues->itd_s : -cues->itd_s;
+        double weight = model == LISTENER_SLOPES ? 1 / (1 + exp(-lead_s / EAR_DOMINANCE_S)) : 1;
+        percept.shape_trust[ear] = weight / square(noise_db);
     }
     return percept;
 }
 
-static double mismatch(const Percept *percept, const Cues *template) {
-    const Cues *heard = &percept->cues;
-    double sum = percept->itd_trust * square(heard->itd_s - template->itd_s) +
-                 percept->ild_trust * square(heard->ild_db - template->ild_db);
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        for (int band = 0; band < SLOPES; band++)
-            sum += percept->slopes_trust[ear] *
-                   square(heard->slopes_db[ear][band] - template->slopes_db[ear][band]);
-    return sum;
+// Four sums at once, which compilers turn into vector instructions.
+static float squared_distance(const float *a, const float *b) {
+    float sums[4] = {0};
+    for (size_t i = 0; i < SHAPE_VALUES; i += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            sums[lane] += (a[i + lane] - b[i + lane]) * (a[i + lane] - b[i + lane]);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-double listener_answer(const Listener *listener, const Cues *cues, ListenerNoise noise,
-                       Random *random) {
-    Percept percept = perceive(cues, noise.spectral_db, random);
-    int best = 0;
+// The template with the highest posterior. A mismatch is minus twice its log.
+static const Template *best_match(const Template *templates, size_t count, const Percept *percept,
+                                  double front_bias) {
+    const Template *best = templates;
     double least = INFINITY;
-    for (int i = 0; i < TEMPLATES; i++) {
-        double candidate = mismatch(&percept, &listener->templates[i]);
-        if (candidate < least) {
-            least = candidate;
-            best = i;
+    for (const Template *template = templates; template <templates + count; template ++) {
+        double mismatch = template->surprise + (template->place.x > 0 ? -front_bias : front_bias) +
+                          square((percept->itd_jnds - template->itd_jnds) * (1 / ITD_NOISE_JNDS)) +
+                          square((percept->ild_db - template->cues.ild_db) * (1 / ILD_NOISE_DB));
+        for (Ear ear = 0; ear < EAR_COUNT && mismatch < least; ear++)
+            mismatch += percept->shape_trust[ear] *
+                        squared_distance(percept->shape_db[ear], template->cues.shape_db[ear]);
+        if (mismatch < least) {
+            least = mismatch;
+            best = template;
         }
     }
-    return azimuth_wrap(round(best * TEMPLATE_STEP_DEG + noise.motor_deg * random_normal(random)));
+    return best;
+}
+
+static Direction point_at(Vector aim, double noise_deg, Question question, Random *random) {
+    if (question == ASKED_FRONT_OR_BACK)
+        return (Direction){aim.x > 0 ? 0 : 180, 0};
+    double noise = to_radians(noise_deg);
+    aim.x += noise * random_normal(random);
+    aim.y += noise * random_normal(random);
+    aim.z += question == ASKED_DIRECTION ? noise * random_normal(random) : 0;
+    Direction pointed = direction_of_vector(aim);
+    return (Direction){azimuth_wrap(round(pointed.azimuth_deg)),
+                       round(pointed.elevation_deg) + 0.0};
+}
+
+Direction listener_answer(const Listener *listener, const ListenerTraits *traits, const Cues *cues,
+                          Question question, Random *random) {
+    const Template *templates = (const Template *)listener->templates->data, *chosen;
+    size_t count =
+        question == ASKED_AZIMUTH ? listener->horizontal_count : listener->templates->len;
+    if (random_uniform(random) < traits->lapse_rate) {
+        chosen = &templates[random_below(random, count)];
+    } else {
+        Percept percept = perceive(listener->model, cues, traits->spectral_noise_db, random);
+        chosen = best_match(templates, count, &percept, traits->front_bias);
+    }
+    return point_at(chosen->place, traits->motor_noise_deg, question, random);
 }

@@ -1,26 +1,39 @@
-// A virtual listener: it matches what it hears against its own HRTFs around the head.
+// A virtual listener: it matches what it hears against its own HRTFs.
 #pragma once
 
-#include "analysis/listener/cues.h"
+#include "analysis/listener/hearing.h"
 #include "common/random.h"
 
-// The fitted parameters, each a standard deviation.
+// How one listener differs from another.
 typedef struct {
-    double spectral_db; // of the internal noise on each slope
-    double motor_deg;   // of the pointing
-} ListenerNoise;
+    double spectral_noise_db; // the standard deviation on each slope or level
+    double motor_noise_deg;   // the same for pointing, along each axis
+    double front_bias;        // the log of the odds that it expects a sound ahead
+    double lapse_rate;        // the share of its answers that are random, from 0 to 1
+} ListenerTraits;
 
-// Fitted on every other CIPIC subject by /listener/fit in tests/analysis/test_listener.c.
-extern const ListenerNoise FITTED_NOISE;
+// The middle of the model's population.
+ListenerTraits listener_typical_traits(ListenerModel model);
 
+// One member of the population around `typical`.
+ListenerTraits listener_draw_traits(ListenerTraits typical, uint64_t seed);
+
+typedef enum {
+    ASKED_AZIMUTH,       // it knows that the sound lies in the horizontal plane
+    ASKED_DIRECTION,     // anywhere that its ears were measured
+    ASKED_FRONT_OR_BACK, // the same, but it answers only with straight ahead or straight behind
+} Question;
+
+// The cues of its own ears, on an even grid. Threads may share one.
 typedef struct Listener Listener;
 
-// `ears` holds directions all around the horizontal plane, in any order. The listener knows the
-// long-term spectrum of `familiar`, the test's mono source, which has the same rate.
-Listener *listener_new(const HrirSet *ears, const Sound *familiar);
+// The ears are on any grid, at any rate. Templates above and below the horizontal plane take most
+// of the time, and are left out unless `with_elevation`. NULL if the ears give no template in that
+// plane.
+Listener *listener_new(const Hearing *hearing, const HrirSet *ears, bool with_elevation);
 void listener_free(Listener *listener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_free)
 
-// The azimuth at which the listener points, in whole degrees.
-double listener_answer(const Listener *listener, const Cues *cues, ListenerNoise noise,
-                       Random *random);
+// In whole degrees. The cues come from a Hearing of the listener's model.
+Direction listener_answer(const Listener *listener, const ListenerTraits *traits, const Cues *cues,
+                          Question question, Random *random);

@@ -22,25 +22,27 @@ HrirSet *listener_ears_read(const char *path, Flip flip, GError **error) {
     return ears;
 }
 
-static bool answer_trial(Sitting *sitting, const ScheduledTrial *trial, const Listener *listener,
-                         GError **error) {
+static bool answer_trial(Sitting *sitting, const ScheduledTrial *trial, const Hearing *hearing,
+                         const Listener *listener, GError **error) {
     g_autoptr(Sound) sound = sitting_render(sitting, trial, error);
     if (!sound)
         return false;
-    Cues cues = cues_of_sound(sound);
+    Cues cues = hearing_of_sound(hearing, sound);
     Random random = random_from_seed(seed_derive(trial->noise_seed, "listener", 0));
-    Presentation presentation = {.trial = trial->number, .onset_utc_us = g_get_real_time()};
-    Answer answer = {
-        .trial = trial->number,
-        .response.azimuth_deg = listener_answer(listener, &cues, FITTED_NOISE, &random),
-        .rating = NO_RATING,
-        .way = ANSWERED_BY_MODEL,
-        .pointer_start.azimuth_deg = NAN,
-        .first_key_ms = NAN,
-        .response_ms = NAN,
-    };
-    return sitting_record_presentation(sitting, &presentation, error) &&
-           sitting_record_answer(sitting, &answer, error);
+    ListenerTraits traits = listener_typical_traits(LISTENER_SLOPES);
+    Record played = {RECORD_PRESENTATION, trial->number,
+                     .onset_s = (double)g_get_monotonic_time() / G_USEC_PER_SEC};
+    Record answered = {
+        RECORD_ANSWER, trial->number,
+        .answer = {
+            .trial = trial->number,
+            .response = listener_answer(listener, &traits, &cues, ASKED_AZIMUTH, &random),
+            .way = ANSWERED_BY_MODEL,
+            .pointer_start = {NAN, NAN},
+            .first_key_ms = NAN,
+            .response_ms = NAN,
+        }};
+    return sitting_record(sitting, &played, error) && sitting_record(sitting, &answered, error);
 }
 
 // The listener wears no headphones to undo an equaliser, so it is used to the equalised sound.
@@ -54,22 +56,25 @@ static HrirSet *ears_as_heard(const Study *study, const Protocol *protocol, cons
     return equaliser ? hrir_set_equalised(resampled, equaliser) : NULL;
 }
 
-static Listener *listener_for(Study *study, const char *id, const HrirSet *ears, GError **error) {
+static Listener *listener_for(Study *study, const char *id, const HrirSet *ears, Hearing **hearing,
+                              GError **error) {
     g_autoptr(Playback) playback = playback_load(study, id, error);
     g_autoptr(HrirSet) heard =
         playback ? ears_as_heard(study, playback->protocol, ears, error) : NULL;
     if (!heard)
         return NULL;
     g_autoptr(Sound) noise = playback->source ? NULL : protocol_noise(playback->protocol, 0);
-    return listener_new(heard, noise ? noise : playback->source);
+    *hearing = hearing_new(LISTENER_SLOPES, noise ? noise : playback->source);
+    return listener_new(*hearing, heard, false);
 }
 
-static bool answer_sitting(Sitting *sitting, const Listener *listener, GError **error) {
+static bool answer_sitting(Sitting *sitting, const Hearing *hearing, const Listener *listener,
+                           GError **error) {
     DeviceFacts device = {.name = "virtual listener", .host_api = "", .rate_hz = STUDY_RATE_HZ};
     if (!sitting_use_device(sitting, &device, error))
         return false;
     for (const ScheduledTrial *trial; (trial = sitting_next(sitting));)
-        if (!answer_trial(sitting, trial, listener, error))
+        if (!answer_trial(sitting, trial, hearing, listener, error))
             return false;
     return true;
 }
@@ -79,8 +84,10 @@ bool simulate_sittings(Study *study, const char *id, const HrirSet *ears,
     SittingProgress progress;
     do {
         g_autoptr(Sitting) sitting = sitting_open(study, id, options, error);
-        g_autoptr(Listener) listener = sitting ? listener_for(study, id, ears, error) : NULL;
-        if (!listener || !answer_sitting(sitting, listener, error))
+        g_autoptr(Hearing) hearing = NULL;
+        g_autoptr(Listener) listener =
+            sitting ? listener_for(study, id, ears, &hearing, error) : NULL;
+        if (!listener || !answer_sitting(sitting, hearing, listener, error))
             return false;
         progress = sitting_progress(sitting);
         *trials += progress.done;

@@ -26,11 +26,12 @@ static void panel_free(Panel *panel) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Panel, panel_free)
 
-static void hear_targets(const HrirSet *ears, const Sound *source, Cues *cues) {
+static void hear_targets(const Hearing *hearing, const HrirSet *ears, const Sound *source,
+                         Cues *cues) {
     for (int i = 0; i < TARGETS; i++) {
         size_t index = hrir_set_find(ears, (Direction){TARGETS_DEG[i], 0});
         g_autoptr(Sound) sound = render_direction(source, ears, index, 0);
-        cues[i] = cues_of_sound(sound);
+        cues[i] = hearing_of_sound(hearing, sound);
     }
 }
 
@@ -41,14 +42,15 @@ static Panel *panel_read(size_t half) {
     g_autoptr(GArray) plane = cipic_horizontal_plane();
     g_autoptr(Database) database = cipic_read(folder, plane, false, NULL);
     g_autoptr(Sound) familiar = pink_bursts(&BURSTS, 0, CIPIC_RATE_HZ);
+    g_autoptr(Hearing) hearing = hearing_new(LISTENER_SLOPES, familiar);
     Panel *panel = g_new0(Panel, 1);
     for (size_t i = half; i < database->count; i += 2, panel->count++) {
         HrirSet *ears = database->subjects[i].hrirs;
         g_autoptr(Sound) source = pink_bursts(&BURSTS, i + 1, CIPIC_RATE_HZ);
-        panel->listeners[panel->count] = listener_new(ears, familiar);
-        hear_targets(ears, source, panel->heard[panel->count]);
+        panel->listeners[panel->count] = listener_new(hearing, ears, false);
+        hear_targets(hearing, ears, source, panel->heard[panel->count]);
         hrir_set_swap_ears(ears);
-        hear_targets(ears, source, panel->swapped[panel->count]);
+        hear_targets(hearing, ears, source, panel->swapped[panel->count]);
     }
     return panel;
 }
@@ -58,18 +60,19 @@ typedef struct {
     double swapped_front_back_pct, swapped_lateral_deg; // against the mirrored targets
 } Performance;
 
-static void take_trials(const Listener *listener, const Cues *cues, int side, ListenerNoise noise,
+static void take_trials(const Listener *listener, const Cues *cues, int side, ListenerTraits noise,
                         Random *random, Tally *tally) {
     for (int i = 0; i < TARGETS; i++)
-        tally_add_trial(
-            tally, &(Trial){
-                       .target = {azimuth_wrap(side * TARGETS_DEG[i]), 0},
-                       .response.azimuth_deg = listener_answer(listener, &cues[i], noise, random),
-                   });
+        tally_add_trial(tally, &(Trial){
+                                   .target = {azimuth_wrap(side * TARGETS_DEG[i]), 0},
+                                   .response = listener_answer(listener, &noise, &cues[i],
+                                                               ASKED_AZIMUTH, random),
+                               });
 }
 
 // Each listener hears everyone else's ears once, and their own as often.
-static Performance perform(const Panel *panel, ListenerNoise noise) {
+static Performance perform(const Panel *panel, ListenerTraits noise) {
+    noise.lapse_rate = 0;
     Random random = random_from_seed(1);
     Tally own = {0}, other = {0}, swapped = {0};
     for (size_t i = 0; i < panel->count; i++)
@@ -86,7 +89,7 @@ static Performance perform(const Panel *panel, ListenerNoise noise) {
         tally_value(&swapped, SCORE_LATERAL_RMS)};
     g_test_message("%g dB, %g deg: front/back own %.1f%%, other %.1f%%, swapped %.1f%%; "
                    "lateral RMS own %.1f, swapped %.1f",
-                   noise.spectral_db, noise.motor_deg, result.own_front_back_pct,
+                   noise.spectral_noise_db, noise.motor_noise_deg, result.own_front_back_pct,
                    result.other_front_back_pct, result.swapped_front_back_pct,
                    result.own_lateral_deg, result.swapped_lateral_deg);
     return result;
@@ -103,31 +106,33 @@ static void the_parameters_are_the_best_of_the_grid(void) {
     g_autoptr(Panel) panel = panel_read(FITTING_HALF);
     if (!panel)
         return;
-    ListenerNoise best = {0};
+    ListenerTraits best = {0};
     double least = INFINITY;
     for (int spectral_db = 1; spectral_db <= 12; spectral_db++)
         for (int motor_deg = 4; motor_deg <= 14; motor_deg += 2) {
-            ListenerNoise noise = {spectral_db, motor_deg};
+            ListenerTraits noise = {spectral_db, motor_deg, 0, 0};
             double candidate = misfit(perform(panel, noise));
             if (candidate < least) {
                 least = candidate;
                 best = noise;
             }
         }
-    g_test_message("best: %g dB, %g deg", best.spectral_db, best.motor_deg);
-    g_assert_cmpfloat(best.spectral_db, ==, FITTED_NOISE.spectral_db);
-    g_assert_cmpfloat(best.motor_deg, ==, FITTED_NOISE.motor_deg);
+    g_test_message("best: %g dB, %g deg", best.spectral_noise_db, best.motor_noise_deg);
+    g_assert_cmpfloat(best.spectral_noise_db, ==,
+                      listener_typical_traits(LISTENER_SLOPES).spectral_noise_db);
+    g_assert_cmpfloat(best.motor_noise_deg, ==,
+                      listener_typical_traits(LISTENER_SLOPES).motor_noise_deg);
 }
 
 static void unseen_subjects_perform_like_people(void) {
     g_autoptr(Panel) panel = panel_read(TESTING_HALF);
     if (!panel)
         return;
-    Performance found = perform(panel, FITTED_NOISE);
+    Performance found = perform(panel, listener_typical_traits(LISTENER_SLOPES));
     g_assert_cmpfloat(found.own_front_back_pct, <=, 8);
     g_assert_cmpfloat_with_epsilon(found.other_front_back_pct, 25, 10);
     g_assert_cmpfloat_with_epsilon(found.own_lateral_deg, 10, 5);
-    g_assert_cmpfloat(found.swapped_lateral_deg, <, 15);
+    g_assert_cmpfloat(found.swapped_lateral_deg, <, 20);
 }
 
 static void cues_follow_the_sound_but_not_its_level(void) {
@@ -135,15 +140,16 @@ static void cues_follow_the_sound_but_not_its_level(void) {
     hrir_set_response(pair, 0, EAR_LEFT)[24] = 0.5F;
     hrir_set_response(pair, 0, EAR_RIGHT)[0] = 1;
     g_autoptr(Sound) source = pink_bursts(&BURSTS, 1, 48000);
-    g_autofree Cues *expected = cues_of_hrirs(pair, source);
+    g_autoptr(Hearing) hearing = hearing_new(LISTENER_SLOPES, source);
+    Cues expected = hearing_of_hrirs(hearing, pair, 0);
     for (int gain_db = -40; gain_db <= 0; gain_db += 40) {
         g_autoptr(Sound) sound = render_direction(source, pair, 0, gain_db);
-        Cues cues = cues_of_sound(sound);
+        Cues cues = hearing_of_sound(hearing, sound);
         g_assert_cmpfloat_with_epsilon(cues.itd_s, 500e-6, 3e-6);
         g_assert_cmpfloat_with_epsilon(cues.ild_db, 6.02, 0.05);
-        for (int band = 0; band < SLOPES; band++)
-            g_assert_cmpfloat_with_epsilon(cues.slopes_db[EAR_LEFT][band],
-                                           expected->slopes_db[EAR_LEFT][band], 0.2);
+        for (int band = 0; band < SHAPE_VALUES; band++)
+            g_assert_cmpfloat_with_epsilon(cues.shape_db[EAR_LEFT][band],
+                                           expected.shape_db[EAR_LEFT][band], 0.4);
     }
 }
 

@@ -1,5 +1,5 @@
 // The main scores of each method, with intervals and each listener.
-#include "analysis/plot/drawing.h"
+#include "analysis/plot/panels.h"
 #include "analysis/score/chance.h"
 
 #include <math.h>

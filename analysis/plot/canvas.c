@@ -1,5 +1,6 @@
 #include "analysis/plot/canvas.h"
 
+#include "common/files.h"
 #include "common/text.h"
 
 #include <cairo-pdf.h>
@@ -137,4 +138,19 @@ double canvas_text(Canvas *canvas, Point at, Lettering style, const char *text) 
 void canvas_number(Canvas *canvas, Point at, Lettering style, double number) {
     g_autofree char *text = g_strdup_printf("%s%g", number < 0 ? "−" : "", fabs(number));
     canvas_text(canvas, at, style, text);
+}
+
+bool figure_format_of_path(const char *path, FigureFormat *format, GError **error) {
+    static const char *const extensions[] = {
+        [FIGURE_SVG] = ".svg", [FIGURE_PDF] = ".pdf", [FIGURE_PNG] = ".png"};
+    for (*format = FIGURE_SVG; *format <= FIGURE_PNG; (*format)++)
+        if (has_extension(path, extensions[*format]))
+            return true;
+    return fail_call(error, "cannot tell the format of %s: end its name with .svg, .pdf or .png",
+                     path);
+}
+
+bool figure_check_path(const char *path, GError **error) {
+    FigureFormat format;
+    return figure_format_of_path(path, &format, error);
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/plot/figure.h"
 
-#include <cairo.h>
+#include <cairo/cairo.h>
 
 // No text is smaller, at the size at which the figure is meant to be printed.
 #define FONT_PT 7.0

@@ -1,5 +1,5 @@
 // For each target, the share of answers nearest each direction.
-#include "analysis/plot/drawing.h"
+#include "analysis/plot/panels.h"
 #include "analysis/plot/sectors.h"
 
 #include <math.h>

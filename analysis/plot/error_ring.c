@@ -1,5 +1,5 @@
 // The mean absolute error at each target, around a head seen from above.
-#include "analysis/plot/drawing.h"
+#include "analysis/plot/panels.h"
 #include "analysis/plot/sectors.h"
 
 #include <math.h>

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+static const double right_margin = 5, largest_side = 190;
+
 Panels *panels_new(const Results *results, GError **error) {
     g_autoptr(Groups) groups = groups_new(results->trials, by_method);
     size_t count = groups->count;
@@ -66,4 +68,22 @@ Density density_new(const Panels *panels, double step_x_deg, double step_y_deg, 
 
 void density_clear(Density *density) {
     g_free(density->counts);
+}
+
+Canvas *drawing_start(const Drawing *drawing, double bottom) {
+    Canvas *canvas = canvas_new(drawing->format, drawing->width, bottom);
+    if (drawing->panels->simulated)
+        canvas_text(canvas, (Point){drawing->width / 2, drawing->top / 2},
+                    (Lettering){.anchor = 0.5, .bold = true}, "SIMULATED answers");
+    return canvas;
+}
+
+Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_side) {
+    size_t count = drawing->panels->count;
+    double room = drawing->width - left - right_margin + gap;
+    size_t fitting = MAX((size_t)(room / (least_side + gap)), 1);
+    size_t rows = (count + fitting - 1) / fitting, per_row = (count + rows - 1) / rows;
+    double side = fmin(room / (double)per_row - gap, largest_side);
+    double slack = room - (double)per_row * (side + gap);
+    return (Grid){count, per_row, left + slack / 2, drawing->top, side, side, gap, 4};
 }

@@ -1,6 +1,7 @@
 // What the plots of answers share: one panel for each method.
 #pragma once
 
+#include "analysis/plot/axes.h"
 #include "analysis/results.h"
 #include "analysis/score/groups.h"
 
@@ -35,3 +36,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Density, density_clear)
 
 // `x` and `y` count steps from 0°.
 unsigned *density_at(const Density *density, size_t panel, int x, int y);
+
+typedef struct {
+    const Panels *panels;
+    FigureFormat format;
+    bool spans_page;
+    double width;
+    double top; // where the plot may start, under any mark of simulated answers
+} Drawing;
+
+// A canvas that reaches down to `bottom`, with the mark of simulated answers.
+Canvas *drawing_start(const Drawing *drawing, double bottom);
+
+// Square panels, one for each method, none smaller than `least_side` if the width allows.
+Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_side);
+
+Canvas *draw_scatter(const Drawing *drawing);
+Canvas *draw_accuracy(const Drawing *drawing);
+Canvas *draw_error_ring(const Drawing *drawing);
+Canvas *draw_confusion(const Drawing *drawing);

@@ -1,10 +1,10 @@
 #include "analysis/plot/plots.h"
 
-#include "analysis/plot/drawing.h"
+#include "analysis/plot/panels.h"
 
 #include <math.h>
 
-static const double points_per_mm = 72 / 25.4, right_margin = 5, largest_side = 190;
+static const double points_per_mm = 72 / 25.4;
 
 static const struct {
     Canvas *(*draw)(const Drawing *drawing);
@@ -23,24 +23,6 @@ static const struct {
     {draw_confusion, "Where each target was heard, in percent of its trials. Each answer goes to "
                      "the nearest of the directions shown. Outlined cells are correct."},
 };
-
-Canvas *drawing_start(const Drawing *drawing, double bottom) {
-    Canvas *canvas = canvas_new(drawing->format, drawing->width, bottom);
-    if (drawing->panels->simulated)
-        canvas_text(canvas, (Point){drawing->width / 2, drawing->top / 2},
-                    (Lettering){.anchor = 0.5, .bold = true}, "SIMULATED answers");
-    return canvas;
-}
-
-Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_side) {
-    size_t count = drawing->panels->count;
-    double room = drawing->width - left - right_margin + gap;
-    size_t fitting = MAX((size_t)(room / (least_side + gap)), 1);
-    size_t rows = (count + fitting - 1) / fitting, per_row = (count + rows - 1) / rows;
-    double side = fmin(room / (double)per_row - gap, largest_side);
-    double slack = room - (double)per_row * (side + gap);
-    return (Grid){count, per_row, left + slack / 2, drawing->top, side, side, gap, 4};
-}
 
 GBytes *plot_draw(const Results *results, Plot plot, PlotWidth width, FigureFormat format,
                   GError **error) {

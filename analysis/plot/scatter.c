@@ -1,5 +1,5 @@
 // Judged against target azimuth, after Lee & Kim's Figure 8.
-#include "analysis/plot/drawing.h"
+#include "analysis/plot/panels.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Which heading of a file stands for which column of trials.
 #pragma once
 
-#include "analysis/trial_file/columns.h"
+#include "analysis/trial_file/trial_table.h"
 #include "common/table_reader.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "analysis/trial_file/export.h"
+#include "analysis/trial_file/trial_table.h"
 #include "common/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/output.h"

@@ -1,7 +1,7 @@
 #include "harness/cli/results_options.h"
 
 #include "analysis/score/census.h"
-#include "analysis/trial_file/read.h"
+#include "analysis/trial_file/trial_file.h"
 #include "common/files.h"
 #include "harness/results/study_results.h"
 #include "harness/study/destination.h"

@@ -1,5 +1,5 @@
 // score, compare, plot and report on other people's files.
-#include "analysis/trial_file/read.h"
+#include "analysis/trial_file/trial_file.h"
 #include "tests/support/testing.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Any bytes as a file of trials: it is read and scored, or refused with a message.
 #include "analysis/score/census.h"
 #include "analysis/score/score_tables.h"
-#include "analysis/trial_file/read.h"
+#include "analysis/trial_file/trial_file.h"
 
 #include <stdint.h>
 #include <sys/mman.h>

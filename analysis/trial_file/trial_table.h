@@ -1,7 +1,7 @@
 // The columns of a file of trials, the same in and out.
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/results.h"
 
 typedef enum {
     FIELD_PARTICIPANT,
@@ -23,3 +23,6 @@ typedef enum {
 enum { REQUIRED_FIELD_COUNT = FIELD_RESPONSE + 1, TRIAL_FIELD_COUNT = FIELD_EXCLUDED + 1 };
 
 extern const Column trial_columns[TRIAL_FIELD_COUNT];
+
+// One row for each trial that counts or, with `all`, for each trial.
+Table *trial_table(const Results *results, bool all);

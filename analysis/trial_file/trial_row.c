@@ -1,4 +1,4 @@
-#include "analysis/trial_file/row.h"
+#include "analysis/trial_file/trial_row.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static double scale_of(const TrialReading *reading, int field) {
     return in_radians ? to_degrees(1) : 1;
 }
 
-TrialReading reading_start(TableReader *table, const TrialFileOptions *options) {
+TrialReading trial_reading_start(TableReader *table, const TrialFileOptions *options) {
     TrialReading reading = {.table = table, .options = options};
     for (int field = FIELD_TARGET; field <= FIELD_TIME; field++)
         reading.scales[field] = scale_of(&reading, field);
@@ -139,7 +139,7 @@ static bool read_optional(TrialReading *reading, int field, Trial *trial, GError
     }
 }
 
-bool read_trial(TrialReading *reading, Trial *trial, GError **error) {
+bool trial_row_read(TrialReading *reading, Trial *trial, GError **error) {
     *trial = (Trial){.target.azimuth_deg = NAN,
                      .response.azimuth_deg = NAN,
                      .response_time_s = NAN,

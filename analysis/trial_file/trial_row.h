@@ -1,8 +1,8 @@
 // One row of a file as a trial.
 #pragma once
 
-#include "analysis/trial_file/columns.h"
-#include "analysis/trial_file/read.h"
+#include "analysis/trial_file/trial_file.h"
+#include "analysis/trial_file/trial_table.h"
 #include "common/table_reader.h"
 
 // Of the angles in one column so far.
@@ -20,7 +20,7 @@ typedef struct {
     size_t optional_count;
 } TrialReading;
 
-TrialReading reading_start(TableReader *table, const TrialFileOptions *options);
+TrialReading trial_reading_start(TableReader *table, const TrialFileOptions *options);
 
 // Reads the table's current row. The trial's names last until the next row.
-bool read_trial(TrialReading *reading, Trial *trial, GError **error);
+bool trial_row_read(TrialReading *reading, Trial *trial, GError **error);

@@ -55,6 +55,7 @@ static HrirSet one_direction(const HrirSet *set, size_t index) {
                      1,
                      &set->directions[index],
                      &set->distances_m[index],
+                     &set->interpolated[index],
                      hrir_set_response(set, index, EAR_LEFT)};
 }
 

@@ -17,7 +17,7 @@ SofaFlip sofa_flip_of(Flip flip) {
 
 HrirSet *read_sofa_targets(const char *path, const Protocol *protocol, Flip flip, GError **error) {
     SofaRequest request = {protocol_directions(protocol), protocol->directions->len,
-                           protocol->max_offset_deg, protocol->distance_m, sofa_flip_of(flip)};
+                           protocol->max_offset_deg, protocol->distance_m, .flip = sofa_flip_of(flip)};
     return sofa_read(path, &request, error);
 }
 

@@ -15,7 +15,7 @@ HrirSet *listener_ears_read(const char *path, Flip flip, GError **error) {
     Direction ring[COUNT];
     for (int i = 0; i < COUNT; i++)
         ring[i] = (Direction){azimuth_wrap(i * STEP_DEG), 0};
-    SofaRequest request = {ring, COUNT, WIDEST_GAP_DEG / 2.0, 0, sofa_flip_of(flip)};
+    SofaRequest request = {ring, COUNT, WIDEST_GAP_DEG / 2.0, .flip = sofa_flip_of(flip)};
     HrirSet *ears = sofa_read(path, &request, error);
     if (!ears)
         g_prefix_error(error, "cannot give a virtual listener these ears: ");

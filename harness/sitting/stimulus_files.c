@@ -121,5 +121,5 @@ bool study_estimate(Study *study, const Participant *participant, const Estimate
         g_strdup_printf("Estimated, not measured. Model: %s, SHA-256 %s.%s", training,
                         model_sha256(model), notes->len > 0 ? " Some inputs were limited." : "");
     return sofa_write(request->destination, hrirs,
-                      &(SofaDescription){title, participant->id, comment}, error);
+                      &(SofaDescription){title, participant->id, .comment = comment}, error);
 }

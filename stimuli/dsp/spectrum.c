@@ -1,7 +1,6 @@
 #include "stimuli/dsp/spectrum.h"
 
 #include "stimuli/dsp/decibels.h"
-#include "stimuli/dsp/fft.h"
 
 static const double LOWEST_POWER = 1e-20;
 
@@ -15,20 +14,23 @@ void log_magnitude_db(const float *response, size_t taps, size_t fft_size, doubl
         magnitude_db[bin] = power_to_db(MAX(squared_magnitude(fft->spectrum[bin]), LOWEST_POWER));
 }
 
+// Minimum phase is a causal cepstrum: fold the negative half onto the positive one.
+void add_minimum_phase(Fft *fft) {
+    fft_inverse(fft);
+    for (size_t i = 1; i < fft->size / 2; i++) {
+        fft->samples[i] *= 2;
+        fft->samples[fft->size - i] = 0;
+    }
+    fft_forward(fft);
+}
+
 void minimum_phase_from_db(const double *magnitude_db, size_t fft_size, float *response,
                            size_t taps) {
     g_assert(taps <= fft_size && fft_size % 2 == 0);
     g_autoptr(Fft) fft = fft_new(fft_size);
     for (size_t bin = 0; bin < fft->bins; bin++)
         fft->spectrum[bin] = magnitude_db[bin] * (G_LN10 / 20);
-    fft_inverse(fft);
-
-    // Minimum phase is a causal cepstrum: fold the negative half onto the positive one.
-    for (size_t i = 1; i < fft_size / 2; i++) {
-        fft->samples[i] *= 2;
-        fft->samples[fft_size - i] = 0;
-    }
-    fft_forward(fft);
+    add_minimum_phase(fft);
     for (size_t bin = 0; bin < fft->bins; bin++)
         fft->spectrum[bin] = cexp(fft->spectrum[bin]);
     fft_inverse(fft);

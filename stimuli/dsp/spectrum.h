@@ -1,10 +1,14 @@
 // Log-magnitude spectra and minimum phase. Safe on several threads.
 #pragma once
 
-#include <stddef.h>
+#include "stimuli/dsp/fft.h"
 
 // Writes 20 log10 |H| for bins 0 to fft_size / 2. Never below -200 dB, so always finite.
 void log_magnitude_db(const float *response, size_t taps, size_t fft_size, double *magnitude_db);
+
+// Takes a spectrum of natural logarithms of magnitudes, and gives it their minimum phase as its
+// imaginary part. The size must be even.
+void add_minimum_phase(Fft *fft);
 
 // Writes the first `taps` samples of the minimum-phase response that has this magnitude at bins 0
 // to fft_size / 2. `taps` is at most `fft_size`, which is even.

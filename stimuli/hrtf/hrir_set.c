@@ -1,5 +1,7 @@
 #include "stimuli/hrtf/hrir_set.h"
 
+#include <math.h>
+
 HrirSet *hrir_set_new(const Direction *directions, size_t count, size_t taps, double rate_hz) {
     HrirSet *set = g_new(HrirSet, 1);
     *set = (HrirSet){
@@ -8,6 +10,7 @@ HrirSet *hrir_set_new(const Direction *directions, size_t count, size_t taps, do
         .count = count,
         .directions = g_memdup2(directions, count * sizeof *directions),
         .distances_m = g_new(double, count),
+        .interpolated = g_new0(bool, count),
         .samples = g_new0(float, count *EAR_COUNT *taps),
     };
     for (size_t i = 0; i < count; i++)
@@ -18,6 +21,7 @@ HrirSet *hrir_set_new(const Direction *directions, size_t count, size_t taps, do
 void hrir_set_free(HrirSet *set) {
     g_free(set->directions);
     g_free(set->distances_m);
+    g_free(set->interpolated);
     g_free(set->samples);
     g_free(set);
 }
@@ -41,7 +45,28 @@ HrirSet *hrir_set_padded(const HrirSet *set, size_t before, size_t after) {
 HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz) {
     HrirSet *like = hrir_set_new(set->directions, set->count, taps, rate_hz);
     memcpy(like->distances_m, set->distances_m, set->count * sizeof *set->distances_m);
+    memcpy(like->interpolated, set->interpolated, set->count * sizeof *set->interpolated);
     return like;
+}
+
+void hrir_set_copy_pair(HrirSet *to, size_t to_index, const HrirSet *from, size_t from_index) {
+    g_assert(to->taps == from->taps);
+    to->directions[to_index] = from->directions[from_index];
+    to->distances_m[to_index] = from->distances_m[from_index];
+    to->interpolated[to_index] = from->interpolated[from_index];
+    memcpy(hrir_set_response(to, to_index, EAR_LEFT), hrir_set_response(from, from_index, EAR_LEFT),
+           EAR_COUNT * to->taps * sizeof(float));
+}
+
+size_t hrir_onset_frames(const HrirSet *set, size_t index) {
+    const float *left = hrir_set_response(set, index, EAR_LEFT), *right = left + set->taps;
+    float peak = 0;
+    for (size_t i = 0; i < EAR_COUNT * set->taps; i++)
+        peak = MAX(peak, fabsf(left[i]));
+    size_t onset = 0;
+    while (MAX(fabsf(left[onset]), fabsf(right[onset])) < peak / 10)
+        onset++;
+    return onset;
 }
 
 void hrir_set_swap_ears(HrirSet *set) {

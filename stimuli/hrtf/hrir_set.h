@@ -9,6 +9,7 @@ typedef struct {
     size_t count;
     Direction *directions; // [count]
     double *distances_m;   // [count]
+    bool *interpolated;    // [count]: made from its neighbours by hrir_set_at
     float *samples;        // [count][EAR_COUNT][taps]
 } HrirSet;
 
@@ -30,5 +31,11 @@ HrirSet *hrir_set_padded(const HrirSet *set, size_t before, size_t after);
 
 // Silent responses for the same directions and distances.
 HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz);
+
+// Copies a pair with its direction and all else that is known of it. The lengths must be equal.
+void hrir_set_copy_pair(HrirSet *to, size_t to_index, const HrirSet *from, size_t from_index);
+
+// The first sample at which either ear reaches a tenth of the pair's peak.
+size_t hrir_onset_frames(const HrirSet *set, size_t index);
 
 void hrir_set_swap_ears(HrirSet *set);

@@ -1,5 +1,5 @@
 // SOFA files of the SimpleFreeFieldHRIR convention. Their azimuths, which are positive to the left,
-// are converted here and nowhere else. No other thread may be running.
+// are converted here and nowhere else. Threads take turns at them.
 #pragma once
 
 #include "common/error.h"
@@ -16,19 +16,30 @@ typedef struct {
     double tolerance_deg; // the nearest measured direction may be this far off, inclusive
     double distance_m;    // the nearest measured distance is used; 0 asks for the farthest
     SofaFlip flip;
+    bool trust;          // its cues were altered on purpose, so they are not checked
+    bool itd_replaced;   // the caller gives it other ITDs, so it need have none
+    GPtrArray *warnings; // if not NULL, a list from texts_new that gets whole sentences
 } SofaRequest;
 
-// The responses nearest to the wanted directions, in their order, at the file's rate and with
-// Data.Delay applied. The set holds the directions and distances that were really used. Ties go
-// toward the median plane, so alike on left and right. Fails for a direction that is not covered,
-// a file that is damaged or past the limits, and one that sounds mirrored after `flip`.
+// All the measurements at one distance, at the file's rate and with Data.Delay applied. The
+// request's directions and tolerance play no part. Fails for a file that is damaged or past the
+// limits, and for one whose cues, after `flip`, do not fit its directions.
+HrirSet *sofa_read_all(const char *path, const SofaRequest *request, GError **error);
+
+// The wanted directions of that set, as hrir_set_at gives them.
 HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error);
 
 typedef struct {
     const char *title;
     const char *listener;
     const char *comment; // how the responses were made
+    const char *licence; // the terms of the data that they were learnt from
+    const char *credit;  // whose data that was
 } SofaDescription;
+
+// Fails unless the name ends in .sofa. sofa_write asks too; ask first where much work comes
+// between.
+bool sofa_check_name(const char *path, GError **error);
 
 // Writes a file that is private to the user, whole or not at all.
 bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,

@@ -18,6 +18,8 @@ enum {
 };
 static const double LONGEST_DELAY_S = 0.1;
 
+GMutex netcdf_lock;
+
 static bool fail_damaged(const SofaFile *file, const char *variable, GError **error) {
     return fail(error, "%s is damaged or not a SOFA file: its %s is missing or malformed",
                 file->path, variable);

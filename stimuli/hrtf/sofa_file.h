@@ -14,6 +14,9 @@ typedef struct {
     double *delays_frames; // [count][EAR_COUNT]
 } SofaFile;
 
+// libnetcdf is not thread-safe.
+extern GMutex netcdf_lock;
+
 SofaFile *sofa_file_open(const char *path, GError **error);
 void sofa_file_close(SofaFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SofaFile, sofa_file_close)

@@ -2,6 +2,7 @@
 #include "stimuli/hrtf/sofa.h"
 
 #include "stimuli/hrtf/interaural.h"
+#include "stimuli/hrtf/interpolation.h"
 #include "stimuli/hrtf/sofa_file.h"
 
 #include <math.h>
@@ -19,79 +20,22 @@ static double nearest_distance_m(const SofaFile *file, double wanted_m) {
     return best_m;
 }
 
-// Reasons to prefer a measurement, weightiest first; lower is better. Only the last tells left from
-// right, and it decides only for a target in the median plane.
-typedef struct {
-    double keys[6];
-} Rank;
-
-static Rank rank(const SofaFile *file, size_t index, Direction wanted, double distance_m) {
-    Direction direction = file->directions[index];
-    return (Rank){{
-        direction_separation_deg(direction, wanted),
-        fabs(file->distances_m[index] - distance_m),
-        fabs(azimuth_lateral(direction.azimuth_deg)),
-        fabs(direction.azimuth_deg),
-        -direction.elevation_deg,
-        -direction.azimuth_deg,
-    }};
-}
-
-static bool is_better(const Rank *a, const Rank *b) {
-    for (size_t i = 0; i < G_N_ELEMENTS(a->keys); i++)
-        if (fabs(a->keys[i] - b->keys[i]) > TIE)
-            return a->keys[i] < b->keys[i];
-    return false;
-}
-
-static size_t nearest_measurement(const SofaFile *file, Direction wanted, double distance_m) {
+// The indices of the measurements at about this distance.
+static GArray *shell_at(const SofaFile *file, double distance_m) {
     const double radius_spread = 0.08; // the loudspeakers of one arc are not all equally far
-    size_t best = 0;
-    Rank best_rank = {{INFINITY}};
-    for (size_t i = 0; i < file->count; i++) {
-        double elevation_gap_deg = fabs(file->directions[i].elevation_deg - wanted.elevation_deg);
-        if (elevation_gap_deg > best_rank.keys[0] + TIE ||
-            fabs(file->distances_m[i] - distance_m) > radius_spread * distance_m)
-            continue;
-        Rank candidate = rank(file, i, wanted, distance_m);
-        if (is_better(&candidate, &best_rank)) {
-            best = i;
-            best_rank = candidate;
-        }
-    }
-    return best;
-}
-
-static HrirSet *read_nearest(const SofaFile *file, const SofaRequest *request, GError **error) {
-    double distance_m = nearest_distance_m(file, request->distance_m);
-    g_autofree size_t *indices = g_new(size_t, request->count);
-    for (size_t i = 0; i < request->count; i++) {
-        Direction wanted = request->directions[i];
-        indices[i] = nearest_measurement(file, wanted, distance_m);
-        Direction found = file->directions[indices[i]];
-        double off_deg = direction_separation_deg(wanted, found);
-        if (off_deg > request->tolerance_deg + TIE)
-            return fail_null(error,
-                             "%s has no measurement within %g degrees of azimuth %g: the "
-                             "nearest, at azimuth %g and elevation %g, is %.1f off; choose other "
-                             "azimuths or raise max_offset_deg",
-                             file->path, request->tolerance_deg, wanted.azimuth_deg,
-                             found.azimuth_deg, found.elevation_deg, off_deg);
-    }
-    HrirSet *set = sofa_file_responses(file, indices, request->count, error);
-    if (set && request->flip == SOFA_FLIP_EARS)
-        hrir_set_swap_ears(set);
-    return set;
+    GArray *shell = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t i = 0; i < file->count; i++)
+        if (fabs(file->distances_m[i] - distance_m) <= radius_spread * distance_m)
+            g_array_append_val(shell, i);
+    return shell;
 }
 
 // Labels and receiver positions are often wrong, so only the sound is trusted.
-static bool check_sides(const SofaFile *file, const SofaRequest *request, GError **error) {
+static bool check_sides(const SofaFile *file, const HrirSet *all, const SofaRequest *request,
+                        GError **error) {
     static const Direction probes[] = {{-120, 0}, {-90, 0}, {-60, 0}, {60, 0}, {90, 0}, {120, 0}};
     const double clear_ild_db = 1, clear_itd_s = 50e-6;
-    SofaRequest sides = {probes, G_N_ELEMENTS(probes), 180, request->distance_m, request->flip};
-    g_autoptr(HrirSet) set = read_nearest(file, &sides, error);
-    if (!set)
-        return false;
+    g_autoptr(HrirSet) set = hrir_set_at(all, probes, G_N_ELEMENTS(probes), 180, "", NULL);
 
     double ild_db = 0, itd_s = 0; // toward the labelled side
     for (size_t i = 0; i < set->count; i++) {
@@ -99,7 +43,7 @@ static bool check_sides(const SofaFile *file, const SofaRequest *request, GError
         ild_db += weight * hrir_ild_db(set, i);
         itd_s += weight * hrir_itd_s(set, i);
     }
-    if (!(ild_db < -clear_ild_db || itd_s < -clear_itd_s))
+    if (!isfinite(ild_db) || !(ild_db < -clear_ild_db || itd_s < -clear_itd_s))
         return true;
     if (ild_db > clear_ild_db || itd_s > clear_itd_s)
         return fail(error,
@@ -130,7 +74,16 @@ static bool check_audible(const HrirSet *set, const char *path, GError **error) 
     return true;
 }
 
-HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error) {
+static HrirSet *read_flipped(const SofaFile *file, const GArray *indices, SofaFlip flip,
+                             GError **error) {
+    HrirSet *set = sofa_file_responses(file, (size_t *)indices->data, indices->len, error);
+    if (set && flip == SOFA_FLIP_EARS)
+        hrir_set_swap_ears(set);
+    return set;
+}
+
+static HrirSet *read_set(const char *path, const SofaRequest *request, bool whole, GError **error) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&netcdf_lock);
     g_autoptr(SofaFile) file = sofa_file_open(path, error);
     if (!file)
         return NULL;
@@ -138,8 +91,30 @@ HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error)
         for (size_t i = 0; i < file->count; i++)
             file->directions[i].azimuth_deg = azimuth_wrap(-file->directions[i].azimuth_deg);
 
-    g_autoptr(HrirSet) set = read_nearest(file, request, error);
-    if (!set || !check_audible(set, path, error) || !check_sides(file, request, error))
+    double distance_m = nearest_distance_m(file, request->distance_m);
+    g_autoptr(GArray) shell = shell_at(file, distance_m);
+    g_autoptr(HrirSet) all = read_flipped(file, shell, request->flip, error);
+    if (!all || (!request->trust && !check_sides(file, all, request, error)))
         return NULL;
-    return g_steal_pointer(&set);
+    if (whole)
+        return g_steal_pointer(&all);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t i = 0; i < request->count; i++) {
+        gssize nearest =
+            hrir_set_nearest(all, request->directions[i], request->tolerance_deg, distance_m);
+        if (nearest < 0)
+            return hrir_set_at(all, request->directions, request->count, request->tolerance_deg,
+                               path, error);
+        g_array_append_val(chosen, g_array_index(shell, size_t, nearest));
+    }
+    return read_flipped(file, chosen, request->flip, error);
+}
+
+HrirSet *sofa_read_all(const char *path, const SofaRequest *request, GError **error) {
+    return read_set(path, request, true, error);
+}
+
+HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error) {
+    g_autoptr(HrirSet) set = read_set(path, request, false, error);
+    return set && check_audible(set, path, error) ? g_steal_pointer(&set) : NULL;
 }

@@ -42,7 +42,8 @@ static void put_description(Writer *writer, const SofaDescription *description) 
         {"APIVersion", EARSHOT_VERSION},
         {"AuthorContact", "unknown"},
         {"Organization", "unknown"},
-        {"License", "No license provided, ask the author for permission"},
+        {"License", description->licence ? description->licence : "Ask the author for permission"},
+        {"References", description->credit},
         {"DataType", "FIR"},
         {"RoomType", "free field"},
         {"DateCreated", date},
@@ -117,12 +118,20 @@ static bool check_room(const Draft *draft, const HrirSet *set, GError **error) {
     return true;
 }
 
+bool sofa_check_name(const char *path, GError **error) {
+    return has_extension(path, ".sofa") ||
+           fail_call(error, "%s would be a SOFA file, so its name must end in .sofa", path);
+}
+
 bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,
                 GError **error) {
+    if (!sofa_check_name(path, error))
+        return false;
     g_autoptr(Draft) draft = draft_new(path, 0600, error);
     if (!draft || !check_room(draft, set, error))
         return false;
     g_autofree char *absolute = g_canonicalize_filename(draft->path, NULL);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&netcdf_lock);
     Writer writer = {0};
     note(&writer, nc_create(absolute, NC_NETCDF4 | NC_CLOBBER, &writer.id));
     if (writer.status == NC_NOERR) {

@@ -58,7 +58,7 @@ HrirSet *real_ears(const char *name) {
     const char *path = data_path(relative);
     if (!path)
         return NULL;
-    SofaRequest request = {eight_azimuths, 8, SOFA_DEFAULT_TOLERANCE_DEG, 0, SOFA_FLIP_NONE};
+    SofaRequest request = {eight_azimuths, 8, .tolerance_deg = SOFA_DEFAULT_TOLERANCE_DEG};
     GError *error = NULL;
     HrirSet *set = sofa_read(path, &request, &error);
     g_assert_no_error(error);

@@ -17,7 +17,7 @@ static const char PATH[] = "уши 耳.sofa";
 
 static void save(const HrirSet *set) {
     GError *error = NULL;
-    sofa_write(PATH, set, &(SofaDescription){"Clicks", "P01", "made up"}, &error);
+    sofa_write(PATH, set, &(SofaDescription){"Clicks", "P01", .comment = "made up"}, &error);
     g_assert_no_error(error);
 }
 
@@ -38,7 +38,7 @@ static void edit(const char *variable, const double *values, const char *attribu
 }
 
 static HrirSet *read_at(double azimuth_deg, SofaFlip flip, GError **error) {
-    return sofa_read(PATH, &(SofaRequest){&(Direction){azimuth_deg, 0}, 1, 5, 0, flip}, error);
+    return sofa_read(PATH, &(SofaRequest){&(Direction){azimuth_deg, 0}, 1, 5, .flip = flip}, error);
 }
 
 static void assert_refused(const char *reason) {
@@ -84,7 +84,7 @@ static void ties_break_alike_on_both_sides(void) {
         }
     GError *error = NULL;
     g_assert_null(read_at(56, SOFA_FLIP_NONE, &error));
-    assert_fails_with(error, "azimuth 50 and elevation 0, is 6.0 off");
+    assert_fails_with(error, "azimuth 50 and elevation 0, is 6.0 degrees off");
 }
 
 static void cartesian_positions_and_distances(void) {
@@ -93,7 +93,7 @@ static void cartesian_positions_and_distances(void) {
          "cartesian");
     const double cases[][3] = {{90, 0, 2}, {90, 1, 0.5}, {90, 1.25, 2}, {45, 0, 2}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        SofaRequest request = {&(Direction){cases[i][0], 0}, 1, 0, cases[i][1], SOFA_FLIP_NONE};
+        SofaRequest request = {&(Direction){cases[i][0], 0}, 1, .distance_m = cases[i][1]};
         g_autoptr(HrirSet) set = sofa_read(PATH, &request, NULL);
         g_assert_cmpfloat(set->directions[0].azimuth_deg, ==, cases[i][0]);
         g_assert_cmpfloat(set->distances_m[0], ==, cases[i][2]);
@@ -192,7 +192,7 @@ static void a_full_disk_leaves_the_old_file(void) {
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){20000, usual.rlim_max});
     GError *error = NULL;
-    sofa_write("old.sofa", set, &(SofaDescription){"Clicks", "P01", ""}, &error);
+    sofa_write("old.sofa", set, &(SofaDescription){"Clicks", "P01", .comment = ""}, &error);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_fails_with(error, "cannot write");
     g_autofree char *text = read_text("old.sofa");

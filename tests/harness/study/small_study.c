@@ -17,7 +17,7 @@ void write_head(const char *path, float second_tap) {
             onset[1] = onset[0] * second_tap;
         }
     }
-    assert_ok(sofa_write(path, head, &(SofaDescription){"Test head", "none", "made up"}, &error));
+    assert_ok(sofa_write(path, head, &(SofaDescription){"Test head", "none", .comment = "made up"}, &error));
 }
 
 Study *small_study(const char *folder, const char *settings) {

@@ -29,7 +29,7 @@ struct TableReader {
 typedef struct {
     char separator;
     size_t line;
-    int field_count;
+    int field_count, word_count;
 } HeaderPlace;
 
 static int field_of_text(const TableLayout *layout, const char *text) {
@@ -53,7 +53,15 @@ static int count_named_fields(const TableReader *reader) {
     return count;
 }
 
-// Leaves the scanner on the header.
+static int count_words(const RowScanner *rows) {
+    int count = 0;
+    WrittenNumber number;
+    for (size_t column = 0; column < rows->cell_count; column++)
+        count += *rows->cells[column] && !number_scan(rows->cells[column], &number);
+    return count;
+}
+
+// Leaves the scanner on the header. Where no row names a field, that is the one with most words.
 static bool find_header(TableReader *reader, GError **error) {
     RowScanner *rows = reader->rows;
     HeaderPlace best = {0};
@@ -61,18 +69,21 @@ static bool find_header(TableReader *reader, GError **error) {
     for (const char *separator = ",;\t|"; *separator; separator++) {
         row_scanner_start(rows, *separator);
         for (int row = 0; row < HEADER_SEARCH_ROWS && row_scanner_next(rows); row++) {
-            int count = count_named_fields(reader);
-            if (count > best.field_count)
-                best = (HeaderPlace){*separator, rows->line, count};
+            HeaderPlace place = {*separator, rows->line, count_named_fields(reader),
+                                 count_words(rows)};
+            if (place.field_count > best.field_count ||
+                (best.field_count == 0 && place.word_count > best.word_count))
+                best = place;
         }
         if (!failure)
             failure = g_steal_pointer(&rows->failure);
     }
-    if (best.field_count == 0 && failure)
+    if (best.field_count == 0 && best.word_count <= 1 && failure)
         return fail(error, "%s", failure->message);
-    if (best.field_count == 0)
-        return fail(error, "%s has no header: no row names the columns %s", rows->path,
-                    reader->layout.expected);
+    if (best.word_count == 0)
+        return fail(error, "%s has no header. Begin it with a row that names the columns%s%s",
+                    rows->path, reader->layout.expected ? " " : "",
+                    reader->layout.expected ? reader->layout.expected : "");
     row_scanner_start(rows, best.separator);
     while (row_scanner_next(rows) && rows->line < best.line)
         continue;
@@ -96,7 +107,11 @@ static bool read_header(TableReader *reader, GError **error) {
         reader->fields[field] = (Field){heading_new(text), column};
         reader->fewest_cells = column + 1;
     }
-    return true;
+    if (reader->fewest_cells > 0 || !reader->layout.expected)
+        return true;
+    g_autofree char *found = g_strjoinv(", ", reader->columns);
+    return fail(error, "%s has the headings %.400s, but no row names the columns %s", rows->path,
+                found, reader->layout.expected);
 }
 
 TableReader *table_reader_open(const char *path, const TableLayout *layout, GError **error) {
@@ -175,6 +190,10 @@ size_t table_reader_line(const TableReader *reader) {
     return reader->rows->line;
 }
 
+const char *table_reader_cell(const TableReader *reader, size_t column) {
+    return column < reader->rows->cell_count ? reader->rows->cells[column] : "";
+}
+
 const char *table_reader_name(const TableReader *reader, int field) {
     if (!reader->fields[field].heading)
         return NULL;
@@ -218,12 +237,18 @@ static bool is_decimal_mark(TableReader *reader, DecimalMark mark) {
     return reader->marks == mark;
 }
 
+// As text these can be meant: a participant's experience may be "None".
+static bool stands_for_no_number(const char *text) {
+    static const char *const spellings[] = {"-",         "–",    "—",  "none", "null",
+                                            "undefined", "<na>", "[]", NULL};
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    return cell_is_missing(text) || g_strv_contains(spellings, lower);
+}
+
 bool table_reader_number(TableReader *reader, int field, double *number, GError **error) {
-    static const char *const dashes[] = {"-", "–", "—", NULL};
     const char *text = table_reader_name(reader, field);
     WrittenNumber cell = {.value = NAN};
-    if (text && !number_scan(text, &cell) && !cell_is_missing(text) &&
-        !g_strv_contains(dashes, text))
+    if (text && !number_scan(text, &cell) && !stands_for_no_number(text))
         return table_reader_fail(reader, field, error,
                                  "'%.60s' is not a number. Write it like 12.5, with no unit and no "
                                  "mark between thousands",

@@ -30,7 +30,9 @@ typedef struct {
     int field_count;
     int (*field_of)(const Heading *heading, const void *context); // or NO_FIELD
     const void *context;
-    const char *expected; // ends "no row names the columns ...": "id, x1, x2 and so on"
+    // Ends "no row names the columns ...": "id, x1, x2 and so on". With NULL such a table opens, so
+    // that the caller can advise on its headings.
+    const char *expected;
     size_t limit_bytes;
 } TableLayout;
 
@@ -64,9 +66,12 @@ const char *table_reader_text(const TableReader *reader, int field);
 // The same for a name, which may be "NA": NULL only if the column is absent or the cell empty.
 const char *table_reader_name(const TableReader *reader, int field);
 
+// The cell under one of table_reader_columns, as it stands.
+const char *table_reader_cell(const TableReader *reader, size_t column);
+
 // A finite number, with a decimal point or comma, or NaN for a cell that is missing as above or
-// holds a lone dash. Fails for anything else, and for a number such as 1,234 unless the file's
-// other numbers show which mark is the decimal one.
+// holds a lone dash, None or null. Fails for anything else, and for a number such as 1,234 unless
+// the file's other numbers show which mark is the decimal one.
 bool table_reader_number(TableReader *reader, int field, double *number, GError **error);
 
 // Fails with "PATH, line N, column HEADING: " and the message. NO_FIELD leaves the column out.

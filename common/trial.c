@@ -6,24 +6,47 @@ const char *trial_status_name(TrialStatus status) {
     return names[status];
 }
 
+static NameList name_list_new(void) {
+    return (NameList){g_ptr_array_new_with_free_func(g_free),
+                      g_hash_table_new(g_str_hash, g_str_equal)};
+}
+
+static void name_list_clear(NameList *names) {
+    g_hash_table_unref(names->index);
+    g_ptr_array_unref(names->items);
+}
+
+// Trials mostly come in runs of one participant, and comparing is quicker than hashing.
+static const char *name_list_add(NameList *names, const char *name, const char *previous) {
+    if (previous && g_str_equal(name, previous))
+        return previous;
+    char *kept = g_hash_table_lookup(names->index, name);
+    if (!kept) {
+        kept = g_strdup(name);
+        g_hash_table_add(names->index, kept);
+        g_ptr_array_add(names->items, kept);
+    }
+    return kept;
+}
+
 TrialSet *trial_set_new(void) {
     TrialSet *set = g_new0(TrialSet, 1);
     set->capacity = 256;
     set->items = g_new(Trial, set->capacity);
-    set->names = g_string_chunk_new(1024);
+    set->participants = name_list_new();
+    set->methods = name_list_new();
+    set->phases = name_list_new();
     return set;
 }
 
 void trial_set_free(TrialSet *set) {
-    g_string_chunk_free(set->names);
+    name_list_clear(&set->participants);
+    name_list_clear(&set->methods);
+    name_list_clear(&set->phases);
+    g_strfreev(set->method_order);
+    g_strfreev(set->phase_order);
     g_free(set->items);
     g_free(set);
-}
-
-// Trials mostly come in runs of one participant, and comparing is quicker than hashing.
-static const char *intern(TrialSet *set, const char *name, const char *previous) {
-    return previous && g_str_equal(name, previous) ? previous
-                                                   : g_string_chunk_insert_const(set->names, name);
 }
 
 void trial_set_add(TrialSet *set, const Trial *trial) {
@@ -34,7 +57,8 @@ void trial_set_add(TrialSet *set, const Trial *trial) {
     const Trial *previous = set->count > 0 ? &set->items[set->count - 1] : &(Trial){0};
     Trial *copy = &set->items[set->count++];
     *copy = *trial;
-    copy->participant = intern(set, trial->participant, previous->participant);
-    copy->method = intern(set, trial->method, previous->method);
-    copy->phase = trial->phase ? intern(set, trial->phase, previous->phase) : NULL;
+    copy->participant =
+        name_list_add(&set->participants, trial->participant, previous->participant);
+    copy->method = name_list_add(&set->methods, trial->method, previous->method);
+    copy->phase = trial->phase ? name_list_add(&set->phases, trial->phase, previous->phase) : NULL;
 }

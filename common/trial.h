@@ -43,15 +43,22 @@ static inline bool trial_is_horizontal(const Trial *trial) {
     return trial->target.elevation_deg == 0 && trial->response.elevation_deg == 0;
 }
 
+// Distinct names, in the order in which they first came.
+typedef struct {
+    GPtrArray *items;
+    GHashTable *index;
+} NameList;
+
 typedef struct {
     Trial *items;
     size_t count, capacity;
-    GStringChunk *names;
+    NameList participants, methods, phases; // of all trials that were ever added
+    char **method_order, **phase_order;     // as the user listed them, or NULL; freed with the set
 } TrialSet;
 
 TrialSet *trial_set_new(void);
 void trial_set_free(TrialSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrialSet, trial_set_free)
 
-// Copies the trial and its names. Within a set, equal names are the same pointer.
+// Copies the trial and its names. Within a set, equal names of one kind are the same pointer.
 void trial_set_add(TrialSet *set, const Trial *trial);

@@ -100,9 +100,6 @@ void table_add_census(Table *table, const Results *results) {
                    *left_out ? left_out : "none");
     note_names(table, "Unfinished, and scored as far as they got", census->unfinished, results);
     note_names(table, "Excluded", census->excluded_listeners, results);
-    if (census->elevated > 0)
-        table_add_note(table, "%zu targets are off the horizontal plane. Only azimuth is scored.",
-                       census->elevated);
     for (size_t i = 0; i < results->facts[FACT_READING]->len; i++)
         table_add_note(table, "%s", (char *)results->facts[FACT_READING]->pdata[i]);
     if (results_are_simulated(results))

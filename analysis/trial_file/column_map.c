@@ -1,13 +1,9 @@
 #include "analysis/trial_file/column_map.h"
 
+#include "analysis/trial_file/trial_file.h"
 #include "common/text.h"
 
 #include <string.h>
-
-#define RENAMING_EXAMPLE                                                                           \
-    "--columns participant=subject,method=condition,target_deg=azimuth,response_deg=answer"
-
-static const size_t limit_bytes = 2000L * 1000 * 1000;
 
 // "response_s" is not an angle.
 static bool can_hold(const Heading *heading, int field) {
@@ -75,19 +71,99 @@ static int field_of(const Heading *heading, const void *context) {
     return field != NO_FIELD && map->theirs[field] ? NO_FIELD : field;
 }
 
-static bool check_present(const ColumnMap *map, const TableReader *reader, int field,
-                          GError **error) {
-    const Heading *theirs = map->theirs[field];
-    bool optional = theirs ? !*theirs->text && field != FIELD_TARGET && field != FIELD_RESPONSE
-                           : field >= REQUIRED_FIELD_COUNT;
-    if (optional || table_reader_heading(reader, field))
+bool column_map_passes_over(const ColumnMap *map, int field) {
+    return map->theirs[field] && !*map->theirs[field]->text;
+}
+
+static bool mentions(const char *heading, const char *words) {
+    return g_regex_match_simple(words, heading, G_REGEX_CASELESS, 0);
+}
+
+bool heading_suggests_elevation(const char *heading) {
+    // The short words stand alone, as in ele_target and targetEl. Earshot's exports have elevations
+    // that are neither a target's nor a response's.
+    return mentions(heading,
+                    "elev|zenith|inclination|(?<![a-z])(ele?|pol|polar|vertical)(?-i)(?![a-z])|"
+                    "(?<=[a-z])(Ele?|Pol|Polar)(?![a-z])") &&
+           !mentions(heading, "^(used|pointer_start)_elevation");
+}
+
+// The name of the unused column that most likely holds the field, or NULL.
+static char *guess_column(const ColumnMap *map, const TableReader *reader, int field) {
+    static const char target[] = "tar|true|stim|source|src|actual|present",
+                      response[] = "res|ans|judg|perc|report|estim|guess";
+    static const char *const words[TRIAL_FIELD_COUNT] = {
+        [FIELD_PARTICIPANT] = "sub|listener|particip|person|observer|^(who|p?id|vp|name)$",
+        [FIELD_METHOD] = "cond|hrtf|method|system|render",
+        [FIELD_TARGET] = target,
+        [FIELD_TARGET_ELEVATION] = target,
+        [FIELD_RESPONSE] = response,
+        [FIELD_RESPONSE_ELEVATION] = response};
+    bool wants_elevation = field == FIELD_TARGET_ELEVATION || field == FIELD_RESPONSE_ELEVATION;
+    char *guess = NULL;
+    for (const char *const *text = table_reader_columns(reader); words[field] && *text; text++) {
+        g_autoptr(Heading) heading = heading_new(*text);
+        bool fits = field_of(heading, map) == NO_FIELD && can_hold(heading, field) &&
+                    mentions(heading->name, words[field]) &&
+                    !(words[field] == response && mentions(heading->name, "present")) &&
+                    !mentions(heading->name, "time|(^|_)(rt|pol|polar|started|stopped)(_|$)") &&
+                    heading_suggests_elevation(*text) == wants_elevation;
+        if (fits && (!guess || (mentions(heading->name, "az") && !mentions(guess, "az")))) {
+            g_free(guess);
+            guess = g_steal_pointer(&heading->name);
+        }
+    }
+    return guess;
+}
+
+static bool is_missing(const ColumnMap *map, const TableReader *reader, int field) {
+    bool optional = map->theirs[field] ? column_map_passes_over(map, field) &&
+                                             field != FIELD_TARGET && field != FIELD_RESPONSE
+                                       : field >= REQUIRED_FIELD_COUNT;
+    return !optional && !table_reader_heading(reader, field);
+}
+
+char *column_map_suggestion(const ColumnMap *map, const TableReader *reader) {
+    g_autoptr(GPtrArray) items = texts_new();
+    for (int field = 0; field < TRIAL_FIELD_COUNT; field++) {
+        const char *ours = trial_columns[field].name;
+        bool missing = is_missing(map, reader, field);
+        g_autofree char *guess =
+            table_reader_heading(reader, field) ? NULL : guess_column(map, reader, field);
+        if (map->theirs[field] && !missing)
+            texts_add(items, "%s=%s%s%s", ours, map->theirs[field]->name,
+                      *map->theirs[field]->unit ? "_" : "", map->theirs[field]->unit);
+        else if (guess || missing)
+            texts_add(items, "%s=%s", ours, guess ? guess : field <= FIELD_METHOD ? "" : "NAME");
+    }
+    return texts_join(items, ",");
+}
+
+static bool check_present(const ColumnMap *map, const TableReader *reader, GError **error) {
+    g_autoptr(GPtrArray) names = texts_new();
+    int last = 0;
+    for (int field = 0; field < TRIAL_FIELD_COUNT; field++) {
+        const Heading *theirs = map->theirs[field];
+        if (is_missing(map, reader, field)) {
+            texts_add(names, "'%s'",
+                      theirs && *theirs->text ? theirs->text : trial_columns[field].name);
+            last = field;
+        }
+    }
+    if (names->len == 0)
         return true;
-    const char *name = theirs && *theirs->text ? theirs->text : trial_columns[field].name;
-    g_autofree char *all = g_strjoinv(", ", (char **)table_reader_columns(reader));
+    g_autofree char *missing = texts_join(names, " or ");
+    g_autofree char *found = g_strjoinv(", ", (char **)table_reader_columns(reader));
+    g_autofree char *suggestion = column_map_suggestion(map, reader);
+    g_autofree char *rule =
+        names->len > 1
+            ? g_strdup("Give the file's own names for them")
+            : g_strdup_printf(
+                  "Say which holds it with --columns %s=NAME%s", trial_columns[last].name,
+                  last <= FIELD_METHOD ? ", with no NAME if the file has only one" : "");
     return table_reader_fail(reader, NO_FIELD, error,
-                             "there is no column '%s' among %.400s. Say which holds it with "
-                             "--columns %s=NAME",
-                             name, all, trial_columns[field].name);
+                             "there is no column %s among %.400s. %s. Try --columns %s", missing,
+                             found, rule, suggestion);
 }
 
 static bool check_unit(const ColumnMap *map, const TableReader *reader, int field, GError **error) {
@@ -101,15 +177,12 @@ static bool check_unit(const ColumnMap *map, const TableReader *reader, int fiel
 }
 
 TableReader *column_map_open(const ColumnMap *map, const char *path, GError **error) {
-    TableLayout layout = {TRIAL_FIELD_COUNT, field_of, map,
-                          "participant, method, target_deg and response_deg. Give the file's own "
-                          "names for them, as in " RENAMING_EXAMPLE,
-                          limit_bytes};
+    TableLayout layout = {TRIAL_FIELD_COUNT, field_of, map, NULL, MOST_FILE_BYTES};
     g_autoptr(TableReader) reader = table_reader_open(path, &layout, error);
-    if (!reader)
+    if (!reader || !check_present(map, reader, error))
         return NULL;
     for (int field = 0; field < TRIAL_FIELD_COUNT; field++)
-        if (!check_present(map, reader, field, error) || !check_unit(map, reader, field, error))
+        if (!check_unit(map, reader, field, error))
             return NULL;
     return g_steal_pointer(&reader);
 }

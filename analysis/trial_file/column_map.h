@@ -16,3 +16,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ColumnMap, column_map_free)
 
 // Fails unless the file has every required or renamed column, in a unit that can be converted.
 TableReader *column_map_open(const ColumnMap *map, const char *path, GError **error);
+
+// Whether the user asked to do without the field.
+bool column_map_passes_over(const ColumnMap *map, int field);
+
+// A value for --columns: what the user gave, and a guess for each column that is not found. NULL
+// if there is nothing to put in it.
+char *column_map_suggestion(const ColumnMap *map, const TableReader *reader);
+
+// Whether the heading looks like that of an elevation or a polar angle.
+bool heading_suggests_elevation(const char *heading);

@@ -1,114 +1,79 @@
 #include "analysis/trial_file/trial_file.h"
 
-#include "analysis/trial_file/column_map.h"
-#include "analysis/trial_file/trial_row.h"
+#include "analysis/trial_file/slips.h"
 #include "common/files.h"
-#include "common/table/cell_text.h"
 #include "common/text.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static bool looks_like_radians(const TrialReading *reading, int field) {
-    const Extent *extent = &reading->extents[field];
-    return reading->scales[field] == 1 && extent->has_fractions && extent->largest < 6.3;
+enum { MOST_PLACES_LISTED = 10 };
+
+// Rows of some kind: how many there are, and where the first few stand.
+typedef struct {
+    size_t count;
+    GString *places;
+} RowList;
+
+// What reading several files as one keeps track of.
+typedef struct {
+    const ColumnMap *map;
+    const TrialFileOptions *options;
+    Results *results;
+    bool has_several_files, is_export;
+    RowList unanswered, empty;
+} Import;
+
+static void list_row(const Import *import, RowList *rows, const TableReader *table,
+                     const char *path) {
+    if (rows->count++ < MOST_PLACES_LISTED)
+        g_string_append_printf(rows->places, "%s%zu%s%s", rows->places->len ? ", " : "",
+                               table_reader_line(table), import->has_several_files ? " of " : "",
+                               import->has_several_files ? path : "");
 }
 
-static bool check_degrees(const TrialReading *reading, const char *path, GError **error) {
-    bool targets = looks_like_radians(reading, FIELD_TARGET);
-    bool responses =
-        looks_like_radians(reading, FIELD_RESPONSE) && reading->extents[FIELD_TARGET].largest > 30;
-    if (reading->options->angles != ANGLES_AS_HEADED || (!targets && !responses))
-        return true;
-    return fail(
-        error,
-        "%s, column %s: no value is over 6.3, so these look like radians. Say what they "
-        "are with --angles radians or --angles degrees",
-        path, table_reader_heading(reading->table, targets ? FIELD_TARGET : FIELD_RESPONSE)->text);
+static void note_rows(Results *results, const char *lead, const RowList *rows) {
+    if (rows->count > MOST_PLACES_LISTED)
+        results_add_fact(results, FACT_READING, "%s lines %s and %zu more.", lead,
+                         rows->places->str, rows->count - MOST_PLACES_LISTED);
+    else if (rows->count > 0)
+        results_add_fact(results, FACT_READING, "%s line%s %s.", lead, plural(rows->count),
+                         rows->places->str);
 }
 
-static bool check_seconds(const TrialReading *reading, const TrialSet *trials, const char *path,
-                          GError **error) {
-    const double longest_usual_s = 100;
-    const Heading *heading = table_reader_heading(reading->table, FIELD_TIME);
-    if (!heading || *heading->unit)
-        return true;
-    size_t timed = 0, slow = 0;
-    for (size_t i = 0; i < trials->count; i++) {
-        timed += !isnan(trials->items[i].response_time_s);
-        slow += trials->items[i].response_time_s > longest_usual_s;
-    }
-    return 2 * slow <= timed || fail(error,
-                                     "%s, column %s: most values are over %g, so these look like "
-                                     "milliseconds. End the heading with (ms) or (s)",
-                                     path, heading->text, longest_usual_s);
+static bool check_count(const NameList *names, unsigned most, int field, const char *path,
+                        GError **error) {
+    const char *column = trial_columns[field].name;
+    return names->items->len <= most || fail(error,
+                                             "%s has more than %u %ss, which is the limit. Check "
+                                             "that the right column is read as %s, "
+                                             "or do without it with --columns %s=",
+                                             path, most, column, column, column);
 }
 
-// "p01" beside "P01", or "7" beside "007", is most likely a slip that counts one listener as two.
-static bool check_names(const TrialSet *trials, int field, const char *path, GError **error) {
-    unsigned most = field == FIELD_METHOD ? MOST_FILE_METHODS : MOST_FILE_PARTICIPANTS;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const char *previous = NULL, *column = trial_columns[field].name;
-    for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
-        char *name = (char *)(field == FIELD_METHOD ? trial->method : trial->participant);
-        bool is_new = name != previous && g_hash_table_add(seen, name);
-        previous = name;
-        if (!is_new)
-            continue;
-        if (g_hash_table_size(seen) > most)
-            return fail(error,
-                        "%s has more than %u %ss, which is the limit. Check that the right column "
-                        "is read as %s",
-                        path, most, column, column);
-        g_autofree char *key = cell_name_key(name);
-        const char *other = g_hash_table_lookup(spellings, key);
-        if (other)
-            return fail(
-                error,
-                "%s has the %ss '%s' and '%s', which look like two spellings of one name. Spell "
-                "them alike if they are one, or else rename one",
-                path, column, other, name);
-        g_hash_table_insert(spellings, g_steal_pointer(&key), name);
-    }
-    return true;
-}
-
-// Mistakes that show only in a whole file, since each row alone could be right.
-static bool check_whole_file(const TrialReading *reading, const TrialSet *trials, const char *path,
-                             GError **error) {
-    return check_degrees(reading, path, error) && check_seconds(reading, trials, path, error) &&
-           check_names(trials, FIELD_PARTICIPANT, path, error) &&
-           check_names(trials, FIELD_METHOD, path, error);
-}
-
-enum { MOST_LINES_LISTED = 10 };
-
-static void note_unanswered(Results *results, const GString *lines, size_t count) {
-    if (count > MOST_LINES_LISTED)
-        results_add_fact(results, FACT_READING, "There is no response on lines %s and %zu more.",
-                         lines->str, count - MOST_LINES_LISTED);
-    else if (count > 0)
-        results_add_fact(results, FACT_READING, "There is no response on line%s %s.", plural(count),
-                         lines->str);
-}
-
-static bool read_trials(TrialReading *reading, Results *results, GError **error) {
-    g_autoptr(GString) lines = g_string_new(NULL);
-    size_t unanswered = 0;
+static bool read_trials(Import *import, TrialReading *reading, const char *path, GError **error) {
+    TrialSet *trials = import->results->trials;
     while (table_reader_next(reading->table)) {
         Trial trial;
         if (!trial_row_read(reading, &trial, error))
             return false;
+        if (isnan(trial.target.azimuth_deg)) {
+            list_row(import, &import->empty, reading->table, path);
+            continue;
+        }
         if (trial.status == TRIAL_SCORED && isnan(trial.response.azimuth_deg)) {
             trial.status = TRIAL_UNANSWERED;
-            if (unanswered++ < MOST_LINES_LISTED)
-                g_string_append_printf(lines, "%s%zu", lines->len ? ", " : "",
-                                       table_reader_line(reading->table));
+            list_row(import, &import->unanswered, reading->table, path);
         }
-        trial_set_add(results->trials, &trial);
+        trial_set_add(trials, &trial);
+        if (!check_count(&trials->participants, MOST_FILE_PARTICIPANTS, FIELD_PARTICIPANT, path,
+                         error) ||
+            !check_count(&trials->methods, MOST_FILE_METHODS, FIELD_METHOD, path, error) ||
+            !check_count(&trials->phases, MOST_FILE_METHODS, FIELD_PHASE, path, error))
+            return false;
     }
-    note_unanswered(results, lines, unanswered);
     return table_reader_finish(reading->table, error);
 }
 
@@ -116,42 +81,135 @@ static void note_conversions(const TrialReading *reading, Results *results) {
     if (reading->options->left_positive)
         results_add_fact(results, FACT_READING,
                          "The file counts angles to the left. Here they count to the right.");
-    if (reading->scales[FIELD_TARGET] != 1 || reading->scales[FIELD_RESPONSE] != 1)
-        results_add_fact(results, FACT_READING, "Radians were converted, to the nearest 0.01°.");
+    for (int field = 0; field < TRIAL_FIELD_COUNT; field++)
+        if (reading->scales[field] > 1 && reading->extents[field].largest > 0)
+            results_add_fact(results, FACT_READING,
+                             "Radians were converted, to the nearest 0.01°.");
+    if (reading->ignores_elevation)
+        results_add_fact(results, FACT_READING,
+                         "Elevations were passed over on request: only azimuth is scored.");
+    else if (reading->extents[FIELD_RESPONSE_ELEVATION].largest > 0 &&
+             !table_reader_heading(reading->table, FIELD_TARGET_ELEVATION))
+        results_add_fact(results, FACT_READING,
+                         "The targets have no elevation, and were taken as level.");
 }
 
-static size_t count_bytes(const char *block, size_t size, char byte) {
-    size_t count = 0;
-    for (const char *at = block; (at = memchr(at, byte, block + size - at)); at++)
-        count++;
-    return count;
+// A listener whose trials are in two files may well be two people with one ID.
+static void note_shared_listener(Results *results, size_t first, size_t known_before) {
+    const TrialSet *trials = results->trials;
+    const GPtrArray *listeners = trials->participants.items;
+    g_autoptr(GHashTable) newcomers = g_hash_table_new(NULL, NULL);
+    for (size_t i = known_before; i < listeners->len; i++)
+        g_hash_table_add(newcomers, listeners->pdata[i]);
+    for (size_t i = first; first > 0 && i < trials->count; i++) {
+        if (!g_hash_table_contains(newcomers, trials->items[i].participant)) {
+            results_add_fact(results, FACT_READING,
+                             "An ID that is in several files counts as one listener.");
+            return;
+        }
+    }
 }
 
-// Counts the lines first, so that too long a file is refused before it fills the memory.
-static bool check_line_count(const char *path, GError **error) {
-    g_autoptr(FILE) stream = fopen(path, "rbe");
+static bool read_file(Import *import, const char *path, const char *listener, GError **error) {
+    g_autoptr(TableReader) table = column_map_open(import->map, path, error);
+    if (!table)
+        return false;
+    const TrialSet *trials = import->results->trials;
+    size_t first = trials->count, known_before = trials->participants.items->len;
+    TrialReading reading = trial_reading_start(table, import->map, import->options, listener);
+    if (!read_trials(import, &reading, path, error) ||
+        !slips_check_units(&reading, trials, first, path, error))
+        return false;
+    if (trials->count == first && import->has_several_files)
+        results_add_fact(import->results, FACT_READING, "%s holds no trials.", path);
+    note_conversions(&reading, import->results);
+    note_shared_listener(import->results, first, known_before);
+    import->is_export =
+        !import->has_several_files && g_strv_contains(table_reader_columns(table), "answered_utc");
+    return true;
+}
+
+// Line ends of any kind. The loops have fixed lengths, so that the compiler makes them vectors.
+static size_t count_lines(FILE *stream, size_t most) {
+    enum { ROWS = 512, ROW_BYTES = 128 };
+    char block[ROWS][ROW_BYTES];
     size_t feeds = 0, returns = 0, size;
-    char block[1 << 16];
-    while (stream && (size = fread(block, 1, sizeof block, stream)) > 0) {
-        feeds += count_bytes(block, size, '\n');
-        returns += count_bytes(block, size, '\r');
-        if (MAX(feeds, returns) > MOST_FILE_LINES)
-            return fail(error, "%s is too long: the limit is %d lines", path, MOST_FILE_LINES);
+    while (MAX(feeds, returns) <= most && (size = fread(block, 1, sizeof block, stream)) > 0) {
+        memset((char *)block + size, 0, sizeof block - size);
+        for (int row = 0; row < ROWS; row++) {
+            unsigned char row_feeds = 0, row_returns = 0;
+            for (int i = 0; i < ROW_BYTES; i++) {
+                row_feeds = (unsigned char)(row_feeds + (block[row][i] == '\n'));
+                row_returns = (unsigned char)(row_returns + (block[row][i] == '\r'));
+            }
+            feeds += row_feeds;
+            returns += row_returns;
+        }
+    }
+    return MAX(feeds, returns);
+}
+
+// Counts the lines first, so that too many are refused before they fill the memory. What cannot be
+// read is left for the table reader to explain.
+static bool check_files(const char *const *paths, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t lines = 0;
+    for (const char *const *path = paths; *path; path++) {
+        struct stat status;
+        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode) ||
+            status.st_size > MOST_FILE_BYTES)
+            continue;
+        if (!g_hash_table_add(seen, g_strdup_printf("%ju %ju", (uintmax_t)status.st_dev,
+                                                    (uintmax_t)status.st_ino)))
+            return fail_call(error, "%s is given twice. Name each file once", *path);
+        g_autoptr(FILE) stream = fopen(*path, "rbe");
+        lines += stream ? count_lines(stream, MOST_FILE_LINES) : 0;
+        if (lines > MOST_FILE_LINES)
+            return fail(error, "%s is too long: the limit is %d lines in all", *path,
+                        MOST_FILE_LINES);
     }
     return true;
 }
 
-Results *trial_file_read(const char *path, const TrialFileOptions *options, GError **error) {
-    g_autoptr(ColumnMap) map = column_map_new(options->renames, error);
-    g_autoptr(TableReader) table = map ? column_map_open(map, path, error) : NULL;
-    if (!table || !check_line_count(path, error))
-        return NULL;
-    TrialReading reading = trial_reading_start(table, options);
+static char *without_extension(const char *path, bool with_folder) {
+    g_autofree char *name = with_folder ? g_strdup(path) : g_path_get_basename(path);
+    const char *dot = strrchr(name, '.');
+    return g_utf8_make_valid(name, dot && dot > name && !strchr(dot, '/') ? dot - name : -1);
+}
 
-    g_autoptr(Results) results = results_new(path);
-    if (!read_trials(&reading, results, error) ||
-        !check_whole_file(&reading, results->trials, path, error))
+// The files' names or, if two are alike, as in S1/trials.csv and S2/trials.csv, their paths.
+static GPtrArray *name_listeners(const char *const *paths) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool any_alike = false;
+    for (const char *const *path = paths; *path; path++)
+        any_alike |= !g_hash_table_add(seen, without_extension(*path, false));
+    GPtrArray *names = texts_new();
+    for (const char *const *path = paths; *path; path++)
+        g_ptr_array_add(names, without_extension(*path, any_alike));
+    return names;
+}
+
+Results *trial_files_read(const char *const *paths, const TrialFileOptions *options,
+                          GError **error) {
+    g_autoptr(ColumnMap) map = column_map_new(options->renames, error);
+    if (!map || !check_files(paths, error))
         return NULL;
-    note_conversions(&reading, results);
-    return g_steal_pointer(&results);
+    g_autoptr(Results) results = results_new(paths[0]);
+    g_autoptr(GPtrArray) listeners = name_listeners(paths);
+    g_autoptr(GString) unanswered = g_string_new(NULL), empty = g_string_new(NULL);
+    Import import = {map, options, results, listeners->len > 1, false, {0, unanswered}, {0, empty}};
+    if (import.has_several_files) {
+        g_autofree char *name = g_strdup_printf("%s with %u more file%s", results->name,
+                                                listeners->len - 1, plural(listeners->len - 1));
+        results->name = results_keep(results, name);
+    }
+    for (size_t i = 0; paths[i]; i++)
+        if (!read_file(&import, paths[i], listeners->pdata[i], error))
+            return NULL;
+    g_autofree char *passed_over = g_strdup_printf(
+        "Passed over %zu row%s with neither target nor response:", import.empty.count,
+        plural(import.empty.count));
+    note_rows(results, passed_over, &import.empty);
+    note_rows(results, "There is no response on", &import.unanswered);
+    return slips_check_names(results, import.is_export, error) ? g_steal_pointer(&results) : NULL;
 }

@@ -4,8 +4,9 @@
 #include "analysis/results.h"
 
 enum {
-    MOST_FILE_LINES = 12 * 1000 * 1000,
-    MOST_FILE_METHODS = 1000,
+    MOST_FILE_BYTES = 2000 * 1000 * 1000,
+    MOST_FILE_LINES = 12 * 1000 * 1000, // of all files together
+    MOST_FILE_METHODS = 1000,           // and as many phases
     MOST_FILE_PARTICIPANTS = 100000
 };
 
@@ -17,5 +18,7 @@ typedef struct {
     AngleUnit angles;
 } TrialFileOptions;
 
-// Fails at the first row that cannot be read, naming its line.
-Results *trial_file_read(const char *path, const TrialFileOptions *options, GError **error);
+// Reads the files, ended by NULL, as one. Where a file has no column for the participant, its name
+// stands in. Fails at the first row that cannot be read, naming its line.
+Results *trial_files_read(const char *const *paths, const TrialFileOptions *options,
+                          GError **error);

@@ -1,5 +1,7 @@
 #include "analysis/trial_file/trial_row.h"
 
+#include "common/number.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -18,21 +20,50 @@ static double scale_of(const TrialReading *reading, int field) {
     return in_radians ? to_degrees(1) : 1;
 }
 
-TrialReading trial_reading_start(TableReader *table, const TrialFileOptions *options) {
-    TrialReading reading = {.table = table, .options = options};
-    for (int field = FIELD_TARGET; field <= FIELD_TIME; field++)
+static bool is_elevation(int field) {
+    return field == FIELD_TARGET_ELEVATION || field == FIELD_RESPONSE_ELEVATION;
+}
+
+static void find_suspects(TrialReading *reading) {
+    const Heading *target = table_reader_heading(reading->table, FIELD_TARGET_ELEVATION);
+    const Heading *response = table_reader_heading(reading->table, FIELD_RESPONSE_ELEVATION);
+    if (reading->ignores_elevation || (target && response))
+        return;
+    const Heading *known = target ? target : response;
+    const char *const *headings = table_reader_columns(reading->table);
+    for (size_t i = 0; headings[i] && reading->suspect_count < MOST_SUSPECTS; i++)
+        if (heading_suggests_elevation(headings[i]) &&
+            !(known && g_str_equal(headings[i], known->text)))
+            reading->suspects[reading->suspect_count++] = i;
+}
+
+TrialReading trial_reading_start(TableReader *table, const ColumnMap *map,
+                                 const TrialFileOptions *options, const char *listener) {
+    TrialReading reading = {
+        .table = table,
+        .map = map,
+        .options = options,
+        .listener = listener,
+        .ignores_elevation = column_map_passes_over(map, FIELD_TARGET_ELEVATION) ||
+                             column_map_passes_over(map, FIELD_RESPONSE_ELEVATION),
+    };
+    for (int field = 0; field < TRIAL_FIELD_COUNT; field++) {
         reading.scales[field] = scale_of(&reading, field);
-    for (int field = REQUIRED_FIELD_COUNT; field < TRIAL_FIELD_COUNT; field++)
-        if (table_reader_heading(table, field))
+        if (field >= REQUIRED_FIELD_COUNT && table_reader_heading(table, field) &&
+            !(reading.ignores_elevation && is_elevation(field)))
             reading.optional[reading.optional_count++] = field;
+    }
+    find_suspects(&reading);
     return reading;
 }
 
 static bool read_name(const TrialReading *reading, int field, const char **name, GError **error) {
-    bool absent = !table_reader_heading(reading->table, field);
-    *name = absent ? "all" : table_reader_name(reading->table, field);
+    *name = table_reader_name(reading->table, field);
+    if (!*name && !table_reader_heading(reading->table, field))
+        *name = field == FIELD_PARTICIPANT ? reading->listener : "all";
     if (!*name)
-        return table_reader_fail(reading->table, field, error, "the cell is empty. Fill it in");
+        return field == FIELD_PHASE ||
+               table_reader_fail(reading->table, field, error, "the cell is empty. Fill it in");
     if (strlen(*name) > LONGEST_NAME)
         return table_reader_fail(reading->table, field, error, "a name may have at most %d bytes",
                                  LONGEST_NAME);
@@ -41,7 +72,7 @@ static bool read_name(const TrialReading *reading, int field, const char **name,
 
 // Leaves `angle_deg` alone if the value is missing.
 static bool read_angle(TrialReading *reading, int field, double *angle_deg, GError **error) {
-    double written, limit_deg = field == FIELD_ELEVATION ? 90 : 360;
+    double written, limit_deg = is_elevation(field) ? 90 : 360;
     if (!table_reader_number(reading->table, field, &written, error))
         return false;
     if (isnan(written))
@@ -56,7 +87,7 @@ static bool read_angle(TrialReading *reading, int field, double *angle_deg, GErr
     Extent *extent = &reading->extents[field];
     extent->largest = MAX(extent->largest, fabs(angle));
     extent->has_fractions |= angle != (int)angle;
-    bool mirrored = reading->options->left_positive && field != FIELD_ELEVATION;
+    bool mirrored = reading->options->left_positive && !is_elevation(field);
     *angle_deg = azimuth_wrap(mirrored ? -angle : angle);
     return true;
 }
@@ -116,8 +147,12 @@ static bool read_status(const TrialReading *reading, TrialStatus *status, GError
 
 static bool read_optional(TrialReading *reading, int field, Trial *trial, GError **error) {
     switch (field) {
-    case FIELD_ELEVATION:
+    case FIELD_TARGET_ELEVATION:
         return read_angle(reading, field, &trial->target.elevation_deg, error);
+    case FIELD_RESPONSE_ELEVATION:
+        return read_angle(reading, field, &trial->response.elevation_deg, error);
+    case FIELD_PHASE:
+        return read_name(reading, field, &trial->phase, error);
     case FIELD_TIME:
         return read_time(reading, &trial->response_time_s, error);
     case FIELD_RATING:
@@ -139,24 +174,65 @@ static bool read_optional(TrialReading *reading, int field, Trial *trial, GError
     }
 }
 
+#define AZIMUTH_ALONE                                                                              \
+    "To score azimuth alone, pass over elevations with --columns target_elevation_deg="
+
+static bool check_suspects(const TrialReading *reading, GError **error) {
+    for (size_t i = 0; i < reading->suspect_count; i++) {
+        WrittenNumber number;
+        const char *cell = table_reader_cell(reading->table, reading->suspects[i]);
+        if (!number_scan(cell, &number) || number.value == 0)
+            continue;
+        g_autofree char *guess = column_map_suggestion(reading->map, reading->table);
+        return table_reader_fail(reading->table, NO_FIELD, error,
+                                 "the column %s looks like elevations, and its %s would be scored "
+                                 "as 0. Say which columns "
+                                 "hold them, as in --columns %s\n" AZIMUTH_ALONE,
+                                 table_reader_columns(reading->table)[reading->suspects[i]], cell,
+                                 guess && strstr(guess, "_elevation_deg=")
+                                     ? guess
+                                     : "target_elevation_deg=NAME,response_elevation_deg=NAME");
+    }
+    return true;
+}
+
+// Without an elevation, an answer can be taken as level only if its target was.
+static bool complete_elevation(const TrialReading *reading, Trial *trial, GError **error) {
+    if (!isnan(trial->response.elevation_deg))
+        return true;
+    trial->response.elevation_deg = 0;
+    if (trial->target.elevation_deg == 0 || isnan(trial->response.azimuth_deg) ||
+        !trial_counts(trial))
+        return true;
+    return table_reader_fail(
+        reading->table, FIELD_RESPONSE_ELEVATION, error,
+        "the target has an elevation of %g°, but the response has none. %s\n" AZIMUTH_ALONE,
+        trial->target.elevation_deg,
+        table_reader_heading(reading->table, FIELD_RESPONSE_ELEVATION)
+            ? "Fill it in, or leave the whole response empty."
+            : "Say which column holds it with --columns response_elevation_deg=NAME");
+}
+
 bool trial_row_read(TrialReading *reading, Trial *trial, GError **error) {
     *trial = (Trial){.target.azimuth_deg = NAN,
-                     .response.azimuth_deg = NAN,
+                     .response = {NAN, NAN},
                      .response_time_s = NAN,
                      .rating = NAN,
                      .sitting = 1,
                      .protocol_version = 1,
                      .status = TRIAL_SCORED};
-    if (!read_name(reading, FIELD_PARTICIPANT, &trial->participant, error) ||
-        !read_name(reading, FIELD_METHOD, &trial->method, error) ||
-        !read_angle(reading, FIELD_TARGET, &trial->target.azimuth_deg, error) ||
+    if (!read_angle(reading, FIELD_TARGET, &trial->target.azimuth_deg, error) ||
         !read_angle(reading, FIELD_RESPONSE, &trial->response.azimuth_deg, error))
         return false;
     if (isnan(trial->target.azimuth_deg))
-        return table_reader_fail(reading->table, FIELD_TARGET, error,
+        return isnan(trial->response.azimuth_deg) ||
+               table_reader_fail(reading->table, FIELD_TARGET, error,
                                  "the target is missing. Fill it in, or remove the row");
+    if (!read_name(reading, FIELD_PARTICIPANT, &trial->participant, error) ||
+        !read_name(reading, FIELD_METHOD, &trial->method, error))
+        return false;
     for (size_t i = 0; i < reading->optional_count; i++)
         if (!read_optional(reading, reading->optional[i], trial, error))
             return false;
-    return true;
+    return check_suspects(reading, error) && complete_elevation(reading, trial, error);
 }

@@ -1,9 +1,8 @@
 // One row of a file as a trial.
 #pragma once
 
+#include "analysis/trial_file/column_map.h"
 #include "analysis/trial_file/trial_file.h"
-#include "analysis/trial_file/trial_table.h"
-#include "common/table_reader.h"
 
 // Of the angles in one column so far.
 typedef struct {
@@ -11,16 +10,25 @@ typedef struct {
     bool has_fractions;
 } Extent;
 
+enum { MOST_SUSPECTS = 16 };
+
 typedef struct {
     TableReader *table;
+    const ColumnMap *map;
     const TrialFileOptions *options;
+    const char *listener;             // of a file that has no column for the participant
+    bool ignores_elevation;           // on request
     double scales[TRIAL_FIELD_COUNT]; // to degrees or seconds
     Extent extents[TRIAL_FIELD_COUNT];
     int optional[TRIAL_FIELD_COUNT]; // the optional fields that the file has
     size_t optional_count;
+    size_t suspects[MOST_SUSPECTS]; // unread columns that may hold the elevations
+    size_t suspect_count;
 } TrialReading;
 
-TrialReading trial_reading_start(TableReader *table, const TrialFileOptions *options);
+TrialReading trial_reading_start(TableReader *table, const ColumnMap *map,
+                                 const TrialFileOptions *options, const char *listener);
 
-// Reads the table's current row. The trial's names last until the next row.
+// Reads the table's current row. The trial's names last until the next row. A row with neither
+// target nor response is no trial, and gets a target of NaN.
 bool trial_row_read(TrialReading *reading, Trial *trial, GError **error);

@@ -2,6 +2,8 @@
 
 #include "analysis/score/census.h"
 
+#include <math.h>
+
 const Column trial_columns[TRIAL_FIELD_COUNT] = {
     {"participant", COLUMN_TEXT, 0, "The participant's ID."},
     {"method", COLUMN_TEXT, 0, "The HRTF method or condition."},
@@ -15,12 +17,16 @@ const Column trial_columns[TRIAL_FIELD_COUNT] = {
     {"sitting", COLUMN_NUMBER, 0, "The participant's sitting, from 1."},
     {"protocol_version", COLUMN_NUMBER, 0, "The version of the protocol, from 1."},
     {"status", COLUMN_TEXT, 0,
-     "scored; practice; superseded by a correction; missed by the participant; underrun, if the "
+     "scored; practice; fit, if HRTFs were fitted from the answer; superseded by a correction; "
+     "missed by the participant; underrun, if the "
      "sound had a gap; spoiled in another way; or unanswered. Only scored trials enter the "
      "scores."},
     {"simulated", COLUMN_TEXT, 0, "Yes if the answer was simulated, no if a person gave it."},
     {"unfinished", COLUMN_TEXT, 0, "Yes if the participant has trials left to do."},
     {"excluded", COLUMN_TEXT, 0, "Yes if the participant is left out of the scores."},
+    {"response_elevation_deg", COLUMN_NUMBER, -1,
+     "The elevation that was answered, in degrees, positive up."},
+    {"phase", COLUMN_TEXT, 0, "The phase of the test, if it has phases."},
 };
 
 static void add_trial(Table *table, const Trial *trial) {
@@ -45,17 +51,23 @@ static void add_trial(Table *table, const Trial *trial) {
 Table *trial_table(const Results *results, bool all) {
     const Table *details = results->details;
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
-    g_array_append_vals(columns, trial_columns, TRIAL_FIELD_COUNT);
+    g_array_append_vals(columns, trial_columns, FIELD_RESPONSE_ELEVATION);
     for (size_t i = 0; details && i < table_column_count(details); i++)
         g_array_append_vals(columns, table_column(details, i), 1);
+    g_array_append_vals(columns, trial_columns + FIELD_RESPONSE_ELEVATION,
+                        TRIAL_FIELD_COUNT - FIELD_RESPONSE_ELEVATION);
 
     Table *table = table_new("Trials", &g_array_index(columns, Column, 0), columns->len);
     for (size_t i = 0; i < results->trials->count; i++) {
-        if (!all && !trial_counts(&results->trials->items[i]))
+        const Trial *trial = &results->trials->items[i];
+        if (!all && !trial_counts(trial))
             continue;
-        add_trial(table, &results->trials->items[i]);
+        add_trial(table, trial);
         if (details)
             table_copy_row(table, details, i);
+        table_add_number(table,
+                         isnan(trial->response.azimuth_deg) ? NAN : trial->response.elevation_deg);
+        table_add_text(table, trial->phase);
     }
     table_add_census(table, results);
     return table;

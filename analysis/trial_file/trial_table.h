@@ -8,7 +8,7 @@ typedef enum {
     FIELD_METHOD,
     FIELD_TARGET,
     FIELD_RESPONSE,
-    FIELD_ELEVATION,
+    FIELD_TARGET_ELEVATION,
     FIELD_TIME,
     FIELD_RATING,
     FIELD_REPLAYS,
@@ -18,9 +18,12 @@ typedef enum {
     FIELD_SIMULATED,
     FIELD_UNFINISHED,
     FIELD_EXCLUDED,
+    // Exports end with these, so that the columns of older ones keep their places.
+    FIELD_RESPONSE_ELEVATION,
+    FIELD_PHASE,
 } TrialField;
 
-enum { REQUIRED_FIELD_COUNT = FIELD_RESPONSE + 1, TRIAL_FIELD_COUNT = FIELD_EXCLUDED + 1 };
+enum { REQUIRED_FIELD_COUNT = FIELD_RESPONSE + 1, TRIAL_FIELD_COUNT = FIELD_PHASE + 1 };
 
 extern const Column trial_columns[TRIAL_FIELD_COUNT];
 

@@ -65,7 +65,8 @@ static bool check_arguments(const Call *call, GError **error) {
     const char *arguments = call->command->arguments;
     g_auto(GStrv) expected = g_strsplit(arguments ? arguments : "", " ", -1);
     size_t given = g_strv_length(call->words) - 1, most = g_strv_length(expected);
-    if (given > most)
+    bool last_repeats = most > 0 && g_str_has_suffix(expected[most - 1], "...");
+    if (given > most && !last_repeats)
         return fail_call(error, "unexpected argument '%s'", call_argument(call, most));
     if (given < most && expected[given][0] != '[')
         return fail_call(error, "%s is missing", expected[given]);

@@ -16,7 +16,7 @@ typedef struct Call Call;
 
 typedef struct {
     const char *name;      // one word or two: "participant add"
-    const char *arguments; // "STUDY ID [NOTE]", where brackets mark optional ones; NULL if none
+    const char *arguments; // "STUDY [ID]", with brackets if optional; "CSV..." repeats; or NULL
     const char *summary;
     const char *example;
     const Option *options; // ended by {0}; NULL if none

@@ -29,7 +29,7 @@ static bool run_compare(const Call *call, GError **error) {
 
 const Command compare_command = {
     .name = "compare",
-    .arguments = "STUDY|CSV",
+    .arguments = "STUDY|CSV...",
     .summary = "Test the differences between methods",
     .example = "earshot compare my-study --outcome front_back_pct --difference 10",
     .options =

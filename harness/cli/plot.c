@@ -2,15 +2,13 @@
 #include "common/files.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/results_options.h"
-#include "harness/study/destination.h"
 
 static bool run_plot(const Call *call, GError **error) {
     const char *out = call_text(call, "out");
     int plot = PLOT_SCATTER, width = WIDTH_COLUMN;
     FigureFormat format;
     if (!call_choice(call, "figure", &plot, error) || !call_choice(call, "width", &width, error) ||
-        !check_destination(out, call_argument(call, 0), error) ||
-        !figure_format_of_path(out, &format, error))
+        !call_check_out(call, error) || !figure_format_of_path(out, &format, error))
         return false;
     g_autoptr(Results) results = call_results(call, error);
     g_autoptr(GBytes) figure = results ? plot_draw(results, plot, width, format, error) : NULL;
@@ -22,7 +20,7 @@ static bool run_plot(const Call *call, GError **error) {
 
 const Command plot_command = {
     .name = "plot",
-    .arguments = "STUDY|CSV",
+    .arguments = "STUDY|CSV...",
     .summary = "Draw a figure for a paper",
     .example = "earshot plot my-study --figure accuracy --out accuracy.pdf",
     .options =

@@ -2,11 +2,10 @@
 #include "common/files.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/results_options.h"
-#include "harness/study/destination.h"
 
 static bool run_report(const Call *call, GError **error) {
     const char *out = call_text(call, "out");
-    if (!check_destination(out, call_argument(call, 0), error))
+    if (!call_check_out(call, error))
         return false;
     if (!has_extension(out, ".html") && !has_extension(out, ".htm"))
         return fail_call(error, "the report is HTML: end the name %s with .html", out);
@@ -19,7 +18,7 @@ static bool run_report(const Call *call, GError **error) {
 
 const Command report_command = {
     .name = "report",
-    .arguments = "STUDY|CSV",
+    .arguments = "STUDY|CSV...",
     .summary = "Write scores, tests, figures and methods as one HTML file",
     .example = "earshot report my-study --out report.html",
     .options =

@@ -7,23 +7,36 @@
 #include "harness/study/destination.h"
 
 static Results *read_results(const Call *call, GError **error) {
-    const char *path = call_argument(call, 0);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    const char *study = NULL;
+    for (const char *path; (path = call_argument(call, paths->len));
+         g_ptr_array_add(paths, (char *)path)) {
+        if (has_extension(path, ".db")) {
+            fail_call(error, "give the study's folder, not the database %s in it", path);
+            return NULL;
+        }
+        study = g_file_test(path, G_FILE_TEST_IS_DIR) ? path : study;
+    }
+    if (study && paths->len > 1) {
+        fail_call(
+            error,
+            "the study %s is read alone. To join it with other trials, export it and give the file",
+            study);
+        return NULL;
+    }
+    g_ptr_array_add(paths, NULL);
     g_auto(GStrv) renames = call_list(call, "columns");
     int angles = ANGLES_AS_HEADED;
     if (!call_choice(call, "angles", &angles, error))
         return NULL;
     TrialFileOptions options = {renames, call_flag(call, "left-positive"), (AngleUnit)angles};
-    if (has_extension(path, ".db")) {
-        fail_call(error, "give the study's folder, not the database %s in it", path);
-        return NULL;
-    }
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return trial_file_read(path, &options, error);
+    if (!study)
+        return trial_files_read((const char *const *)paths->pdata, &options, error);
     if (renames || options.left_positive || angles != ANGLES_AS_HEADED) {
         fail_call(error, "--columns, --left-positive and --angles are for files, not studies");
         return NULL;
     }
-    return study_results(path, false, error);
+    return study_results(study, call_flag(call, "personal"), error);
 }
 
 Results *call_results(const Call *call, GError **error) {
@@ -35,14 +48,20 @@ Results *call_results(const Call *call, GError **error) {
     return g_steal_pointer(&results);
 }
 
+bool call_check_out(const Call *call, GError **error) {
+    for (size_t i = 0; call_argument(call, i); i++)
+        if (!check_destination(call_text(call, "out"), call_argument(call, i), error))
+            return false;
+    return true;
+}
+
 bool call_table_format(const Call *call, TableFormat *format, GError **error) {
     const char *out = call_text(call, "out");
     if (!out)
         return call_format(call, format, error);
     if (call_text(call, "format"))
         return fail_call(error, "--out takes its format from the file's name: leave out --format");
-    return check_destination(out, call_argument(call, 0), error) &&
-           format_of_path(out, format, error);
+    return call_check_out(call, error) && format_of_path(out, format, error);
 }
 
 bool give_tables(const Call *call, const GPtrArray *tables, GError **error) {

@@ -15,9 +15,12 @@
     {"out", "FILE", "Save as .csv, .tsv, .json, .xlsx, .md, .tex or .txt, in place of printing", false}
 // clang-format on
 
-// Reads the study or file that is the first argument, as RESULTS_OPTIONS say. Fails if it has
+// Reads the study or files that the arguments name, as RESULTS_OPTIONS say. Fails if it has
 // nothing to score.
 Results *call_results(const Call *call, GError **error);
+
+// Fails for an --out that is one of the inputs, or a study's own file.
+bool call_check_out(const Call *call, GError **error);
 
 // The format that --out or else --format asks for. Fails for an --out that must not be written.
 bool call_table_format(const Call *call, TableFormat *format, GError **error);

@@ -29,7 +29,7 @@ static bool run_score(const Call *call, GError **error) {
 
 const Command score_command = {
     .name = "score",
-    .arguments = "STUDY|CSV",
+    .arguments = "STUDY|CSV...",
     .summary = "Show accuracy, front/back confusions and errors",
     .example = "earshot score my-study --by method,participant",
     .options =

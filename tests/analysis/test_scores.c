@@ -165,8 +165,8 @@ static void assert_export_scores_alike(const Results *results, bool all, const c
     const Grouping finest = {{BY_METHOD, BY_PARTICIPANT, BY_AZIMUTH, BY_SITTING}, FACTOR_COUNT};
     g_autoptr(Table) table = trial_table(results, all);
     g_assert_true(table_save(table, path, NULL));
-    g_autoptr(Results) again =
-        trial_file_read(path, &(TrialFileOptions){.angles = ANGLES_AS_HEADED}, NULL);
+    g_autoptr(Results) again = trial_files_read(
+        (const char *[]){path, NULL}, &(TrialFileOptions){.angles = ANGLES_AS_HEADED}, NULL);
     g_autofree char *before = scored(results, finest, LAYOUT_DATA),
                     *after = scored(again, finest, LAYOUT_DATA);
     g_assert_cmpstr(before, ==, after);

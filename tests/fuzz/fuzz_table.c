@@ -27,8 +27,8 @@ static void read_after(const char *header, const uint8_t *data, size_t size) {
     g_assert_true(write(descriptor, data, size) == (ssize_t)size);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", descriptor);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Results) results =
-        trial_file_read(path, &(TrialFileOptions){.angles = ANGLES_AS_HEADED}, &error);
+    g_autoptr(Results) results = trial_files_read(
+        (const char *[]){path, NULL}, &(TrialFileOptions){.angles = ANGLES_AS_HEADED}, &error);
     g_assert_true(results || error);
     if (results && results_check(results, NULL))
         score(results);

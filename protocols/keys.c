@@ -1,8 +1,15 @@
 #include "protocols/keys.h"
 
+#include <string.h>
+
 // A stored protocol must keep its meaning, so a key's usual value never changes.
 
 #define MEMBER(member) .name = #member, .offset = offsetof(Protocol, member)
+#define BY_PHASE(member) .name = #member, .holder = IN_PHASE, .offset = offsetof(Phase, member)
+#define OF_HRTF(member)                                                                            \
+    .name = #member, .holder = IN_CONDITION, .offset = offsetof(Condition, member)
+#define ANGLES(limit) .kind = &angles_kind, .lowest = -(limit), .highest = (limit)
+#define NEW .since_format_2 = true
 #define WHOLE_NUMBER(low, high) .kind = &whole_number_kind, .lowest = (low), .highest = (high)
 #define NUMBER(low, high) .kind = &number_kind, .lowest = (low), .highest = (high)
 #define CHOICE(...) .kind = &choice_kind, .choices = ((const char *const[]){__VA_ARGS__, NULL})
@@ -11,21 +18,27 @@ const Key protocol_keys[] = {
     {"earshot", MEMBER(format), .kind = &format_kind, .lowest = 1, .highest = G_MAXINT,
      .usual = "1", .comment = "The version of this file's format."},
 
-    {"design", "methods", &methods_kind, .usual = "average, dnn17, dnn37, cnn-dnn, jsvr",
+    {"design", BY_PHASE(methods), .kind = &methods_kind,
+     .usual = "average, dnn17, dnn37, cnn-dnn, jsvr",
      .comment =
          "The HRTFs to compare: average, dnn17, dnn37, cnn-dnn, jsvr, svr, njsvr, spectral,\n"
-         "or measured for each participant's own SOFA file."},
-    {"design", "azimuths", &azimuths_kind, .usual = "0, 45, 80, 135, 180, -135, -80, -45",
+         "fitted from each participant's answers, or measured for their own SOFA file."},
+    {"design", BY_PHASE(azimuths), ANGLES(360), .usual = "0, 45, 80, 135, 180, -135, -80, -45",
      .comment = "Target directions in degrees: 0 is ahead, and positive is to the right."},
-    {"design", MEMBER(repetitions), WHOLE_NUMBER(1, 1000), .usual = "3",
-     .comment = "How often each method is heard from each azimuth in one sitting."},
-    {"design", MEMBER(sittings), WHOLE_NUMBER(1, 100), .usual = "1",
+    {"design", BY_PHASE(elevations), ANGLES(90), .usual = "0", NEW,
+     .comment = "Each is crossed with the azimuths. Positive is upward."},
+    {"design", "directions", &directions_kind, IN_PHASE, .usual = "none", NEW,
+     .comment = "Targets such as '30/15, -135/60' in place of azimuths and elevations, or none."},
+    {"design", BY_PHASE(repetitions), WHOLE_NUMBER(1, 1000), .usual = "3",
+     .comment = "How often each method is heard from each direction in one sitting."},
+    {"design", MEMBER(sittings), WHOLE_NUMBER(1, MOST_SITTINGS), .usual = "1",
      .comment = "How often each participant takes the whole test."},
-    {"design", MEMBER(order), CHOICE("interleaved", "blocks"), .usual = "interleaved",
+    {"design", BY_PHASE(order), CHOICE("interleaved", "blocks"), .usual = "interleaved",
      .comment = "interleaved mixes the methods. blocks gives one method at a time, in orders that\n"
                 "are balanced across participants."},
     {"design", MEMBER(max_offset_deg), NUMBER(0, 45), .usual = "5",
-     .comment = "How far a SOFA file's nearest direction may lie from a target."},
+     .comment =
+         "A SOFA file's nearest direction is played within this. Beyond, it is interpolated."},
     {"design", MEMBER(distance_m), NUMBER(0, 100), .usual = "0",
      .comment = "The distance to take from a SOFA file that has several. 0 takes the farthest."},
 
@@ -51,35 +64,64 @@ const Key protocol_keys[] = {
     {"stimulus", MEMBER(itd), CHOICE("native", "common"), .usual = "native",
      .comment = "native keeps each method's own time differences between the ears. common gives\n"
                 "all methods the same ones, to compare their spectra alone."},
+    {"stimulus", MEMBER(diffuse_field), .kind = &switch_kind, .usual = "off", NEW,
+     .comment = "on takes out each method's colouring that all directions share, so that timbre\n"
+                "does not tell the methods apart."},
     {"stimulus", MEMBER(equalisation), .kind = &optional_file_kind, .usual = "none",
-     .comment = "A sound file with the impulse response of a headphone filter, or none."},
+     .comment = "A sound file with the impulse response of a headphone filter, or none. A name\n"
+                "such as eq/{id}.wav gives each participant their own."},
 
+    {"procedure", MEMBER(language), .kind = &language_kind, .usual = "en", NEW,
+     .comment = "What participants read: en, de, ko, or a .po file of your own."},
     {"procedure", MEMBER(checks), .kind = &switch_kind, .usual = "on",
      .comment = "The level check and the left/right check before the first trial: on or off."},
-    {"procedure", MEMBER(practice), WHOLE_NUMBER(0, 1000), .usual = "8",
-     .comment = "Trials at the start of each sitting that are never scored."},
-    {"procedure", MEMBER(feedback), CHOICE("off", "practice", "on"), .usual = "off",
+    {"procedure", BY_PHASE(practice), WHOLE_NUMBER(0, 1000), .usual = "8",
+     .comment = "Trials at the start of each sitting, or of each phase, that are never scored."},
+    {"procedure", BY_PHASE(feedback), CHOICE("off", "practice", "on"), .usual = "off",
      .comment = "Show the target after an answer: off, practice or on. It teaches the targets."},
-    {"procedure", MEMBER(feedback_ms), NUMBER(0, 10000), .usual = "1200",
+    {"procedure", BY_PHASE(feedback_ms), NUMBER(0, 10000), .usual = "1200",
      .comment = "How long feedback is shown."},
-    {"procedure", MEMBER(replays), .kind = &replays_kind, .highest = 100, .usual = "2",
+    {"procedure", BY_PHASE(replays), .kind = &replays_kind, .highest = 100, .usual = "2",
      .comment = "How often a trial's sound may be replayed: a number, or unlimited."},
-    {"procedure", MEMBER(min_listening_ms), NUMBER(0, 60000), .usual = "500",
+    {"procedure", BY_PHASE(min_listening_ms), NUMBER(0, 60000), .usual = "500",
      .comment = "How much of the sound must be heard before an answer counts."},
-    {"procedure", MEMBER(pause_ms), NUMBER(0, 10000), .usual = "400",
+    {"procedure", BY_PHASE(pause_ms), NUMBER(0, 10000), .usual = "400",
      .comment = "The silence between an answer and the next sound."},
-    {"procedure", MEMBER(break_every), WHOLE_NUMBER(0, 10000), .usual = "60",
+    {"procedure", BY_PHASE(break_every), WHOLE_NUMBER(0, 10000), .usual = "60",
      .comment = "A break comes after this many trials. 0 gives none."},
-    {"procedure", MEMBER(break_s), NUMBER(0, 3600), .usual = "0",
+    {"procedure", BY_PHASE(break_s), NUMBER(0, 3600), .usual = "0",
      .comment = "The least length of a break. The participant ends it."},
-    {"procedure", MEMBER(rating), .kind = &switch_kind, .usual = "off",
+    {"procedure", BY_PHASE(rating), .kind = &switch_kind, .usual = "off",
      .comment = "Ask after each answer how far outside the head the sound was: on or off."},
+
+    {"fit", "trials", .offset = offsetof(Protocol, fit_trials), WHOLE_NUMBER(0, 1000),
+     .usual = "80", NEW,
+     .comment = "The answers of 'front' or 'back' from which fitted and choose_from are decided."},
 
     {"analysis", MEMBER(primary), .kind = &score_kind, .usual = "none",
      .comment = "The score that the study is about, such as front_back_pct, or none."},
     {"analysis", "pairs", &pairs_kind, .usual = "none",
      .comment = "The comparisons planned beforehand, such as 'dnn37 vs average, jsvr vs average',\n"
                 "or none."},
+
+    {HRTF_SECTION, OF_HRTF(file), .kind = &optional_file_kind, .usual = "none", NEW},
+    {HRTF_SECTION, OF_HRTF(choose_from), .kind = &optional_file_kind, .usual = "none", NEW},
+    {HRTF_SECTION, OF_HRTF(flip), .kind = &choice_kind, .choices = flip_names, .usual = "off", NEW},
+    {HRTF_SECTION, OF_HRTF(trust), .kind = &switch_kind, .usual = "off", NEW},
+
+    {PHASE_SECTION, BY_PHASE(in_sittings), .kind = &sittings_kind, .usual = "all", NEW},
 };
 
 const size_t protocol_key_count = G_N_ELEMENTS(protocol_keys);
+G_STATIC_ASSERT(G_N_ELEMENTS(protocol_keys) <= 64); // the bits of Phase.own_keys
+
+const Key *key_find(const char *name) {
+    for (size_t i = 0; i < protocol_key_count; i++)
+        if (strcmp(protocol_keys[i].name, name) == 0)
+            return &protocol_keys[i];
+    return NULL;
+}
+
+bool key_is_under(const Key *key, const char *section) {
+    return strcmp(key->section, section) == 0;
+}

@@ -3,48 +3,70 @@
 
 #include "protocols/protocol.h"
 
+#define PHASE_SECTION "phase"
+#define HRTF_SECTION "hrtf"
+
 typedef struct Key Key;
+
+// The struct that holds a key's value. What a Phase holds, a [phase] section may set.
+typedef enum { IN_PROTOCOL, IN_PHASE, IN_CONDITION } Holder;
 
 typedef struct {
     const Key *key;
     const char *text;
     const Vocabulary *vocabulary;
-    Protocol *protocol;
+    void *holder;
 } Reading;
 
 // How one kind of value is read and written.
 typedef struct {
     bool (*read)(const Reading *reading, GError **error);
-    char *(*write)(const Key *key, const Protocol *protocol);
+    char *(*write)(const Key *key, const void *holder);
 } ValueKind;
 
 struct Key {
     const char *section, *name;
     const ValueKind *kind;
-    size_t offset;              // of its member in Protocol
+    Holder holder;
+    size_t offset;              // of its member there
     const char *usual;          // the value of a key that is left out
     double lowest, highest;     // of a number
     const char *const *choices; // in the order of their enum, ended by NULL
+    bool since_format_2;
     const char *comment;
 };
+
+#define KEY_MEMBER(type, key, holder) G_STRUCT_MEMBER(type, holder, (key)->offset)
 
 // In the order of the file, which is also the order of reading.
 extern const Key protocol_keys[];
 extern const size_t protocol_key_count;
 
+// NULL for an unknown name.
+const Key *key_find(const char *name);
+
+static inline size_t key_index(const Key *key) {
+    return (size_t)(key - protocol_keys);
+}
+
+bool key_is_under(const Key *key, const char *section);
+
 // Single values, in values.c.
 extern const ValueKind whole_number_kind, number_kind, format_kind, replays_kind, switch_kind,
-    choice_kind, source_kind, optional_file_kind, score_kind;
+    choice_kind, source_kind, language_kind, optional_file_kind, score_kind;
 
 // Lists, in lists.c.
-extern const ValueKind methods_kind, azimuths_kind, pairs_kind;
-
-// A decimal number as people type it, between `lowest` and `highest`.
-bool read_number(const char *text, double lowest, double highest, double *number, GError **error);
+extern const ValueKind methods_kind, angles_kind, directions_kind, sittings_kind, pairs_kind;
 
 // True for the ways of leaving an optional value out.
-bool says_none(const char *text);
+bool value_says_none(const char *text);
 
 // The index of `text` in the NULL-ended list, in any letter case. Else -1, with an error that gives
 // the nearest name and all the others.
-int read_choice(const char *text, const char *const *choices, GError **error);
+int value_read_choice(const char *text, const char *const *choices, GError **error);
+
+// The index of the direction in an array of Direction, or its length if it is not there.
+size_t directions_find(const GArray *directions, Direction direction);
+
+// The target at these angles: to a thousandth of a degree, and with the azimuth 0 at a pole.
+Direction target_at(double azimuth_deg, double elevation_deg);

@@ -1,8 +1,12 @@
 // Keys that hold a list.
+#include "common/number.h"
+#include "common/text.h"
 #include "protocols/keys.h"
 
 #include <math.h>
 #include <string.h>
+
+#define LEAST_SEPARATION_DEG 0.01
 
 // The items between any of the separators, trimmed, without empty ones.
 static GPtrArray *split_items(const char *text, const char *separators) {
@@ -21,75 +25,166 @@ static void start_item(GString *list) {
         g_string_append(list, ", ");
 }
 
-static bool add_method(Protocol *protocol, const char *name, const char *const *known,
-                       GError **error) {
-    int index = read_choice(name, known, error);
-    if (index < 0)
-        return false;
-    if (protocol_find_condition(protocol, name) >= 0)
-        return fail(error, "%s is listed twice", name);
-
-    Condition condition = {.name = g_strdup(known[index])};
-    if (strcmp(condition.name, MEASURED_METHOD) == 0)
-        condition.kind = CONDITION_MEASURED;
-    g_array_append_val(protocol->conditions, condition);
-    return true;
-}
-
 static bool read_methods(const Reading *reading, GError **error) {
+    GPtrArray *methods = ((Phase *)reading->holder)->methods;
+    const char *const *known = reading->vocabulary->methods;
     g_autoptr(GPtrArray) names = split_items(reading->text, ",; \t");
-    for (size_t i = 0; i < names->len; i++)
-        if (!add_method(reading->protocol, names->pdata[i], reading->vocabulary->methods, error))
+    for (size_t i = 0; i < names->len; i++) {
+        int index = value_read_choice(names->pdata[i], known, error);
+        if (index < 0)
             return false;
+        if (g_ptr_array_find_with_equal_func(methods, known[index], g_str_equal, NULL))
+            return fail(error, "%s is listed twice", known[index]);
+        g_ptr_array_add(methods, g_strdup(known[index]));
+    }
     return true;
 }
 
-static char *write_methods(const Key *key G_GNUC_UNUSED, const Protocol *protocol) {
+static char *write_methods(const Key *key G_GNUC_UNUSED, const void *phase) {
+    char *list = texts_join(((const Phase *)phase)->methods, ", ");
+    return list ? list : g_strdup("");
+}
+
+// The items of a list of angles, without degree signs, and with no spaces around a slash.
+static GPtrArray *split_angles(const char *text, const char *noun, unsigned most, GError **error) {
+    // In "22,5, 45" or "22,5; 45" the first comma could be a decimal one.
+    if (g_regex_match_simple("\\d,\\d", text, 0, 0) && strpbrk(text, "; \t"))
+        return fail_null(error, "a comma between digits is ambiguous here. Write decimals with a "
+                                "point, and put a space after every comma");
+    g_autoptr(GString) plain = g_string_new(NULL);
+    g_autoptr(GPtrArray) words = split_items(text, " \t");
+    for (size_t i = 0; i < words->len; i++) {
+        const char *word = words->pdata[i];
+        bool joins = *word == '/' || (i > 0 && plain->str[plain->len - 1] == '/');
+        g_string_append_printf(plain, "%s%s", joins ? "" : " ", word);
+    }
+    g_string_replace(plain, "\u00B0", "", 0);
+    g_autoptr(GPtrArray) items = split_items(plain->str, ",; ");
+    if (items->len == 0 || items->len > most)
+        return fail_null(error, "list from 1 to %u %s, not %u", most, noun, items->len);
+    return g_steal_pointer(&items);
+}
+
+Direction target_at(double azimuth_deg, double elevation_deg) {
+    double elevation = round(elevation_deg * 1000) / 1000 + 0.0;
+    double azimuth = azimuth_wrap(round(azimuth_deg * 1000) / 1000);
+    return (Direction){fabs(elevation) == 90 ? 0 : azimuth, elevation};
+}
+
+size_t directions_find(const GArray *directions, Direction direction) {
+    for (size_t i = 0; i < directions->len; i++) {
+        Direction other = g_array_index(directions, Direction, i);
+        if (fabs(other.elevation_deg - direction.elevation_deg) < LEAST_SEPARATION_DEG &&
+            direction_separation_deg(direction, other) < LEAST_SEPARATION_DEG)
+            return i;
+    }
+    return directions->len;
+}
+
+static bool add_direction(GArray *directions, Direction direction, const char *text,
+                          GError **error) {
+    if (directions_find(directions, direction) < directions->len)
+        return fail(error, "the direction %s is listed twice", text);
+    g_array_append_val(directions, direction);
+    return true;
+}
+
+// Elevations are told apart and rounded as azimuths are.
+static bool read_angles(const Reading *reading, GError **error) {
+    const Key *key = reading->key;
+    g_autoptr(GPtrArray) items = split_angles(reading->text, key->name, MOST_AZIMUTHS, error);
+    g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(Direction));
+    for (size_t i = 0; items && i < items->len; i++) {
+        double angle_deg;
+        if (!number_parse(items->pdata[i], key->lowest, key->highest, &angle_deg, error) ||
+            !add_direction(seen, target_at(angle_deg, 0), items->pdata[i], error))
+            return false;
+        g_array_append_val(KEY_MEMBER(GArray *, key, reading->holder),
+                           g_array_index(seen, Direction, i).azimuth_deg);
+    }
+    return items != NULL;
+}
+
+static char *write_angles(const Key *key, const void *phase) {
+    const GArray *angles = KEY_MEMBER(GArray *, key, phase);
     GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < protocol->conditions->len; i++) {
+    for (size_t i = 0; i < angles->len; i++) {
         start_item(list);
-        g_string_append(list, protocol_condition(protocol, i)->name);
+        g_string_append_printf(list, "%g", g_array_index(angles, double, i));
     }
     return g_string_free(list, FALSE);
 }
 
-// In "22,5, 45" or "22,5; 45" the first comma could be a decimal one.
-static bool may_have_decimal_commas(const char *text) {
-    return g_regex_match_simple("\\d,\\d", text, 0, 0) && strpbrk(text, "; \t");
-}
-
-static bool add_azimuth(Protocol *protocol, const char *text, GError **error) {
-    double azimuth_deg;
-    if (!read_number(text, -360, 360, &azimuth_deg, error))
+static bool read_direction(const char *text, GArray *directions, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "/", -1);
+    if (g_strv_length(parts) != 2)
+        return fail(error, "write '%s' as azimuth/elevation, such as -135/22.5", text);
+    double azimuth_deg, elevation_deg;
+    if (!number_parse(parts[0], -360, 360, &azimuth_deg, error) ||
+        !number_parse(parts[1], -90, 90, &elevation_deg, error)) {
+        g_prefix_error(error, "in '%s', ", text);
         return false;
-    Direction direction = {azimuth_wrap(round(azimuth_deg * 1000) / 1000), 0};
-    for (size_t i = 0; i < protocol->directions->len; i++)
-        if (direction_separation_deg(direction, protocol_direction(protocol, i)) < 0.01)
-            return fail(error, "the direction %s is listed twice", text);
-    g_array_append_val(protocol->directions, direction);
-    return true;
+    }
+    return add_direction(directions, target_at(azimuth_deg, elevation_deg), text, error);
 }
 
-static bool read_azimuths(const Reading *reading, GError **error) {
-    if (may_have_decimal_commas(reading->text))
-        return fail(error, "a comma between digits is ambiguous here. Write decimals with a point, "
-                           "and put a space after every comma");
-    g_autoptr(GString) text = g_string_new(reading->text);
-    g_string_replace(text, "\u00B0", "", 0);
-    g_autoptr(GPtrArray) items = split_items(text->str, ",; \t");
-    if (items->len == 0 || items->len > MOST_AZIMUTHS)
-        return fail(error, "list from 1 to %d azimuths, not %u", MOST_AZIMUTHS, items->len);
-    for (size_t i = 0; i < items->len; i++)
-        if (!add_azimuth(reading->protocol, items->pdata[i], error))
+static bool read_directions(const Reading *reading, GError **error) {
+    if (value_says_none(reading->text))
+        return true;
+    g_autoptr(GPtrArray) items = split_angles(reading->text, "directions", MOST_DIRECTIONS, error);
+    for (size_t i = 0; items && i < items->len; i++)
+        if (!read_direction(items->pdata[i], ((Phase *)reading->holder)->listed_directions, error))
             return false;
+    return items != NULL;
+}
+
+static char *write_directions(const Key *key G_GNUC_UNUSED, const void *phase) {
+    const GArray *directions = ((const Phase *)phase)->listed_directions;
+    GString *list = g_string_new(directions->len == 0 ? "none" : NULL);
+    for (size_t i = 0; i < directions->len; i++) {
+        Direction direction = g_array_index(directions, Direction, i);
+        start_item(list);
+        g_string_append_printf(list, "%g/%g", direction.azimuth_deg, direction.elevation_deg);
+    }
+    return g_string_free(list, FALSE);
+}
+
+// Marks "3", or each of "2-4".
+static bool mark_sittings(const char *text, bool named[MOST_SITTINGS + 1], GError **error) {
+    g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+    int64_t first, last;
+    if (!integer_parse(ends[0], 1, MOST_SITTINGS, &first, NULL) ||
+        !integer_parse(ends[ends[1] != NULL], first, MOST_SITTINGS, &last, NULL))
+        return fail(error, "'%s' is neither a sitting from 1 to %d nor a range such as 2-4", text,
+                    MOST_SITTINGS);
+    while (first <= last)
+        named[first++] = true;
     return true;
 }
 
-static char *write_azimuths(const Key *key G_GNUC_UNUSED, const Protocol *protocol) {
-    GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < protocol->directions->len; i++) {
+static bool read_sittings(const Reading *reading, GError **error) {
+    if (g_ascii_strcasecmp(reading->text, "all") == 0)
+        return true;
+    g_autoptr(GString) text = g_string_new(reading->text);
+    g_string_replace(text, "\u2013", "-", 0);
+    g_string_replace(text, " - ", "-", 0);
+    g_autoptr(GPtrArray) items = split_items(text->str, ",; \t");
+    bool named[MOST_SITTINGS + 1] = {false};
+    for (size_t i = 0; i < items->len; i++)
+        if (!mark_sittings(items->pdata[i], named, error))
+            return false;
+    for (int sitting = 1; sitting <= MOST_SITTINGS; sitting++)
+        if (named[sitting])
+            g_array_append_val(((Phase *)reading->holder)->in_sittings, sitting);
+    return items->len > 0 || fail(error, "list sittings such as '1, 3', or write all");
+}
+
+static char *write_sittings(const Key *key G_GNUC_UNUSED, const void *phase) {
+    const GArray *sittings = ((const Phase *)phase)->in_sittings;
+    GString *list = g_string_new(sittings->len == 0 ? "all" : NULL);
+    for (size_t i = 0; i < sittings->len; i++) {
         start_item(list);
-        g_string_append_printf(list, "%g", protocol_direction(protocol, i).azimuth_deg);
+        g_string_append_printf(list, "%d", g_array_index(sittings, int, i));
     }
     return g_string_free(list, FALSE);
 }
@@ -127,16 +222,17 @@ static bool add_pair(Protocol *protocol, const char *text, GError **error) {
 }
 
 static bool read_pairs(const Reading *reading, GError **error) {
-    if (says_none(reading->text))
+    if (value_says_none(reading->text))
         return true;
     g_autoptr(GPtrArray) items = split_items(reading->text, ",;");
     for (size_t i = 0; i < items->len; i++)
-        if (!add_pair(reading->protocol, items->pdata[i], error))
+        if (!add_pair(reading->holder, items->pdata[i], error))
             return false;
     return true;
 }
 
-static char *write_pairs(const Key *key G_GNUC_UNUSED, const Protocol *protocol) {
+static char *write_pairs(const Key *key G_GNUC_UNUSED, const void *holder) {
+    const Protocol *protocol = holder;
     GString *list = g_string_new(protocol->pairs->len == 0 ? "none" : NULL);
     for (size_t i = 0; i < protocol->pairs->len; i++) {
         PlannedPair pair = g_array_index(protocol->pairs, PlannedPair, i);
@@ -148,5 +244,7 @@ static char *write_pairs(const Key *key G_GNUC_UNUSED, const Protocol *protocol)
 }
 
 const ValueKind methods_kind = {read_methods, write_methods};
-const ValueKind azimuths_kind = {read_azimuths, write_azimuths};
+const ValueKind angles_kind = {read_angles, write_angles};
+const ValueKind directions_kind = {read_directions, write_directions};
+const ValueKind sittings_kind = {read_sittings, write_sittings};
 const ValueKind pairs_kind = {read_pairs, write_pairs};

@@ -4,13 +4,25 @@
 
 #include <string.h>
 
-enum { MOST_FAULTS_SHOWN = 20, LONGEST_FAULT = 400 };
+enum { MOST_FAULTS_SHOWN = 20, LONGEST_FAULT = 400, LONGEST_NAME = 32 };
 
-static const char *const sections[] = {"earshot", "design", "stimulus",   "procedure", "analysis",
-                                       "models",  "hrtf",   TEXT_SECTION, NULL};
+static const char *const section_names[] = {"earshot",    "design",      "stimulus",   "procedure",
+                                            "fit",        "analysis",    "models",     "labels",
+                                            HRTF_SECTION, PHASE_SECTION, TEXT_SECTION, NULL};
 
+typedef struct {
+    size_t line; // G_MAXSIZE for a fault of the whole file
+    char *text;
+} Fault;
+
+static void fault_clear(void *fault) {
+    g_free(((Fault *)fault)->text);
+}
+
+// Each phase reads the lines that it inherits, but their faults are told once.
 void outline_fault(Outline *outline, const IniEntry *entry, const char *format, ...) {
-    if (++outline->fault_count > MOST_FAULTS_SHOWN)
+    GArray *faults = outline->faults;
+    if (faults->len == MOST_FAULTS_SHOWN)
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -19,90 +31,164 @@ void outline_fault(Outline *outline, const IniEntry *entry, const char *format, 
     g_autofree char *shown =
         g_utf8_substring(message, 0, MIN(g_utf8_strlen(message, -1), LONGEST_FAULT));
 
-    g_string_append_printf(outline->faults, "%s%s", outline->faults->len ? "\n" : "",
-                           outline->name);
-    if (entry)
-        g_string_append_printf(outline->faults, ", line %zu", entry->line);
-    g_string_append_printf(outline->faults, ": %s", shown);
+    size_t line = entry ? entry->line : G_MAXSIZE, place = 0;
+    for (; place < faults->len && g_array_index(faults, Fault, place).line <= line; place++) {
+        const Fault *earlier = &g_array_index(faults, Fault, place);
+        if (earlier->line == line && strcmp(earlier->text, shown) == 0)
+            return;
+    }
+    g_array_insert_vals(faults, (guint)place, &(Fault){line, g_steal_pointer(&shown)}, 1);
 }
 
-static void set_once(Outline *outline, const IniEntry **setting, const IniEntry *entry) {
-    if (*setting)
-        outline_fault(outline, entry,
-                      "'%s' is repeated: line %zu already sets it. Keep one of them", entry->name,
-                      (*setting)->line);
-    else
-        *setting = entry;
+bool outline_check(const Outline *outline, GError **error) {
+    g_autoptr(GPtrArray) lines = texts_new();
+    for (size_t i = 0; i < outline->faults->len; i++) {
+        const Fault *fault = &g_array_index(outline->faults, Fault, i);
+        if (fault->line == G_MAXSIZE)
+            texts_add(lines, "%s: %s", outline->name, fault->text);
+        else
+            texts_add(lines, "%s, line %zu: %s", outline->name, fault->line, fault->text);
+    }
+    return check_no_faults(lines, error);
 }
 
-static void refuse_key(Outline *outline, const IniEntry *entry, const char *const *known) {
-    g_autofree char *suggestion = text_suggestion(entry->name, known);
+void outline_read(Outline *outline, const Key *key, const IniEntry *entry,
+                  const Vocabulary *vocabulary, void *holder) {
+    g_autoptr(GError) error = NULL;
+    Reading reading = {key, entry ? entry->value : key->usual, vocabulary, holder};
+    if (!key->kind->read(&reading, &error))
+        outline_fault(outline, entry, "%s: %s", key->name, error->message);
+}
+
+static Section *section_new(const IniEntry *heading) {
+    Section *section = g_new(Section, 1);
+    *section = (Section){heading, g_new0(const IniEntry *, protocol_key_count), g_string_new(NULL)};
+    return section;
+}
+
+static void section_free(void *data) {
+    Section *section = data;
+    g_free(section->settings);
+    g_string_free(section->text, TRUE);
+    g_free(section);
+}
+
+const IniEntry *section_setting(const Section *section, const char *key_name) {
+    return section->settings[key_index(key_find(key_name))];
+}
+
+static void refuse_misplaced(Outline *outline, const IniEntry *entry, const Key *key) {
+    bool has_name = key_is_under(key, HRTF_SECTION) || key_is_under(key, PHASE_SECTION);
+    outline_fault(outline, entry, "'%s' belongs under [%s%s]", key->name, key->section,
+                  has_name ? " NAME" : "");
+}
+
+static void refuse_unknown(Outline *outline, const IniEntry *entry) {
+    g_autofree const char **names = g_new0(const char *, protocol_key_count + 1);
+    for (size_t i = 0; i < protocol_key_count; i++)
+        names[i] = protocol_keys[i].name;
+    g_autofree char *suggestion = text_suggestion(entry->name, names);
     outline_fault(outline, entry, "there is no key '%s'.%s", entry->name, suggestion);
 }
 
-static void sort_key(Outline *outline, const char *section, const IniEntry *entry) {
-    g_autofree const char **names = g_new0(const char *, protocol_key_count + 1);
-    for (size_t i = 0; i < protocol_key_count; i++) {
-        const Key *key = &protocol_keys[i];
-        names[i] = key->name;
-        if (strcmp(key->name, entry->name) != 0)
-            continue;
-        if (strcmp(key->section, section) == 0)
-            set_once(outline, &outline->settings[i], entry);
-        else
-            outline_fault(outline, entry, "'%s' belongs under [%s]", key->name, key->section);
-        return;
-    }
+static void sort_key(Outline *outline, const IniEntry *heading, Section *section,
+                     const IniEntry *entry) {
+    const Key *key = key_find(entry->name);
+    bool in_phase = strcmp(heading->name, PHASE_SECTION) == 0;
     if (strcmp(entry->name, TEXT_SECTION) == 0)
-        outline_fault(outline, entry, "write instructions as plain text under [" TEXT_SECTION "]");
+        outline_fault(outline, entry, "write instructions as plain text under [%s%s%s]",
+                      TEXT_SECTION, in_phase ? " " : "", in_phase ? heading->value : "");
+    else if (!key)
+        refuse_unknown(outline, entry);
+    else if (in_phase && key->holder == IN_PROTOCOL)
+        outline_fault(outline, entry, "'%s' is the same in all phases: it belongs under [%s]",
+                      key->name, key->section);
+    else if (in_phase ? key->holder != IN_PHASE : !key_is_under(key, heading->name))
+        refuse_misplaced(outline, entry, key);
+    else if (section->settings[key_index(key)])
+        outline_fault(outline, entry,
+                      "'%s' is repeated: line %zu already sets it. Keep one of them", entry->name,
+                      section->settings[key_index(key)]->line);
     else
-        refuse_key(outline, entry, names);
+        section->settings[key_index(key)] = entry;
 }
 
-static void sort_hrtf_key(Outline *outline, const IniEntry *entry) {
-    HrtfSection *hrtf = &g_array_index(outline->hrtfs, HrtfSection, outline->hrtfs->len - 1);
-    if (strcmp(entry->name, "file") == 0)
-        set_once(outline, &hrtf->file, entry);
-    else if (strcmp(entry->name, "flip") == 0)
-        set_once(outline, &hrtf->flip, entry);
-    else
-        refuse_key(outline, entry, (const char *const[]){"file", "flip", NULL});
-}
-
-static void sort_setting(Outline *outline, const char *section, IniEntry *entry) {
-    if (strcmp(section, "hrtf") == 0)
-        sort_hrtf_key(outline, entry);
-    else if (strcmp(section, "models") == 0)
+static void sort_setting(Outline *outline, const IniEntry *heading, Section *section,
+                         IniEntry *entry) {
+    if (strcmp(heading->name, "models") == 0)
         g_ptr_array_add(outline->models, entry);
+    else if (strcmp(heading->name, "labels") == 0)
+        g_ptr_array_add(outline->labels, entry);
     else
-        sort_key(outline, section, entry);
+        sort_key(outline, heading, section, entry);
 }
 
-// Gives NULL for an unknown section, whose keys would only repeat the fault.
-static const char *open_section(Outline *outline, const IniEntry *heading) {
-    if (strcmp(heading->name, "hrtf") == 0) {
-        HrtfSection hrtf = {.heading = heading};
-        g_array_append_val(outline->hrtfs, hrtf);
-    } else if (!g_strv_contains(sections, heading->name) || *heading->value) {
-        g_autofree char *suggestion = text_suggestion(heading->name, sections);
-        outline_fault(outline, heading, "there is no section [%s%s%s].%s", heading->name,
-                      *heading->value ? " " : "", heading->value, suggestion);
-        return NULL;
+// The name goes into file names and lists.
+static bool is_plain_name(const char *name) {
+    for (const char *at = name; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool joins = at != name && (strchr("-_.", *at) || g_unichar_ismark(character));
+        if (!g_unichar_isalnum(character) && !joins)
+            return false;
     }
-    return heading->name;
+    return *name && g_utf8_strlen(name, -1) <= LONGEST_NAME;
+}
+
+const Section *sections_find(const GPtrArray *sections, const char *name) {
+    for (size_t i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        if (g_ascii_strcasecmp(section->heading->value, name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+static Section *open_named(Outline *outline, const IniEntry *heading, GPtrArray *sections,
+                           size_t most, const char *example) {
+    bool is_reserved =
+        sections == outline->phases && g_ascii_strcasecmp(heading->value, FIT_PHASE) == 0;
+    if (!is_plain_name(heading->value)) {
+        outline_fault(outline, heading,
+                      "name it as in [%s %s], in up to %d letters, digits and dashes",
+                      heading->name, example, LONGEST_NAME);
+    } else if (is_reserved || sections_find(sections, heading->value)) {
+        outline_fault(outline, heading, "the name '%s' is taken", heading->value);
+    } else if (sections->len == most) {
+        outline_fault(outline, NULL, "there can be at most %zu [%s] sections", most, heading->name);
+    } else {
+        g_ptr_array_add(sections, section_new(heading));
+        return sections->pdata[sections->len - 1];
+    }
+    return NULL;
+}
+
+// Gives NULL for a faulty heading, whose keys would only repeat the fault.
+static Section *open_section(Outline *outline, const IniEntry *heading) {
+    if (strcmp(heading->name, HRTF_SECTION) == 0)
+        return open_named(outline, heading, outline->hrtfs, MOST_CONDITIONS, "kemar");
+    if (strcmp(heading->name, PHASE_SECTION) == 0)
+        return open_named(outline, heading, outline->phases, MOST_PHASES, "training");
+    if (strcmp(heading->name, TEXT_SECTION) == 0 && *heading->value)
+        return open_named(outline, heading, outline->instructions, MOST_PHASES + 1, "training");
+    if (g_strv_contains(section_names, heading->name) && !*heading->value)
+        return outline->general;
+    g_autofree char *suggestion = text_suggestion(heading->name, section_names);
+    outline_fault(outline, heading, "there is no section [%s%s%s].%s", heading->name,
+                  *heading->value ? " " : "", heading->value, suggestion);
+    return NULL;
 }
 
 // A setting added at the end of the file must not turn silently into words for the participant.
-static void add_text(Outline *outline, const IniEntry *entry) {
+// But instructions that were valid in format 1 stay so.
+static void add_text(Outline *outline, Section *section, const IniEntry *entry) {
     size_t length = strcspn(entry->value, " \t=");
     bool assigns = entry->value[length + strspn(entry->value + length, " \t")] == '=';
-    for (size_t i = 0; assigns && i < protocol_key_count; i++) {
-        const Key *key = &protocol_keys[i];
-        if (strlen(key->name) == length &&
-            g_ascii_strncasecmp(key->name, entry->value, length) == 0)
-            outline_fault(outline, entry, "'%s' belongs under [%s]", key->name, key->section);
-    }
-    g_string_append_printf(outline->instructions, "%s\n", entry->value);
+    g_autofree char *name = g_ascii_strdown(entry->value, (gssize)length);
+    const Key *key = assigns ? key_find(name) : NULL;
+    const IniEntry *format = section_setting(outline->general, "format");
+    if (key && !(key->since_format_2 && format && strcmp(format->value, "1") == 0))
+        refuse_misplaced(outline, entry, key);
+    g_string_append_printf(section->text, "%s\n", entry->value);
 }
 
 Outline *outline_new(const char *text, const char *name) {
@@ -110,35 +196,43 @@ Outline *outline_new(const char *text, const char *name) {
     *outline = (Outline){
         .name = name,
         .entries = ini_split(text),
-        .settings = g_new0(const IniEntry *, protocol_key_count),
+        .general = section_new(NULL),
+        .hrtfs = g_ptr_array_new_with_free_func(section_free),
+        .phases = g_ptr_array_new_with_free_func(section_free),
+        .instructions = g_ptr_array_new_with_free_func(section_free),
         .models = g_ptr_array_new(),
-        .hrtfs = g_array_new(FALSE, FALSE, sizeof(HrtfSection)),
-        .instructions = g_string_new(NULL),
-        .faults = g_string_new(NULL),
+        .labels = g_ptr_array_new(),
+        .faults = g_array_new(FALSE, FALSE, sizeof(Fault)),
     };
-    const char *section = "";
-    for (size_t i = 0; i < outline->entries->len && outline->fault_count < MOST_FAULTS_SHOWN; i++) {
+    g_array_set_clear_func(outline->faults, fault_clear);
+    const IniEntry *heading = &(IniEntry){.name = ""};
+    Section *section = outline->general;
+    for (size_t i = 0; i < outline->entries->len && outline->faults->len < MOST_FAULTS_SHOWN; i++) {
         IniEntry *entry = &g_array_index(outline->entries, IniEntry, i);
-        if (entry->kind == INI_SECTION)
-            section = open_section(outline, entry);
-        else if (entry->kind == INI_TEXT)
-            add_text(outline, entry);
-        else if (entry->kind == INI_MALFORMED)
+        if (entry->kind == INI_SECTION) {
+            heading = entry;
+            section = open_section(outline, heading);
+        } else if (entry->kind == INI_MALFORMED) {
             outline_fault(outline, entry,
                           "expected 'key = value', a [section] or a comment after ';', not '%s'",
                           entry->value);
-        else if (entry->kind == INI_SETTING && section)
-            sort_setting(outline, section, entry);
+        } else if (entry->kind == INI_TEXT && section) {
+            add_text(outline, section, entry);
+        } else if (entry->kind == INI_SETTING && section) {
+            sort_setting(outline, heading, section, entry);
+        }
     }
     return outline;
 }
 
 void outline_free(Outline *outline) {
     g_array_unref(outline->entries);
-    g_free(outline->settings);
+    section_free(outline->general);
+    g_ptr_array_unref(outline->hrtfs);
+    g_ptr_array_unref(outline->phases);
+    g_ptr_array_unref(outline->instructions);
     g_ptr_array_unref(outline->models);
-    g_array_unref(outline->hrtfs);
-    g_string_free(outline->instructions, TRUE);
-    g_string_free(outline->faults, TRUE);
+    g_ptr_array_unref(outline->labels);
+    g_array_unref(outline->faults);
     g_free(outline);
 }

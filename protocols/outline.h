@@ -4,19 +4,20 @@
 #include "protocols/ini.h"
 #include "protocols/keys.h"
 
+// One [hrtf NAME], [phase NAME] or [instructions NAME], or all of the sections that have no name.
 typedef struct {
-    const IniEntry *heading, *file, *flip; // the last two may be NULL
-} HrtfSection;
+    const IniEntry *heading;   // its value is the name; NULL for those without
+    const IniEntry **settings; // [protocol_key_count]; NULL where the key is left out
+    GString *text;             // of instructions
+} Section;
 
 typedef struct {
     const char *name;
     GArray *entries;
-    const IniEntry **settings; // [protocol_key_count]; NULL where the key is left out
-    GPtrArray *models;         // of IniEntry, from [models]
-    GArray *hrtfs;             // of HrtfSection
-    GString *instructions;
-    GString *faults; // one on each line
-    size_t fault_count;
+    Section *general;
+    GPtrArray *hrtfs, *phases, *instructions; // of Section
+    GPtrArray *models, *labels;               // of IniEntry
+    GArray *faults;
 } Outline;
 
 // Unknown, misplaced and repeated keys become faults.
@@ -27,3 +28,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
 // `entry` gives the line. It is NULL for a fault of the whole file.
 void outline_fault(Outline *outline, const IniEntry *entry, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+// Fails with the faults in the order of their lines, if there are any.
+bool outline_check(const Outline *outline, GError **error);
+
+// The section with this name in any letter case, or NULL.
+const Section *sections_find(const GPtrArray *sections, const char *name);
+
+// The line of the section that sets the key of this name, or NULL.
+const IniEntry *section_setting(const Section *section, const char *key_name);
+
+// Reads a key into `holder`, from the line or else its usual value. A bad value becomes a fault.
+void outline_read(Outline *outline, const Key *key, const IniEntry *entry,
+                  const Vocabulary *vocabulary, void *holder);

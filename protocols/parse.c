@@ -1,75 +1,115 @@
 // From a file's outline to a valid protocol.
-#include "protocols/outline.h"
+#include "protocols/phases.h"
 
 #include <string.h>
 
-enum { LONGEST_HRTF_NAME = 32 };
+enum { LONGEST_LABEL = 60 };
 
 typedef struct {
     Outline *outline;
     Protocol *protocol;
-    GPtrArray *method_names; // all that `methods` may list, ended by NULL
-    const char *const *scores;
+    Vocabulary vocabulary; // with every name that `methods` may list
 } Parser;
 
-// The name goes into file names and lists.
-static bool is_plain_name(const char *name) {
-    for (const char *at = name; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        bool joins = at != name && (strchr("-_.", *at) || g_unichar_ismark(character));
-        if (!g_unichar_isalnum(character) && !joins)
-            return false;
+// Ended by NULL. Format 1 had no method `fitted`, so an [hrtf] section may have that name.
+static GPtrArray *list_method_names(Outline *outline, const char *const *estimators) {
+    GPtrArray *names = g_ptr_array_new();
+    for (const char *const *name = estimators; *name; name++)
+        if (strcmp(*name, FITTED_METHOD) != 0)
+            g_ptr_array_add(names, (char *)*name);
+    g_ptr_array_add(names, MEASURED_METHOD);
+    for (size_t i = 0; i < names->len; i++) {
+        const Section *section = sections_find(outline->hrtfs, names->pdata[i]);
+        if (section)
+            outline_fault(outline, section->heading, "the name '%s' is taken",
+                          section->heading->value);
     }
-    return *name && g_utf8_strlen(name, -1) <= LONGEST_HRTF_NAME;
+    if (!sections_find(outline->hrtfs, FITTED_METHOD))
+        g_ptr_array_add(names, FITTED_METHOD);
+    for (size_t i = 0; i < outline->hrtfs->len; i++)
+        g_ptr_array_add(names, ((const Section *)outline->hrtfs->pdata[i])->heading->value);
+    g_ptr_array_add(names, NULL);
+    return names;
 }
 
-static void declare_hrtfs(Parser *parser) {
-    Outline *outline = parser->outline;
-    if (outline->hrtfs->len > MOST_CONDITIONS) {
-        outline_fault(outline, NULL, "there can be at most %d [hrtf] sections", MOST_CONDITIONS);
-        g_array_set_size(outline->hrtfs, 0);
-    }
-    for (size_t i = 0; i < outline->hrtfs->len; i++) {
-        const IniEntry *heading = g_array_index(outline->hrtfs, HrtfSection, i).heading;
-        const char *const *taken = (const char *const *)parser->method_names->pdata;
-        if (!is_plain_name(heading->value))
-            outline_fault(outline, heading,
-                          "name the set as in [hrtf kemar], in up to %d letters, digits and dashes",
-                          LONGEST_HRTF_NAME);
-        else if (read_choice(heading->value, taken, NULL) >= 0)
-            outline_fault(outline, heading, "the name '%s' is taken", heading->value);
-        else
-            g_ptr_array_insert(parser->method_names, (int)parser->method_names->len - 1,
-                               heading->value);
-    }
+static bool lists_method(const Phase *phase, const char *name) {
+    return g_ptr_array_find_with_equal_func(phase->methods, name, g_str_equal, NULL);
 }
 
-static void add_hrtf(Parser *parser, const HrtfSection *hrtf) {
+// An [hrtf] section that no `methods` lists joins those of [design].
+static void list_hrtf(Parser *parser, const IniEntry *heading) {
     Protocol *protocol = parser->protocol;
-    const char *name = hrtf->heading->value;
-    if (protocol_find_condition(protocol, name) < 0) {
-        Condition unlisted = {.name = g_strdup(name)};
-        g_array_append_val(protocol->conditions, unlisted);
+    for (size_t i = 0; i < protocol->phases->len; i++)
+        if (lists_method(protocol_phase(protocol, i), heading->value))
+            return;
+    const GPtrArray *sections = parser->outline->phases;
+    bool is_heard = false;
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        if (sections->len > 0 && section_setting(sections->pdata[i], "methods"))
+            continue;
+        g_ptr_array_add(protocol_phase(protocol, i)->methods, g_strdup(heading->value));
+        is_heard = true;
     }
-    Condition *condition = protocol_condition(protocol, protocol_find_condition(protocol, name));
-    condition->kind = CONDITION_FIXED;
-
-    g_autoptr(GError) error = NULL;
-    int flip = hrtf->flip ? read_choice(hrtf->flip->value, flip_names, &error) : FLIP_OFF;
-    if (flip >= 0)
-        condition->flip = (Flip)flip;
+    if (is_heard)
+        g_ptr_array_add(protocol->inherited->methods, g_strdup(heading->value));
     else
-        outline_fault(parser->outline, hrtf->flip, "flip: %s", error->message);
-    if (!hrtf->file || *hrtf->file->value == '\0')
-        outline_fault(parser->outline, hrtf->heading, "[hrtf %s] needs 'file = NAME.sofa'", name);
-    else if (!condition->file)
-        condition->file = g_strdup(hrtf->file->value);
+        outline_fault(parser->outline, heading,
+                      "no phase plays '%s'. Add it to the 'methods' of one", heading->value);
+}
+
+static void read_hrtf(Parser *parser, const Section *section, Condition *condition) {
+    for (size_t i = 0; i < protocol_key_count; i++)
+        if (protocol_keys[i].holder == IN_CONDITION)
+            outline_read(parser->outline, &protocol_keys[i], section->settings[i], NULL, condition);
+    condition->kind = condition->choose_from ? CONDITION_CHOSEN : CONDITION_FIXED;
+    if (!condition->file == !condition->choose_from)
+        outline_fault(parser->outline, section->heading,
+                      "[hrtf %s] needs 'file = NAME.sofa' or 'choose_from = FOLDER'%s",
+                      condition->name, condition->file ? ", but not both" : "");
+}
+
+static size_t find_or_add_condition(Parser *parser, const char *name) {
+    gssize known = protocol_find_condition(parser->protocol, name);
+    if (known >= 0)
+        return (size_t)known;
+    Condition condition = {.name = g_strdup(name)};
+    const Section *section = sections_find(parser->outline->hrtfs, name);
+    if (section)
+        read_hrtf(parser, section, &condition);
+    else if (strcmp(name, MEASURED_METHOD) == 0)
+        condition.kind = CONDITION_MEASURED;
+    else if (strcmp(name, FITTED_METHOD) == 0)
+        condition.kind = CONDITION_FITTED;
+    return g_array_append_val(parser->protocol->conditions, condition)->len - 1;
+}
+
+static void gather_conditions(Parser *parser) {
+    Outline *outline = parser->outline;
+    for (size_t i = 0; i < outline->hrtfs->len; i++)
+        list_hrtf(parser, ((const Section *)outline->hrtfs->pdata[i])->heading);
+    bool has_empty_phase = false;
+    for (size_t i = 0; i < parser->protocol->phases->len; i++) {
+        Phase *phase = parser->protocol->phases->pdata[i];
+        for (size_t j = 0; j < phase->methods->len; j++) {
+            size_t index = find_or_add_condition(parser, phase->methods->pdata[j]);
+            g_array_append_val(phase->conditions, index);
+        }
+        has_empty_phase |= phase->methods->len == 0;
+    }
+    if (outline->faults->len == 0 &&
+        (has_empty_phase || parser->protocol->conditions->len > MOST_CONDITIONS))
+        outline_fault(outline, NULL, "methods: list from 1 to %d of them", MOST_CONDITIONS);
+}
+
+static Condition *condition_named(const Parser *parser, const char *name) {
+    gssize index = protocol_find_condition(parser->protocol, name);
+    return index < 0 ? NULL : protocol_condition(parser->protocol, index);
 }
 
 static void add_model(Parser *parser, const IniEntry *entry) {
-    gssize index = protocol_find_condition(parser->protocol, entry->name);
-    Condition *condition = index < 0 ? NULL : protocol_condition(parser->protocol, index);
-    if (!condition || condition->kind != CONDITION_ESTIMATED)
+    Condition *condition = condition_named(parser, entry->name);
+    if (!condition ||
+        (condition->kind != CONDITION_ESTIMATED && condition->kind != CONDITION_FITTED))
         outline_fault(parser->outline, entry, "'%s' is not an estimator that 'methods' lists",
                       entry->name);
     else if (condition->file)
@@ -80,63 +120,84 @@ static void add_model(Parser *parser, const IniEntry *entry) {
         condition->file = g_strdup(entry->value);
 }
 
-static void complete_conditions(Parser *parser) {
-    Outline *outline = parser->outline;
-    for (size_t i = 0; i < outline->hrtfs->len; i++)
-        add_hrtf(parser, &g_array_index(outline->hrtfs, HrtfSection, i));
-    for (size_t i = 0; i < outline->models->len; i++)
-        add_model(parser, outline->models->pdata[i]);
+// The address of the label of the method or phase with this name, or NULL.
+static char **label_of(const Parser *parser, const char *name) {
+    Condition *condition = condition_named(parser, name);
+    Phase *phase = (Phase *)protocol_find_phase(parser->protocol, name);
+    return condition ? &condition->label : phase ? &phase->label : NULL;
 }
 
-static void read_keys(Parser *parser) {
-    Vocabulary vocabulary = {(const char *const *)parser->method_names->pdata, parser->scores};
-    for (size_t i = 0; i < protocol_key_count; i++) {
-        const Key *key = &protocol_keys[i];
-        const IniEntry *entry = parser->outline->settings[i];
-        Reading reading = {key, entry ? entry->value : key->usual, &vocabulary, parser->protocol};
-        g_autoptr(GError) error = NULL;
-        if (!key->kind->read(&reading, &error))
-            outline_fault(parser->outline, entry, "%s: %s", key->name, error->message);
-        if (key->kind == &methods_kind)
-            complete_conditions(parser);
+static void add_label(Parser *parser, const IniEntry *entry, GHashTable *taken) {
+    char **label = label_of(parser, entry->name);
+    if (!label)
+        outline_fault(parser->outline, entry, "'%s' is not among this protocol's methods or phases",
+                      entry->name);
+    else if (*label)
+        outline_fault(parser->outline, entry, "'%s' is repeated. Keep one label", entry->name);
+    else if (*entry->value == '\0' || g_utf8_strlen(entry->value, -1) > LONGEST_LABEL)
+        outline_fault(parser->outline, entry, "%s: give a label of 1 to %d characters", entry->name,
+                      LONGEST_LABEL);
+    else if (!g_hash_table_add(taken, entry->value))
+        outline_fault(parser->outline, entry, "%s: the label '%s' is taken", entry->name,
+                      entry->value);
+    else
+        *label = g_strdup(entry->value);
+}
+
+static void refuse_id(Parser *parser, const char *name) {
+    if (file_name_has_id(name))
+        outline_fault(parser->outline, NULL,
+                      "'%s': only 'equalisation' and the 'file' of an [hrtf] section can have {id}",
+                      name);
+}
+
+static void check_ids(Parser *parser) {
+    const Protocol *protocol = parser->protocol;
+    refuse_id(parser, protocol->source);
+    refuse_id(parser, protocol->language);
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        const Condition *condition = protocol_condition(protocol, i);
+        if (condition->kind != CONDITION_FIXED)
+            refuse_id(parser, condition->file ? condition->file : condition->choose_from);
     }
 }
 
-static void check_size(Outline *outline, const Protocol *protocol) {
-    size_t trials = (protocol_trial_count(protocol) + protocol->practice) * protocol->sittings;
-    if (protocol->conditions->len == 0 || protocol->conditions->len > MOST_CONDITIONS)
-        outline_fault(outline, NULL, "methods: list from 1 to %d of them", MOST_CONDITIONS);
-    else if (trials > MOST_TRIALS)
-        outline_fault(outline, NULL,
-                      "each participant would have %zu trials, where the limit is %d. "
-                      "Lower repetitions or sittings",
-                      trials, MOST_TRIALS);
+static void parse(Parser *parser) {
+    Outline *outline = parser->outline;
+    phases_read(outline, &parser->vocabulary, parser->protocol);
+    gather_conditions(parser);
+    for (size_t i = 0; i < outline->models->len; i++)
+        add_model(parser, outline->models->pdata[i]);
+    for (size_t i = 0; i < protocol_key_count; i++)
+        if (protocol_keys[i].holder == IN_PROTOCOL)
+            outline_read(outline, &protocol_keys[i], outline->general->settings[i],
+                         &parser->vocabulary, parser->protocol);
+    check_ids(parser);
+    phases_complete(outline, parser->protocol);
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < outline->labels->len; i++)
+        add_label(parser, outline->labels->pdata[i], labels);
 }
 
 Protocol *protocol_parse(const char *text, const char *name, const Vocabulary *vocabulary,
                          GError **error) {
+    if (!g_utf8_validate(text, -1, NULL))
+        return fail_null(error, "%s is not UTF-8 text", name);
     g_autoptr(Protocol) protocol = g_new0(Protocol, 1);
+    protocol->phases = g_ptr_array_new_with_free_func((GDestroyNotify)phase_free);
     protocol->conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
     protocol->directions = g_array_new(FALSE, FALSE, sizeof(Direction));
     protocol->pairs = g_array_new(FALSE, FALSE, sizeof(PlannedPair));
-    if (!g_utf8_validate(text, -1, NULL))
-        return fail_null(error, "%s is not UTF-8 text", name);
-
-    g_autoptr(GPtrArray) method_names = g_ptr_array_new();
-    for (const char *const *method = vocabulary->methods; *method; method++)
-        g_ptr_array_add(method_names, (char *)*method);
-    g_ptr_array_add(method_names, MEASURED_METHOD);
-    g_ptr_array_add(method_names, NULL);
 
     g_autoptr(Outline) outline = outline_new(text, name);
-    Parser parser = {outline, protocol, method_names, vocabulary->scores};
-    declare_hrtfs(&parser);
-    read_keys(&parser);
-    if (*g_strstrip(outline->instructions->str))
-        protocol->instructions = g_strdup(outline->instructions->str);
-    if (outline->fault_count == 0)
-        check_size(outline, protocol);
-    if (outline->fault_count > 0)
-        return fail_null(error, "%s", outline->faults->str);
+    g_autoptr(GPtrArray) methods = list_method_names(outline, vocabulary->methods);
+    parse(&(Parser){outline, protocol, {(const char *const *)methods->pdata, vocabulary->scores}});
+    if (!outline_check(outline, error))
+        return NULL;
+    const Phase *test = protocol_first_test(protocol); // GOING
+#define GOING(member) protocol->member = test->member
+    GOING(repetitions), GOING(practice), GOING(replays), GOING(break_every), GOING(order);
+    GOING(feedback), GOING(feedback_ms), GOING(min_listening_ms), GOING(pause_ms), GOING(break_s);
+    GOING(rating);
     return g_steal_pointer(&protocol);
 }

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#define DIFFUSE_FIELD "[stimulus]\ndiffuse_field = on\n"
+
 static const Preset presets[] = {
     {.name = "default", .text = ""},
     {.name = "lee-kim-2018",
@@ -19,6 +21,39 @@ static const Preset presets[] = {
     {.name = "quick",
      .text = "[design]\n"
              "methods = average, spectral\n"},
+    {.name = "sphere",
+     .text = "[design]\n"
+             "methods = spectral, fitted\n"
+             "azimuths = 0, 45, 90, 135, 180, -135, -90, -45\n"
+             "elevations = -30, 0, 30, 60\n"
+             "repetitions = 2\n" DIFFUSE_FIELD},
+    {.name = "median-plane",
+     .text = "[design]\n"
+             "methods = spectral, fitted\n"
+             "azimuths = 0, 180\n"
+             "elevations = -30, 0, 30, 60, 90\n"
+             "repetitions = 5\n" DIFFUSE_FIELD},
+    {.name = "fit",
+     .text = "[design]\n"
+             "methods = fitted, spectral\n"
+             "azimuths = 0, 30, 150, 180, -150, -30\n"
+             "repetitions = 2\n" DIFFUSE_FIELD "bursts = 2\n"
+             "[procedure]\n"
+             "practice = 2\n"
+             "[analysis]\n"
+             "primary = front_back_pct\n"
+             "pairs = fitted vs spectral\n"},
+    {.name = "training",
+     .text = "[design]\n"
+             "methods = spectral\n"
+             "azimuths = 0, 30, 60, 90, 120, 150, 180, -150, -120, -90, -60, -30\n" DIFFUSE_FIELD
+             "[phase before]\n"
+             "[phase training]\n"
+             "repetitions = 5\n"
+             "practice = 0\n"
+             "feedback = on\n"
+             "[phase after]\n"
+             "practice = 0\n"},
     {.name = "demo",
      .text = "[design]\n"
              "azimuths = 45, 135, -135, -45\n"

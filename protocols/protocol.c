@@ -1,8 +1,11 @@
 #include "protocols/protocol.h"
 
 #include "common/files.h"
+#include "protocols/phases.h"
 
 #include <string.h>
+
+#define ID_MARK "{id}"
 
 const char *const flip_names[] = {"off", "azimuths", "ears", NULL};
 
@@ -20,14 +23,20 @@ char *protocol_read_text(const char *path, GError **error) {
 
 void protocol_free(Protocol *protocol) {
     for (size_t i = 0; i < protocol->conditions->len; i++) {
-        g_free(protocol_condition(protocol, i)->name);
-        g_free(protocol_condition(protocol, i)->file);
+        Condition *condition = protocol_condition(protocol, i);
+        g_free(condition->name);
+        g_free(condition->label);
+        g_free(condition->file);
+        g_free(condition->choose_from);
     }
+    g_ptr_array_unref(protocol->phases);
+    phase_free(protocol->inherited);
     g_array_unref(protocol->conditions);
     g_array_unref(protocol->directions);
     g_array_unref(protocol->pairs);
     g_free(protocol->source);
     g_free(protocol->equalisation);
+    g_free(protocol->language);
     g_free(protocol->instructions);
     g_free(protocol->primary);
     g_free(protocol);
@@ -40,12 +49,53 @@ gssize protocol_find_condition(const Protocol *protocol, const char *name) {
     return -1;
 }
 
+bool protocol_has_elevations(const Protocol *protocol) {
+    for (size_t i = 0; i < protocol->directions->len; i++)
+        if (protocol_direction(protocol, i).elevation_deg != 0)
+            return true;
+    return false;
+}
+
+const Phase *protocol_find_phase(const Protocol *protocol, const char *name) {
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
+        if (name && phase->name ? g_ascii_strcasecmp(phase->name, name) == 0 : name == phase->name)
+            return phase;
+    }
+    return NULL;
+}
+
+bool phase_runs_in(const Phase *phase, int sitting) {
+    for (size_t i = 0; i < phase->in_sittings->len; i++)
+        if (g_array_index(phase->in_sittings, int, i) == sitting)
+            return true;
+    return phase->in_sittings->len == 0;
+}
+
+size_t phase_trial_count(const Phase *phase) {
+    return (size_t)phase->conditions->len * phase->directions->len * phase->repetitions;
+}
+
+size_t protocol_scored_count(const Protocol *protocol) {
+    size_t count = 0;
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
+        size_t sittings = phase->in_sittings->len;
+        count += phase_trial_count(phase) * (sittings > 0 ? sittings : (size_t)protocol->sittings);
+    }
+    return count;
+}
+
+size_t protocol_trial_count(const Protocol *protocol) {
+    return phase_trial_count(protocol_first_test(protocol));
+}
+
 bool protocol_has_sound_file(const Protocol *protocol) {
     return strcmp(protocol->source, PINK_BURSTS) != 0;
 }
 
-size_t protocol_trial_count(const Protocol *protocol) {
-    return (size_t)protocol->conditions->len * protocol->directions->len * protocol->repetitions;
+bool protocol_has_language_file(const Protocol *protocol) {
+    return has_extension(protocol->language, ".po");
 }
 
 GPtrArray *protocol_files(Protocol *protocol) {
@@ -54,8 +104,24 @@ GPtrArray *protocol_files(Protocol *protocol) {
         g_ptr_array_add(files, &protocol->source);
     if (protocol->equalisation)
         g_ptr_array_add(files, &protocol->equalisation);
-    for (size_t i = 0; i < protocol->conditions->len; i++)
-        if (protocol_condition(protocol, i)->file)
-            g_ptr_array_add(files, &protocol_condition(protocol, i)->file);
+    if (protocol_has_language_file(protocol))
+        g_ptr_array_add(files, &protocol->language);
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        Condition *condition = protocol_condition(protocol, i);
+        if (condition->file || condition->choose_from)
+            g_ptr_array_add(files, condition->file ? &condition->file : &condition->choose_from);
+    }
     return files;
+}
+
+bool file_name_has_id(const char *name) {
+    return name && strstr(name, ID_MARK);
+}
+
+char *file_name_for_id(const char *name, const char *id, GError **error) {
+    if (file_name_has_id(name) && (strchr(id, '/') || id[strspn(id, ".")] == '\0'))
+        return fail_null(error, "the ID '%s' cannot stand in the file name %s", id, name);
+    GString *expanded = g_string_new(name);
+    g_string_replace(expanded, ID_MARK, id, 0);
+    return g_string_free(expanded, FALSE);
 }

@@ -4,14 +4,21 @@
 #include "common/direction.h"
 #include "common/error.h"
 
+#include <stdint.h>
+
 #define PINK_BURSTS "pink-bursts"
 #define MEASURED_METHOD "measured"
+#define FITTED_METHOD "fitted"
+#define FIT_PHASE "fit"
 
 enum {
-    PROTOCOL_FORMAT = 1,
+    PROTOCOL_FORMAT = 2,
     PROTOCOL_LIMIT_BYTES = 256 * 1024,
     MOST_CONDITIONS = 32,
-    MOST_AZIMUTHS = 360,
+    MOST_AZIMUTHS = 360,    // and elevations
+    MOST_DIRECTIONS = 2000, // over all phases
+    MOST_PHASES = 32,
+    MOST_SITTINGS = 100,
     MOST_TRIALS = 100000, // of one participant
 };
 
@@ -28,16 +35,54 @@ extern const char *const flip_names[]; // ended by NULL
 typedef enum {
     CONDITION_ESTIMATED, // by a method's model
     CONDITION_MEASURED,  // the participant's own SOFA file
-    CONDITION_FIXED,     // one SOFA file for everyone, from [hrtf NAME]
+    CONDITION_FIXED,     // the SOFA file that [hrtf NAME] names
+    CONDITION_FITTED,    // from the answers of the fit
+    CONDITION_CHOSEN,    // among the SOFA files of a folder, by the answers of the fit
 } ConditionKind;
 
 // One of the HRTF sets that the test compares. Users call these methods.
 typedef struct {
     char *name;
+    char *label; // from [labels], or NULL
     ConditionKind kind;
-    char *file; // the SOFA file, or a model from [models]; NULL for the shipped model
+    char *file;        // a SOFA file, or a model from [models]; NULL for the shipped model
+    char *choose_from; // the folder of CONDITION_CHOSEN, else NULL
     Flip flip;
+    bool trust; // its cues were altered on purpose
 } Condition;
+
+typedef enum { PHASE_TEST, PHASE_FIT } PhaseKind;
+
+// A stretch of a sitting with one design and procedure. Members bear the names of their keys.
+typedef struct {
+    char *name;  // FIT_PHASE for the fit; NULL for the test of a file that has no [phase]
+    char *label; // from [labels], or NULL
+    PhaseKind kind;
+    char *instructions; // shown when the phase begins, from [instructions NAME]; or NULL
+
+    // Of size_t: indices into the protocol's lists. The fit has the conditions that it decides,
+    // and no directions.
+    GArray *conditions, *directions;
+
+    int repetitions; // in each sitting
+    MethodOrder order;
+    int practice; // trials at its start, in each sitting
+    Feedback feedback;
+    double feedback_ms;      // for which the target is shown
+    int replays;             // allowed in a trial, or REPLAYS_UNLIMITED
+    double min_listening_ms; // from the onset until an answer counts; at most the whole sound
+    double pause_ms;         // from an answer to the next sound
+    int break_every;         // scored trials of the phase; 0 for no breaks
+    double break_s;          // the least length of a break
+    bool rating;             // ask how far outside the head each sound was
+
+    // The lists as the file gives them, to write them back.
+    GPtrArray *methods;            // of names
+    GArray *azimuths, *elevations; // of double
+    GArray *listed_directions;     // of Direction; unless empty, in place of those two
+    GArray *in_sittings;           // of int, rising; empty for every sitting
+    uint64_t own_keys;             // a bit for each of protocol_keys that its section sets
+} Phase;
 
 typedef struct {
     size_t first, second; // indices of conditions
@@ -45,15 +90,15 @@ typedef struct {
 
 // Members bear the names of their keys. Files are named relative to the study's folder.
 typedef struct {
-    // [earshot]
     int format;
 
+    GPtrArray *phases;  // of Phase, in running order: any fit, then at least one test
+    Phase *inherited;   // what [design] and [procedure] give to the phases; never run itself
+    GArray *conditions; // of Condition: those of all phases, in order of first mention
+    GArray *directions; // of Direction: likewise
+
     // [design]
-    GArray *conditions; // of Condition: `methods`, then any other [hrtf NAME]
-    GArray *directions; // of Direction: `azimuths`
-    int repetitions;    // in each sitting
     int sittings;
-    MethodOrder order;
     double max_offset_deg; // from a target to the nearest direction of a SOFA file
     double distance_m;     // wanted from a SOFA file that has several; 0 for the farthest
 
@@ -62,23 +107,19 @@ typedef struct {
     double duration_s; // taken from the start of a sound file; 0 for all of it
     int bursts;
     double burst_ms, gap_ms, ramp_ms;
-    double level_lufs;   // of every method, in the mean over the azimuths
+    double level_lufs;   // of every method, in the mean over the directions
     double level_db_spl; // takes the place of level_lufs on a calibrated device
     double roving_db;    // each trial's level is drawn from within plus and minus this
     ItdChoice itd;
+    bool diffuse_field;
     char *equalisation; // an impulse-response file, or NULL
 
     // [procedure]
     bool checks;
-    int practice; // trials at the start of each sitting
-    Feedback feedback;
-    double feedback_ms;      // for which the target is shown
-    int replays;             // allowed in a trial, or REPLAYS_UNLIMITED
-    double min_listening_ms; // from the onset until an answer counts; at most the whole sound
-    double pause_ms;         // from an answer to the next sound
-    int break_every;         // scored trials; 0 for no breaks
-    double break_s;          // the least length of a break
-    bool rating;             // ask how far outside the head each sound was
+    char *language; // as typed: a code such as "en", or a file that ends in .po
+
+    // [fit]
+    int fit_trials;
 
     // [instructions]
     char *instructions; // UTF-8 with line feeds, or NULL for the built-in ones
@@ -86,11 +127,18 @@ typedef struct {
     // [analysis]
     char *primary; // a score's column name, or NULL
     GArray *pairs; // of PlannedPair
+
+    // GOING: copies from the first test phase. Read them from a Phase.
+    int repetitions, practice, replays, break_every;
+    MethodOrder order;
+    Feedback feedback;
+    double feedback_ms, min_listening_ms, pause_ms, break_s;
+    bool rating;
 } Protocol;
 
 // The names that other layers define, each list ended by NULL.
 typedef struct {
-    const char *const *methods;
+    const char *const *methods; // MEASURED_METHOD and FITTED_METHOD are known without being listed
     const char *const *scores;
 } Vocabulary;
 
@@ -102,6 +150,8 @@ Protocol *protocol_parse(const char *text, const char *name, const Vocabulary *v
                          GError **error);
 void protocol_free(Protocol *protocol);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Protocol, protocol_free)
+
+// ---- Conditions and directions
 
 static inline Condition *protocol_condition(const Protocol *protocol, size_t index) {
     return &g_array_index(protocol->conditions, Condition, index);
@@ -118,10 +168,59 @@ static inline Direction protocol_direction(const Protocol *protocol, size_t inde
 // The index of the condition with this name in any letter case, or -1.
 gssize protocol_find_condition(const Protocol *protocol, const char *name);
 
-bool protocol_has_sound_file(const Protocol *protocol);
+// True if any target of any phase lies off the horizontal plane.
+bool protocol_has_elevations(const Protocol *protocol);
 
-// The scored trials of one sitting.
+// ---- Phases
+
+static inline const Phase *protocol_phase(const Protocol *protocol, size_t index) {
+    return protocol->phases->pdata[index];
+}
+
+// The phase with this name in any letter case, or NULL. The name NULL finds the nameless test.
+const Phase *protocol_find_phase(const Protocol *protocol, const char *name);
+
+static inline bool protocol_has_fit(const Protocol *protocol) {
+    return protocol_phase(protocol, 0)->kind == PHASE_FIT;
+}
+
+static inline const Phase *protocol_first_test(const Protocol *protocol) {
+    return protocol_phase(protocol, protocol_has_fit(protocol));
+}
+
+// These give an index into the protocol's list.
+static inline size_t phase_condition(const Phase *phase, size_t index) {
+    return g_array_index(phase->conditions, size_t, index);
+}
+
+static inline size_t phase_direction(const Phase *phase, size_t index) {
+    return g_array_index(phase->directions, size_t, index);
+}
+
+// Sittings count from 1.
+bool phase_runs_in(const Phase *phase, int sitting);
+
+// The scored trials of the phase in one sitting; 0 for the fit.
+size_t phase_trial_count(const Phase *phase);
+
+// The scored trials of one participant, over all phases and sittings.
+size_t protocol_scored_count(const Protocol *protocol);
+
+// GOING: use one of the two above.
 size_t protocol_trial_count(const Protocol *protocol);
 
-// The addresses (char **) of all members that name a file.
+// ---- Files
+
+bool protocol_has_sound_file(const Protocol *protocol);
+
+// True if `language` names a translation file.
+bool protocol_has_language_file(const Protocol *protocol);
+
+// The addresses (char **) of all members that name a file, a file with {id} or a folder.
 GPtrArray *protocol_files(Protocol *protocol);
+
+// True if the name has {id}, and so stands for one file of each participant. NULL has none.
+bool file_name_has_id(const char *name);
+
+// The name with `id` in the place of each {id}. Fails for an ID that would lead to another folder.
+char *file_name_for_id(const char *name, const char *id, GError **error);

@@ -3,7 +3,7 @@
 #include "common/random.h"
 
 typedef struct {
-    const Protocol *protocol;
+    const Phase *phase;
     GArray *trials;
     Random random;
     int sitting;
@@ -26,6 +26,7 @@ size_t williams_condition(size_t conditions, size_t order, size_t place) {
 
 static void add_trial(Planner *planner, ScheduledTrial trial) {
     trial.sitting = planner->sitting;
+    trial.phase = planner->phase;
     g_array_append_val(planner->trials, trial);
 }
 
@@ -36,43 +37,47 @@ static void shuffle_from(Planner *planner, size_t first) {
 
 // Methods take turns, so their shares differ by one trial at most, and evenly over participants.
 static void add_practice(Planner *planner) {
-    const Protocol *protocol = planner->protocol;
-    size_t first = planner->trials->len, direction_count = protocol->directions->len;
+    const Phase *phase = planner->phase;
+    size_t first = planner->trials->len, direction_count = phase->directions->len;
     g_autofree size_t *directions = g_new(size_t, direction_count);
     for (size_t i = 0; i < direction_count; i++)
-        directions[i] = i;
+        directions[i] = phase_direction(phase, i);
 
-    for (size_t i = 0; i < (size_t)protocol->practice; i++) {
+    for (size_t i = 0; i < (size_t)phase->practice; i++) {
         if (i % direction_count == 0)
             random_shuffle(&planner->random, directions, direction_count, sizeof *directions);
+        size_t turn = (planner->turn + i) % phase->conditions->len;
         add_trial(planner, (ScheduledTrial){
+                               .role = ROLE_PRACTICE,
                                .practice = true,
-                               .condition = (planner->turn + i) % protocol->conditions->len,
+                               .condition = phase_condition(phase, turn),
                                .direction = directions[i % direction_count],
                            });
     }
-    if (protocol->practice > 0)
+    if (phase->practice > 0)
         shuffle_from(planner, first);
 }
 
 // Each repetition holds every combination of the block's conditions and the directions once.
 static void add_block(Planner *planner, int block, size_t first_condition, size_t condition_count) {
-    for (int repetition = 1; repetition <= planner->protocol->repetitions; repetition++) {
+    const Phase *phase = planner->phase;
+    for (int repetition = 1; repetition <= phase->repetitions; repetition++) {
         size_t first = planner->trials->len;
         for (size_t i = 0; i < condition_count; i++)
-            for (size_t direction = 0; direction < planner->protocol->directions->len; direction++)
-                add_trial(planner, (ScheduledTrial){.block = block,
-                                                    .repetition = repetition,
-                                                    .condition = first_condition + i,
-                                                    .direction = direction});
+            for (size_t j = 0; j < phase->directions->len; j++)
+                add_trial(planner,
+                          (ScheduledTrial){.block = block,
+                                           .repetition = repetition,
+                                           .condition = phase_condition(phase, first_condition + i),
+                                           .direction = phase_direction(phase, j)});
         shuffle_from(planner, first);
     }
 }
 
-static void add_sitting(Planner *planner) {
-    size_t conditions = planner->protocol->conditions->len;
+static void add_test(Planner *planner) {
+    size_t conditions = planner->phase->conditions->len;
     add_practice(planner);
-    if (planner->protocol->order == ORDER_INTERLEAVED) {
+    if (planner->phase->order == ORDER_INTERLEAVED) {
         add_block(planner, 1, 0, conditions);
         return;
     }
@@ -80,11 +85,24 @@ static void add_sitting(Planner *planner) {
         add_block(planner, (int)place + 1, williams_condition(conditions, planner->turn, place), 1);
 }
 
+static void add_sitting(const Protocol *protocol, Planner *planner) {
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        planner->phase = protocol_phase(protocol, i);
+        if (!phase_runs_in(planner->phase, planner->sitting))
+            continue;
+        if (planner->phase->kind == PHASE_TEST)
+            add_test(planner);
+        else
+            for (int count = 0; count < protocol->fit_trials; count++)
+                add_trial(planner, (ScheduledTrial){.role = ROLE_FIT});
+    }
+}
+
 GArray *schedule_make(const Protocol *protocol, uint64_t seed, size_t slot) {
     GArray *trials = g_array_new(FALSE, FALSE, sizeof(ScheduledTrial));
     for (int sitting = 1; sitting <= protocol->sittings; sitting++) {
         Random random = random_from_seed(seed_derive(seed, "order", sitting));
-        add_sitting(&(Planner){protocol, trials, random, sitting, slot + sitting - 1});
+        add_sitting(protocol, &(Planner){NULL, trials, random, sitting, slot + sitting - 1});
     }
     Random roving = random_from_seed(seed_derive(seed, "roving", 0));
     for (size_t i = 0; i < trials->len; i++) {

@@ -1,16 +1,21 @@
-// The order of one participant's trials.
+// The order of one participant's trials, as planned. trial_queue.h follows it as answers come in.
 #pragma once
 
 #include "protocols/protocol.h"
 
 #include <stdint.h>
 
+typedef enum { ROLE_SCORED, ROLE_PRACTICE, ROLE_FIT } TrialRole;
+
+// A fit trial has no condition or direction: its sound follows from the answers before it.
 typedef struct {
-    int number;     // from 1, through all sittings, practice included
-    int sitting;    // from 1
-    int block;      // 0 for practice, then from 1; interleaved methods make one block
-    int repetition; // from 1 in each sitting; 0 for practice
-    bool practice;
+    int number;  // from 1, through all sittings, phases and roles
+    int sitting; // from 1
+    const Phase *phase;
+    TrialRole role;
+    int block;      // from 1 in each phase and sitting, where interleaved methods make one block
+    int repetition; // likewise; both are 0 unless the trial is scored
+    bool practice;  // GOING: use role
     size_t condition, direction; // indices into the protocol's lists
     double roving_db;
     uint64_t noise_seed;
@@ -18,6 +23,7 @@ typedef struct {
 
 // An array of ScheduledTrial, by number. `slot` counts participants from 0. It picks the Williams
 // order of blocks, and the methods that get the practice trials left over from an even share.
+// The trials point into the protocol, which must outlive them.
 GArray *schedule_make(const Protocol *protocol, uint64_t seed, size_t slot);
 
 // How many participants it takes to balance the blocks: each method then stands in each place, and

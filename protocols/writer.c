@@ -1,5 +1,6 @@
 #include "protocols/writer.h"
 
+#include "common/text.h"
 #include "protocols/ini.h"
 #include "protocols/keys.h"
 
@@ -10,13 +11,19 @@ static const char introduction[] =
     "; After an edit, 'earshot check STUDY' tells whether everyone can be run.\n\n";
 
 static const char more_sections[] =
-    "\n; To add a SOFA file that everyone hears, remove the semicolons below. If the file has "
-    "left\n"
-    "; and right mirrored, set flip to azimuths or ears.\n"
-    "; [hrtf kemar]\n; file = kemar.sofa\n; flip = off\n"
-    "\n; To use a model from 'earshot train' in place of the shipped one:\n"
+    "\n; Remove the semicolons before any of the sections below to use it.\n"
+    "\n; Another SOFA file to compare. A name such as scans/{id}.sofa gives each participant "
+    "their\n"
+    "; own. In place of file, 'choose_from = FOLDER' lets their answers pick one.\n"
+    "; [hrtf kemar]\n; file = kemar.sofa\n"
+    "\n; A model from 'earshot train' in place of the shipped one.\n"
     "; [models]\n; dnn37 = my-dnn37.model\n"
-    "\n; To replace the built-in instructions, write your own, in any language, under a heading\n"
+    "\n; The names of methods and phases in tables and figures.\n"
+    "; [labels]\n; average = Average head\n"
+    "\n; Phases run in this file's order. Each may override keys of [design] and [procedure].\n"
+    "; [phase before]\n; [phase training]\n; feedback = on\n; in_sittings = all\n; [phase after]\n"
+    "\n; Your own words, in any language, in place of the built-in instructions. Those under\n"
+    "; [" TEXT_SECTION " training] are shown when that phase begins.\n"
     "; [" TEXT_SECTION "]\n";
 
 static void append_setting(GString *text, const char *name, const char *value) {
@@ -30,16 +37,40 @@ static void append_comment(GString *text, const char *comment) {
         g_string_append_printf(text, "; %s\n", *line);
 }
 
-static void append_keys(GString *text, const Protocol *protocol, bool with_comments) {
-    for (size_t i = 0; i < protocol_key_count; i++) {
-        const Key *key = &protocol_keys[i];
-        if (i == 0 || strcmp(key->section, protocol_keys[i - 1].section) != 0)
-            g_string_append_printf(text, "%s[%s]\n", i > 0 ? "\n" : "", key->section);
+static bool is_general(const Key *key) {
+    return !key_is_under(key, HRTF_SECTION) && !key_is_under(key, PHASE_SECTION);
+}
+
+// NULL for azimuths and elevations whose place a list of directions takes.
+static char *value_of(const Key *key, const void *holder) {
+    bool is_unused = key->kind == &angles_kind && ((const Phase *)holder)->listed_directions->len;
+    return is_unused ? NULL : key->kind->write(key, holder);
+}
+
+static void append_key(GString *text, const Key *key, const void *holder) {
+    g_autofree char *value = value_of(key, holder);
+    if (value)
+        append_setting(text, key->name, value);
+}
+
+static void append_general(GString *text, const Protocol *protocol, bool with_comments) {
+    for (const Key *key = protocol_keys; is_general(key); key++) {
+        if (key == protocol_keys || !key_is_under(key - 1, key->section))
+            g_string_append_printf(text, "%s[%s]\n", key > protocol_keys ? "\n" : "", key->section);
         if (with_comments)
             append_comment(text, key->comment);
-        g_autofree char *value = key->kind->write(key, protocol);
+        const void *holder = key->holder == IN_PHASE ? (void *)protocol->inherited : protocol;
+        g_autofree char *value = key->kind->write(key, holder);
         append_setting(text, key->name, value);
     }
+}
+
+static void append_hrtf(GString *text, const Condition *condition) {
+    g_string_append_printf(text, "\n[" HRTF_SECTION " %s]\n", condition->name);
+    for (const Key *key = protocol_keys; key < protocol_keys + protocol_key_count; key++)
+        if (key->holder == IN_CONDITION &&
+            (key->kind != &optional_file_kind || KEY_MEMBER(char *, key, condition)))
+            append_key(text, key, condition);
 }
 
 static char *file_sections(const Protocol *protocol) {
@@ -47,26 +78,55 @@ static char *file_sections(const Protocol *protocol) {
     g_autoptr(GString) models = g_string_new(NULL);
     for (size_t i = 0; i < protocol->conditions->len; i++) {
         const Condition *condition = protocol_condition(protocol, i);
-        if (condition->kind == CONDITION_FIXED) {
-            g_string_append_printf(text, "\n[hrtf %s]\n", condition->name);
-            append_setting(text, "file", condition->file);
-            append_setting(text, "flip", flip_names[condition->flip]);
-        } else if (condition->file) {
+        if (condition->kind == CONDITION_FIXED || condition->kind == CONDITION_CHOSEN)
+            append_hrtf(text, condition);
+        else if (condition->file)
             append_setting(models, condition->name, condition->file);
-        }
     }
     if (models->len > 0)
         g_string_append_printf(text, "\n[models]\n%s", models->str);
     return g_string_free(text, FALSE);
 }
 
+static void append_labels(GString *text, const Protocol *protocol) {
+    g_autoptr(GString) labels = g_string_new(NULL);
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        const Condition *condition = protocol_condition(protocol, i);
+        if (condition->label)
+            append_setting(labels, condition->name, condition->label);
+    }
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
+        if (phase->label)
+            append_setting(labels, phase->name, phase->label);
+    }
+    if (labels->len > 0)
+        g_string_append_printf(text, "\n[labels]\n%s", labels->str);
+}
+
+// What the phase does not set itself is left out, so that it goes on inheriting it.
+static void append_phase(GString *text, const Phase *phase) {
+    if (phase->kind == PHASE_TEST && phase->name) {
+        g_string_append_printf(text, "\n[" PHASE_SECTION " %s]\n", phase->name);
+        for (size_t i = 0; i < protocol_key_count; i++)
+            if (phase->own_keys >> i & 1)
+                append_key(text, &protocol_keys[i], phase);
+    }
+    if (phase->instructions)
+        g_string_append_printf(text, "\n[" TEXT_SECTION " %s]\n%s\n", phase->name,
+                               phase->instructions);
+}
+
 static char *protocol_text(const Protocol *protocol, bool with_comments) {
     GString *text = g_string_new(with_comments ? introduction : NULL);
-    append_keys(text, protocol, with_comments);
+    append_general(text, protocol, with_comments);
     if (with_comments)
         g_string_append(text, more_sections);
     g_autofree char *files = file_sections(protocol);
     g_string_append(text, files);
+    append_labels(text, protocol);
+    for (size_t i = 0; i < protocol->phases->len; i++)
+        append_phase(text, protocol_phase(protocol, i));
     if (protocol->instructions)
         g_string_append_printf(text, "\n[" TEXT_SECTION "]\n%s\n", protocol->instructions);
     return g_string_free(text, FALSE);
@@ -80,19 +140,48 @@ char *protocol_plain_text(const Protocol *protocol) {
     return protocol_text(protocol, false);
 }
 
-void protocol_list_changes(const Protocol *before, const Protocol *after, GPtrArray *changes) {
-    for (size_t i = 0; i < protocol_key_count; i++) {
-        const Key *key = &protocol_keys[i];
-        g_autofree char *was = key->kind->write(key, before);
-        g_autofree char *is = key->kind->write(key, after);
-        if (strcmp(was, is) != 0)
-            g_ptr_array_add(changes,
-                            g_strdup_printf("%s was '%s' and is now '%s'", key->name, was, is));
+// `place` is "" or such as "in phase training, ".
+static void list_key_changes(Holder holder, const void *before, const void *after,
+                             const char *place, GPtrArray *changes) {
+    for (const Key *key = protocol_keys; key < protocol_keys + protocol_key_count; key++) {
+        if (key->holder != holder)
+            continue;
+        g_autofree char *was = value_of(key, before), *is = value_of(key, after);
+        if (was && is && strcmp(was, is) != 0)
+            texts_add(changes, "%s%s was '%s' and is now '%s'", place, key->name, was, is);
     }
-    g_autofree char *files_before = file_sections(before);
-    g_autofree char *files_after = file_sections(after);
+}
+
+static char *test_names(const Protocol *protocol) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = protocol_has_fit(protocol); i < protocol->phases->len; i++)
+        g_ptr_array_add(names, protocol_phase(protocol, i)->name);
+    return names->pdata[0] ? texts_join(names, ", ") : g_strdup("");
+}
+
+// A fit that only one of them has shows as a change of methods or of an [hrtf] section.
+static void list_phase_changes(const Protocol *before, const Protocol *after, GPtrArray *changes) {
+    g_autofree char *were = test_names(before), *are = test_names(after);
+    if (strcmp(were, are) != 0)
+        texts_add(changes, "the phases were '%s' and are now '%s'", were, are);
+    for (size_t i = 0; i < after->phases->len; i++) {
+        const Phase *is = protocol_phase(after, i), *was = protocol_find_phase(before, is->name);
+        if (!was)
+            continue;
+        g_autofree char *place =
+            is->name ? g_strdup_printf("in phase %s, ", is->name) : g_strdup("");
+        list_key_changes(IN_PHASE, was, is, place, changes);
+        if (g_strcmp0(was->instructions, is->instructions) != 0)
+            texts_add(changes, "%sthe instructions differ", place);
+    }
+}
+
+void protocol_list_changes(const Protocol *before, const Protocol *after, GPtrArray *changes) {
+    list_phase_changes(before, after, changes);
+    list_key_changes(IN_PROTOCOL, before, after, "", changes);
+    g_autofree char *files_before = file_sections(before), *files_after = file_sections(after);
     if (strcmp(files_before, files_after) != 0)
-        g_ptr_array_add(changes, g_strdup("[models] or an [hrtf] section differs"));
+        texts_add(changes, "[models] or an [hrtf] section differs");
     if (g_strcmp0(before->instructions, after->instructions) != 0)
-        g_ptr_array_add(changes, g_strdup("the instructions differ"));
+        texts_add(changes, "the instructions differ");
 }

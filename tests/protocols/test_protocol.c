@@ -57,7 +57,7 @@ static void test_written_text_reads_back(void) {
     g_autofree char *text = protocol_commented_text(protocol);
     g_autoptr(Protocol) again = valid_protocol(text);
     assert_same(protocol, again);
-    for (size_t i = 0; i < protocol_key_count; i++) {
+    for (size_t i = 0; protocol_keys[i].comment; i++) {
         g_autofree char *pattern = g_strdup_printf("^; .+\n%s = .", protocol_keys[i].name);
         g_assert_true(g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0));
     }
@@ -118,14 +118,14 @@ static const char *const refusals[][2] = {
     {"[procedure]\npause_ms = 1 s", "without a unit"},
     {"[procedure]\nchecks = maybe", "neither on nor off"},
     {"[stimulus]\nlevel_lufs = 0", "not between -70 and -10"},
-    {"[hrtf ../x]\nfile = x", "name the set"},
+    {"[hrtf ../x]\nfile = x", "name it as in [hrtf kemar]"},
     {"[hrtf Average]\nfile = x", "is taken"},
     {"[hrtf x]", "needs 'file"},
     {"[models]\nspectral = x", "not an estimator that 'methods' lists"},
     {"[analysis]\nprimary = front_back", "Did you mean 'front_back_pct'?"},
     {"[analysis]\npairs = jsvr vs spectral", "not among this protocol's methods"},
     {"[analysis]\npairs = jsvr vs dnn17, dnn17 vs jsvr", "listed twice"},
-    {"[earshot]\nformat = 2", "newer version"},
+    {"[earshot]\nformat = 3", "newer version"},
 };
 
 static void test_refusals(void) {

@@ -1,0 +1,190 @@
+#include "protocols/phases.h"
+
+#include <string.h>
+
+static Phase *phase_new(const char *name) {
+    Phase *phase = g_new(Phase, 1);
+    *phase = (Phase){
+        .name = g_strdup(name),
+        .conditions = g_array_new(FALSE, FALSE, sizeof(size_t)),
+        .directions = g_array_new(FALSE, FALSE, sizeof(size_t)),
+        .methods = g_ptr_array_new_with_free_func(g_free),
+        .azimuths = g_array_new(FALSE, FALSE, sizeof(double)),
+        .elevations = g_array_new(FALSE, FALSE, sizeof(double)),
+        .listed_directions = g_array_new(FALSE, FALSE, sizeof(Direction)),
+        .in_sittings = g_array_new(FALSE, FALSE, sizeof(int)),
+    };
+    return phase;
+}
+
+void phase_free(Phase *phase) {
+    g_free(phase->name);
+    g_free(phase->label);
+    g_free(phase->instructions);
+    g_array_unref(phase->conditions);
+    g_array_unref(phase->directions);
+    g_ptr_array_unref(phase->methods);
+    g_array_unref(phase->azimuths);
+    g_array_unref(phase->elevations);
+    g_array_unref(phase->listed_directions);
+    g_array_unref(phase->in_sittings);
+    g_free(phase);
+}
+
+// `init` writes the usual azimuths and elevations, so those may stay beside a list of directions.
+static void refuse_beside_directions(Outline *outline, const Section *section, const Phase *phase,
+                                     const char *key_name) {
+    const Key *key = key_find(key_name);
+    const IniEntry *entry = section_setting(section, key_name);
+    g_autofree char *value = key->kind->write(key, phase);
+    if (entry && (section->heading || strcmp(value, key->usual) != 0))
+        outline_fault(outline, entry,
+                      "'directions' takes the place of 'azimuths' and 'elevations'. Remove this "
+                      "line, or set 'directions = none'");
+}
+
+// The targets are either a list or a grid. A phase that gives a grid does not inherit a list.
+static void choose_list_or_grid(Outline *outline, const Section *section, Phase *phase) {
+    if (phase->listed_directions->len == 0)
+        return;
+    if (section_setting(section, "directions")) {
+        refuse_beside_directions(outline, section, phase, "azimuths");
+        refuse_beside_directions(outline, section, phase, "elevations");
+    } else if (section_setting(section, "azimuths")) {
+        g_array_set_size(phase->listed_directions, 0);
+    } else if (section_setting(section, "elevations")) {
+        outline_fault(outline, section_setting(section, "elevations"),
+                      "elevations: give 'azimuths' here too, since [design] lists 'directions'");
+    }
+}
+
+static Phase *read_phase(Outline *outline, const Section *section, const Vocabulary *vocabulary) {
+    Phase *phase = phase_new(section->heading ? section->heading->value : NULL);
+    for (size_t i = 0; i < protocol_key_count; i++) {
+        const IniEntry *own = section->settings[i];
+        if (protocol_keys[i].holder != IN_PHASE)
+            continue;
+        outline_read(outline, &protocol_keys[i], own ? own : outline->general->settings[i],
+                     vocabulary, phase);
+        phase->own_keys |= (uint64_t)(own != NULL) << i;
+    }
+    choose_list_or_grid(outline, section, phase);
+    return phase;
+}
+
+static void add_target(Protocol *protocol, Phase *phase, Direction target) {
+    size_t index = directions_find(protocol->directions, target);
+    if (index == protocol->directions->len)
+        g_array_append_val(protocol->directions, target);
+    for (size_t i = 0; i < phase->directions->len; i++)
+        if (phase_direction(phase, i) == index)
+            return; // a pole, which every azimuth reaches
+    g_array_append_val(phase->directions, index);
+}
+
+static void add_targets(Protocol *protocol, Phase *phase) {
+    const GArray *listed = phase->listed_directions, *azimuths = phase->azimuths;
+    size_t count = listed->len > 0 ? listed->len : azimuths->len * phase->elevations->len;
+    for (size_t i = 0; i < count && protocol->directions->len <= MOST_DIRECTIONS; i++)
+        add_target(protocol, phase,
+                   listed->len > 0
+                       ? g_array_index(listed, Direction, i)
+                       : target_at(g_array_index(azimuths, double, i % azimuths->len),
+                                   g_array_index(phase->elevations, double, i / azimuths->len)));
+}
+
+void phases_read(Outline *outline, const Vocabulary *vocabulary, Protocol *protocol) {
+    protocol->inherited = read_phase(outline, outline->general, vocabulary);
+    for (size_t i = 0; i < MAX(outline->phases->len, 1); i++) {
+        const Section *section =
+            outline->phases->len ? outline->phases->pdata[i] : outline->general;
+        Phase *phase = read_phase(outline, section, vocabulary);
+        add_targets(protocol, phase);
+        g_ptr_array_add(protocol->phases, phase);
+    }
+    if (protocol->directions->len > MOST_DIRECTIONS)
+        outline_fault(outline, NULL, "there can be at most %d directions, over all phases",
+                      MOST_DIRECTIONS);
+}
+
+static void add_fit(Protocol *protocol) {
+    Phase *fit = phase_new(FIT_PHASE);
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        ConditionKind kind = protocol_condition(protocol, i)->kind;
+        if (kind == CONDITION_FITTED || kind == CONDITION_CHOSEN)
+            g_array_append_val(fit->conditions, i);
+    }
+    if (fit->conditions->len == 0) {
+        phase_free(fit);
+        return;
+    }
+    fit->kind = PHASE_FIT;
+    fit->replays = protocol->inherited->replays;
+    fit->min_listening_ms = protocol->inherited->min_listening_ms;
+    fit->pause_ms = protocol->inherited->pause_ms;
+    g_array_append_vals(fit->in_sittings, &(int){1}, 1);
+    g_ptr_array_insert(protocol->phases, 0, fit);
+}
+
+static char *words_of(const Section *section) {
+    return *g_strstrip(section->text->str) ? g_strdup(section->text->str) : NULL;
+}
+
+static void add_instructions(Outline *outline, Protocol *protocol) {
+    protocol->instructions = words_of(outline->general);
+    for (size_t i = 0; i < outline->instructions->len; i++) {
+        const Section *section = outline->instructions->pdata[i];
+        const char *name = section->heading->value;
+        Phase *phase = (Phase *)protocol_find_phase(protocol, name);
+        if (phase)
+            phase->instructions = words_of(section);
+        else
+            outline_fault(outline, section->heading,
+                          "there is no phase '%s'. Everyone's instructions go under [%s] alone",
+                          name, TEXT_SECTION);
+    }
+}
+
+static void check_named_sittings(Outline *outline, const Protocol *protocol) {
+    for (size_t i = 0; i < outline->phases->len; i++) {
+        const GArray *named = protocol_phase(protocol, i + protocol_has_fit(protocol))->in_sittings;
+        int last = named->len > 0 ? g_array_index(named, int, named->len - 1) : 0;
+        if (last > protocol->sittings)
+            outline_fault(outline, section_setting(outline->phases->pdata[i], "in_sittings"),
+                          "in_sittings: there is no sitting %d. Set 'sittings = %d' under [design]",
+                          last, last);
+    }
+}
+
+static void check_lengths(Outline *outline, const Protocol *protocol) {
+    size_t total = protocol_has_fit(protocol) ? protocol->fit_trials : 0;
+    for (int sitting = 1; sitting <= protocol->sittings; sitting++) {
+        size_t count = 0;
+        for (size_t i = 0; i < protocol->phases->len; i++) {
+            const Phase *phase = protocol_phase(protocol, i);
+            if (phase_runs_in(phase, sitting))
+                count += phase_trial_count(phase) + phase->practice;
+        }
+        // The first sitting may hold the fit alone.
+        if (count == 0 && (sitting > 1 || total == 0))
+            outline_fault(outline, NULL,
+                          "no phase runs in sitting %d. Add it to an 'in_sittings', or lower "
+                          "'sittings'",
+                          sitting);
+        total += count;
+    }
+    if (total > MOST_TRIALS)
+        outline_fault(outline, NULL,
+                      "each participant would have %zu trials, where the limit is %d. "
+                      "Lower repetitions or sittings",
+                      total, MOST_TRIALS);
+}
+
+void phases_complete(Outline *outline, Protocol *protocol) {
+    add_fit(protocol);
+    add_instructions(outline, protocol);
+    if (outline->faults->len == 0)
+        check_named_sittings(outline, protocol);
+    if (outline->faults->len == 0)
+        check_lengths(outline, protocol);
+}

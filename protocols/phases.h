@@ -1,0 +1,13 @@
+// From the [phase] sections of a file to its phases, and the targets that they have between them.
+#pragma once
+
+#include "protocols/outline.h"
+
+// Reads `inherited` and the test phases, and gathers their directions.
+void phases_read(Outline *outline, const Vocabulary *vocabulary, Protocol *protocol);
+
+// Once the conditions are known: puts a fit first if one needs it, gives each phase its
+// instructions, and checks that the sittings are neither empty nor too long.
+void phases_complete(Outline *outline, Protocol *protocol);
+
+void phase_free(Phase *phase);

@@ -42,7 +42,12 @@ typedef struct {
 } Answer;
 
 // Why a trial has to come again.
-typedef enum { SPOILED_BY_MISS, SPOILED_BY_UNDERRUN, SPOILED_BY_DEVICE } SpoilCause;
+typedef enum {
+    SPOILED_BY_MISS,
+    SPOILED_BY_UNDERRUN,
+    SPOILED_BY_DEVICE,
+    SPOILED_BY_INTERRUPTION, // heard before this run, with no replay left
+} SpoilCause;
 
 typedef enum {
     RECORD_PRESENTATION,

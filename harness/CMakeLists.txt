@@ -1,3 +1,4 @@
+add_subdirectory(language)
 add_subdirectory(store)
 add_subdirectory(audio)
 add_subdirectory(session)

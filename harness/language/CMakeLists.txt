@@ -1,0 +1,15 @@
+earshot_layer(language ABOVE common)
+find_library(GETTEXTPO_LIBRARY gettextpo REQUIRED)
+target_link_libraries(earshot_language PRIVATE ${GETTEXTPO_LIBRARY})
+
+# language.c includes the translations as lists of bytes. Labs start from the installed copies.
+file(GLOB translations CONFIGURE_DEPENDS translations/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${translations})
+foreach(translation IN LISTS translations)
+  cmake_path(GET translation FILENAME name)
+  file(READ ${translation} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "${bytes}0\n")
+endforeach()
+target_include_directories(earshot_language PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+install(DIRECTORY translations DESTINATION ${CMAKE_INSTALL_DATADIR}/earshot)

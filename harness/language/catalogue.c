@@ -1,0 +1,100 @@
+#include "harness/language/catalogue.h"
+
+#include <errno.h>
+#include <gettext-po.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// The library's parser is global, and gives its handlers no context.
+G_LOCK_DEFINE_STATIC(parser);
+static char *first_fault;
+
+static void note_fault(int severity, G_GNUC_UNUSED po_message_t message,
+                       G_GNUC_UNUSED const char *file, size_t line, G_GNUC_UNUSED size_t column,
+                       G_GNUC_UNUSED int multiline, const char *text) {
+    if (severity != PO_SEVERITY_WARNING && !first_fault)
+        first_fault = g_strdup_printf("line %zu: %s", line, text);
+}
+
+static void note_pair(int severity, po_message_t message, const char *file, size_t line,
+                      size_t column, int multiline, const char *text,
+                      G_GNUC_UNUSED po_message_t other, G_GNUC_UNUSED const char *other_file,
+                      G_GNUC_UNUSED size_t other_line, G_GNUC_UNUSED size_t other_column,
+                      G_GNUC_UNUSED int other_multiline, G_GNUC_UNUSED const char *other_text) {
+    note_fault(severity, message, file, line, column, multiline, text);
+}
+
+// The library reads only files that have a name.
+static po_file_t read_po(const char *text, const char *name, GError **error) {
+    static const struct po_xerror_handler handler = {note_fault, note_pair};
+    int memory = memfd_create("translation", MFD_CLOEXEC);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", memory);
+    ssize_t size = (ssize_t)strlen(text);
+    G_LOCK(parser);
+    po_file_t file = write(memory, text, size) == size ? po_file_read(path, &handler) : NULL;
+    g_autofree char *fault = g_steal_pointer(&first_fault);
+    G_UNLOCK(parser);
+    if (!file)
+        fail(error, "cannot read %s: %s", name, g_strerror(errno));
+    close(memory);
+    if (!file || !fault)
+        return file;
+    po_file_free(file);
+    return fail_null(error, "%s, %s. A translation is a PO file, whose entries are a msgctxt, a "
+                     "msgid and a msgstr, each with its text in straight double quotes", name, fault);
+}
+
+static void entry_free(void *data) {
+    CatalogueEntry *entry = data;
+    g_free(entry->key);
+    g_free(entry->english);
+    g_free(entry->translation);
+    g_free(entry->note);
+    g_free(entry);
+}
+
+static void add_entry(Catalogue *catalogue, po_message_t message) {
+    const char *key = po_message_msgctxt(message);
+    CatalogueEntry *entry = g_new(CatalogueEntry, 1);
+    // An escape such as \377 can spoil a valid file's text.
+    *entry = (CatalogueEntry){
+        .key = g_utf8_make_valid(key ? key : "", -1),
+        .english = g_utf8_make_valid(po_message_msgid(message), -1),
+        .translation = g_strstrip(g_utf8_make_valid(po_message_msgstr(message), -1)),
+        .note = g_strdup(po_message_extracted_comments(message)),
+        .fuzzy = po_message_is_fuzzy(message),
+    };
+    g_ptr_array_add(catalogue->entries, entry);
+    g_hash_table_insert(catalogue->by_key, entry->key, entry);
+}
+
+Catalogue *catalogue_parse(const char *text, const char *name, GError **error) {
+    po_file_t file = read_po(text, name, error);
+    if (!file)
+        return NULL;
+    const char *header = po_file_domain_header(file, NULL);
+    Catalogue *catalogue = g_new(Catalogue, 1);
+    *catalogue = (Catalogue){header ? po_header_field(header, "Language") : NULL,
+                             g_ptr_array_new_with_free_func(entry_free),
+                             g_hash_table_new(g_str_hash, g_str_equal)};
+    po_message_iterator_t messages = po_message_iterator(file, NULL);
+    for (po_message_t message; (message = po_next_message(messages));)
+        if (*po_message_msgid(message) && !po_message_is_obsolete(message))
+            add_entry(catalogue, message);
+    po_message_iterator_free(messages);
+    po_file_free(file);
+    return catalogue;
+}
+
+void catalogue_free(Catalogue *catalogue) {
+    free(catalogue->language);
+    g_hash_table_unref(catalogue->by_key);
+    g_ptr_array_unref(catalogue->entries);
+    g_free(catalogue);
+}
+
+const CatalogueEntry *catalogue_find(const Catalogue *catalogue, const char *key) {
+    return g_hash_table_lookup(catalogue->by_key, key);
+}

@@ -9,7 +9,8 @@ typedef struct {
     const ScheduledTrial *trial; // the one to do now; NULL when the sitting is finished
     int done, total;             // of the practice trials if this is one, else of the scored ones
     bool break_due;
-    int hearings; // playings of the trial on record since it was last spoiled, in any run
+    int hearings;                // playings of the trial on record, in any run, feedback apart
+    int hearings_since_put_back; // those since it was last spoiled, which use up its replays
 } Agenda;
 
 // Levels are in dB, from any reference.

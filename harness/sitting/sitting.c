@@ -123,8 +123,8 @@ Agenda sitting_agenda(const Sitting *sitting) {
     const ScheduledTrial *trial = sitting_next(sitting);
     SittingProgress progress = sitting_progress(sitting);
     if (trial && trial->practice)
-        return (Agenda){trial, progress.practice_done, progress.practice_total, false, 0};
-    return (Agenda){trial, progress.done, progress.total, sitting_break_is_due(sitting), 0};
+        return (Agenda){trial, progress.practice_done, progress.practice_total, .break_due = false};
+    return (Agenda){trial, progress.done, progress.total, .break_due = sitting_break_is_due(sitting)};
 }
 
 bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **error) {

@@ -9,7 +9,7 @@ static Agenda agenda(void *context) {
     int total = (int)rehearsal->schedule->len, done = total - (int)rehearsal->trials->length;
     int break_every = rehearsal->protocol.break_every;
     return (Agenda){g_queue_peek_head(rehearsal->trials), done, total,
-                    break_every > 0 && done % break_every == 0, 0};
+                    .break_due = break_every > 0 && done % break_every == 0};
 }
 
 static Levels levels(void *context) {

@@ -18,6 +18,7 @@ typedef struct {
     SofaFlip flip;
     bool trust;          // its cues were altered on purpose, so they are not checked
     bool itd_replaced;   // the caller gives it other ITDs, so it need have none
+    bool ignore_pose;    // for studies of format 1, which took SourcePosition as seen from the head
     GPtrArray *warnings; // if not NULL, a list from texts_new that gets whole sentences
 } SofaRequest;
 
@@ -35,6 +36,9 @@ typedef struct {
     const char *comment; // how the responses were made
     const char *licence; // the terms of the data that they were learnt from
     const char *credit;  // whose data that was
+    // Adds the directions of a regular grid that a sphere lacks, after its own, and says so in the
+    // comment. OpenAL Soft's makemhr takes no other grid.
+    bool for_players;
 } SofaDescription;
 
 // Fails unless the name ends in .sofa. sofa_write asks too; ask first where much work comes

@@ -2,10 +2,13 @@
 #include "stimuli/hrtf/sofa.h"
 
 #include "common/files.h"
+#include "stimuli/hrtf/grid.h"
+#include "stimuli/hrtf/interpolation.h"
 #include "stimuli/hrtf/sofa_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <netcdf.h>
 
 typedef struct {
@@ -123,10 +126,8 @@ bool sofa_check_name(const char *path, GError **error) {
            fail_call(error, "%s would be a SOFA file, so its name must end in .sofa", path);
 }
 
-bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,
-                GError **error) {
-    if (!sofa_check_name(path, error))
-        return false;
+static bool write_set(const char *path, const HrirSet *set, const SofaDescription *description,
+                      GError **error) {
     g_autoptr(Draft) draft = draft_new(path, 0600, error);
     if (!draft || !check_room(draft, set, error))
         return false;
@@ -143,4 +144,55 @@ bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *des
     if (writer.status != NC_NOERR)
         return fail(error, "cannot write %s: %s", path, nc_strerror(writer.status));
     return draft_publish(draft, error);
+}
+
+// makemhr takes directions within a tenth of a degree as one, and refuses to have one twice.
+static bool holds_direction(const HrirSet *set, Direction wanted) {
+    const double same_deg = 0.1;
+    for (size_t i = 0; i < set->count; i++)
+        if (fabs(set->directions[i].elevation_deg - wanted.elevation_deg) < same_deg &&
+            (fabs(wanted.elevation_deg) == 90 ||
+             fabs(azimuth_wrap(set->directions[i].azimuth_deg - wanted.azimuth_deg)) < same_deg))
+            return true;
+    return false;
+}
+
+// makemhr wants whole rings at even steps of elevation, from the top to below the horizon, each
+// with even steps of azimuth from 0. It makes up the lower rings itself.
+static GArray *missing_from_regular_grid(const HrirSet *set) {
+    static const int steps_deg[] = {10, 10, 10, 12, 12, 15, 20, 30, 60, 360}; // by elevation
+    g_autoptr(Grid) grid = grid_new(set->directions, set->count);
+    GArray *missing = g_array_new(FALSE, FALSE, sizeof(Direction));
+    for (int elevation_deg = 90; elevation_deg >= -90; elevation_deg -= 10) {
+        guint above = missing->len;
+        for (int azimuth_deg = 0; azimuth_deg < 360;
+             azimuth_deg += steps_deg[abs(elevation_deg) / 10]) {
+            Direction direction = {azimuth_wrap(azimuth_deg), elevation_deg};
+            if (!grid_blend(grid, direction, &(Blend){0}))
+                return g_array_set_size(missing, elevation_deg < -10 ? above : 0);
+            if (!holds_direction(set, direction))
+                g_array_append_val(missing, direction);
+        }
+    }
+    return missing;
+}
+
+bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,
+                GError **error) {
+    if (!sofa_check_name(path, error))
+        return false;
+    g_autoptr(GArray) missing = description->for_players ? missing_from_regular_grid(set) : NULL;
+    if (!missing || missing->len == 0)
+        return write_set(path, set, description, error);
+
+    size_t added = missing->len;
+    g_array_prepend_vals(missing, set->directions, (guint)set->count);
+    g_autoptr(HrirSet) filled =
+        hrir_set_at(set, (Direction *)missing->data, missing->len, 0, path, error);
+    g_autofree char *comment = g_strdup_printf(
+        "%s%sThe last %zu directions were interpolated, to complete a regular grid.",
+        description->comment ? description->comment : "", description->comment ? " " : "", added);
+    SofaDescription amended = *description;
+    amended.comment = comment;
+    return filled && write_set(path, filled, &amended, error);
 }

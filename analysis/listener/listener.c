@@ -1,5 +1,7 @@
 #include "analysis/listener/listener.h"
 
+#include "stimuli/hrtf/grid.h"
+
 #include <math.h>
 
 // Barumerli's, for both models. The smallest ITD change that people notice grows with the ITD, so
@@ -15,15 +17,17 @@ static const double NOISE_SPREAD = 0.2, BIAS_SPREAD = 1, MEAN_LAPSE_RATE = 0.02;
 
 ListenerTraits listener_typical_traits(ListenerModel model) {
     // Those of `slopes` are fitted in tests/analysis/test_listener.c; the others are published.
-    return model == LISTENER_SLOPES ? (ListenerTraits){7, 10, 0, MEAN_LAPSE_RATE}
-                                    : (ListenerTraits){10.4, 12, 0, MEAN_LAPSE_RATE};
+    return model == LISTENER_SLOPES ? (ListenerTraits){4, 11, 20, 0, MEAN_LAPSE_RATE}
+                                    : (ListenerTraits){10.4, 12, 0, 0, MEAN_LAPSE_RATE};
 }
 
 ListenerTraits listener_draw_traits(ListenerTraits typical, uint64_t seed) {
     Random random = random_from_seed(seed_derive(seed, "traits", 0));
     ListenerTraits traits = typical;
     traits.spectral_noise_db *= exp(NOISE_SPREAD * random_normal(&random));
-    traits.motor_noise_deg *= exp(NOISE_SPREAD * random_normal(&random));
+    double clumsiness = exp(NOISE_SPREAD * random_normal(&random));
+    traits.motor_noise_deg *= clumsiness;
+    traits.polar_noise_deg *= clumsiness;
     traits.front_bias += BIAS_SPREAD * random_normal(&random);
     traits.lapse_rate *= 2 * random_uniform(&random);
     return traits;
@@ -54,7 +58,7 @@ static double itd_in_jnds(double itd_s) {
 typedef struct {
     const Hearing *hearing;
     const HrirSet *ears;
-    Vector *places;
+    const Grid *grid;
     Cues *cues;
     bool *is_known;
 } Measured;
@@ -72,25 +76,13 @@ static void add_weighted(Cues *sum, Measured *measured, size_t index, float weig
 }
 
 static void add_template(Listener *listener, Measured *measured, Direction direction) {
+    Blend blend;
+    if (!grid_blend(measured->grid, direction, &blend))
+        return;
     Template template = {.place = direction_vector(direction),
                          .surprise = (float)square(direction.elevation_deg / ELEVATION_PRIOR_DEG)};
-    size_t nearest[3] = {0};
-    double chords[3] = {INFINITY, INFINITY, INFINITY}, total = 0;
-    for (size_t i = 0; i < measured->ears->count; i++) {
-        Vector a = measured->places[i], b = template.place;
-        double chord = square(a.x - b.x) + square(a.y - b.y) + square(a.z - b.z) + 1e-12;
-        for (int k = 2; k >= 0 && chord < chords[k]; k--) {
-            if (k < 2)
-                chords[k + 1] = chords[k], nearest[k + 1] = nearest[k];
-            chords[k] = chord, nearest[k] = i;
-        }
-    }
-    if (chords[0] > square(to_radians(direction.elevation_deg ? 10 : 15)))
-        return;
-    for (int k = 0; k < 3; k++)
-        total += 1 / chords[k];
-    for (int k = 0; k < 3; k++)
-        add_weighted(&template.cues, measured, nearest[k], (float)(1 / chords[k] / total));
+    for (size_t i = 0; i < blend.count; i++)
+        add_weighted(&template.cues, measured, blend.corners[i], (float)blend.weights[i]);
     template.itd_jnds = (float)itd_in_jnds(template.cues.itd_s);
     g_array_append_val(listener->templates, template);
 }
@@ -108,12 +100,10 @@ static void add_elevated_templates(Listener *listener, Measured *measured, doubl
 }
 
 Listener *listener_new(const Hearing *hearing, const HrirSet *ears, bool with_elevation) {
-    g_autofree Vector *places = g_new(Vector, ears->count);
+    g_autoptr(Grid) grid = grid_new(ears->directions, ears->count);
     g_autofree Cues *cues = g_new(Cues, ears->count);
     g_autofree bool *is_known = g_new0(bool, ears->count);
-    for (size_t i = 0; i < ears->count; i++)
-        places[i] = direction_vector(ears->directions[i]);
-    Measured measured = {hearing, ears, places, cues, is_known};
+    Measured measured = {hearing, ears, grid, cues, is_known};
 
     g_autoptr(Listener) listener = g_new(Listener, 1);
     listener->model = hearing_model(hearing);
@@ -182,13 +172,19 @@ static const Template *best_match(const Template *templates, size_t count, const
     return best;
 }
 
-static Direction point_at(Vector aim, double noise_deg, Question question, Random *random) {
+static Direction point_at(Vector aim, const ListenerTraits *traits, Question question,
+                          Random *random) {
     if (question == ASKED_FRONT_OR_BACK)
         return (Direction){aim.x > 0 ? 0 : 180, 0};
-    double noise = to_radians(noise_deg);
+    double noise = to_radians(traits->motor_noise_deg);
     aim.x += noise * random_normal(random);
     aim.y += noise * random_normal(random);
-    aim.z += question == ASKED_DIRECTION ? noise * random_normal(random) : 0;
+    if (question == ASKED_DIRECTION) {
+        aim.z += noise * random_normal(random);
+        double turn = to_radians(traits->polar_noise_deg) * random_normal(random);
+        aim = (Vector){aim.x * cos(turn) - aim.z * sin(turn), aim.y,
+                       aim.x * sin(turn) + aim.z * cos(turn)};
+    }
     Direction pointed = direction_of_vector(aim);
     return (Direction){azimuth_wrap(round(pointed.azimuth_deg)),
                        round(pointed.elevation_deg) + 0.0};
@@ -205,5 +201,5 @@ Direction listener_answer(const Listener *listener, const ListenerTraits *traits
         Percept percept = perceive(listener->model, cues, traits->spectral_noise_db, random);
         chosen = best_match(templates, count, &percept, traits->front_bias);
     }
-    return point_at(chosen->place, traits->motor_noise_deg, question, random);
+    return point_at(chosen->place, traits, question, random);
 }

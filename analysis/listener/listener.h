@@ -8,6 +8,7 @@
 typedef struct {
     double spectral_noise_db; // the standard deviation on each slope or level
     double motor_noise_deg;   // the same for pointing, along each axis
+    double polar_noise_deg;   // and for more of it around the line through the ears
     double front_bias;        // the log of the odds that it expects a sound ahead
     double lapse_rate;        // the share of its answers that are random, from 0 to 1
 } ListenerTraits;

@@ -1,163 +1,288 @@
-// CIPIC's subjects are dealt in turn to two halves: one sets the parameters, the other tests them.
+// HUTUBS's people set the parameters of `slopes`, and CIPIC's test them. With -m thorough all take
+// part, and the figures of results/virtual-listeners.md are printed.
 #include "analysis/listener/listener.h"
 #include "analysis/score/outcome.h"
 #include "estimators/datasets/cipic.h"
+#include "stimuli/hrtf/diffuse_field.h"
+#include "stimuli/hrtf/interpolation.h"
+#include "stimuli/hrtf/sofa.h"
 #include "stimuli/render.h"
 #include "stimuli/source.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
 
-enum { FITTING_HALF, TESTING_HALF };
-enum { TARGETS = 8, MOST_LISTENERS = 23 };
-static const double TARGETS_DEG[TARGETS] = {0, 45, 80, 135, 180, -135, -80, -45};
 static const Bursts BURSTS = {1, 0.25, 0, 0.01};
+enum { TARGETS = 120, LOWEST_TARGET_DEG = -45 };
 
 typedef struct {
-    size_t count;
-    Listener *listeners[MOST_LISTENERS];
-    Cues heard[MOST_LISTENERS][TARGETS], swapped[MOST_LISTENERS][TARGETS]; // through their ears
-} Panel;
+    Listener *listener;
+    Direction targets[TARGETS];
+    Cues cues[TARGETS]; // through these ears
+} Member;
 
-static void panel_free(Panel *panel) {
-    for (size_t i = 0; i < panel->count; i++)
-        listener_free(panel->listeners[i]);
-    g_free(panel);
+static void member_free(void *member) {
+    listener_free(((Member *)member)->listener);
+    g_free(member);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Panel, panel_free)
 
-static void hear_targets(const Hearing *hearing, const HrirSet *ears, const Sound *source,
-                         Cues *cues) {
-    for (int i = 0; i < TARGETS; i++) {
-        size_t index = hrir_set_find(ears, (Direction){TARGETS_DEG[i], 0});
-        g_autoptr(Sound) sound = render_direction(source, ears, index, 0);
-        cues[i] = hearing_of_sound(hearing, sound);
+static Member *member_new(ListenerModel model, const HrirSet *ears, uint64_t seed) {
+    g_autoptr(Sound) source = pink_bursts(&BURSTS, 0, ears->rate_hz);
+    g_autoptr(HrirSet) filter = diffuse_field_filter(ears);
+    g_autoptr(Sound) equalised = render_direction(source, filter, 0, 0);
+    g_autoptr(Hearing) hearing = hearing_new(model, equalised);
+    Member *member = g_new(Member, 1);
+    member->listener = listener_new(hearing, ears, true);
+    Random random = random_from_seed(seed);
+    for (size_t i = 0; i < TARGETS; i++) {
+        double height = 1 - random_uniform(&random) * (1 - sin(to_radians(LOWEST_TARGET_DEG)));
+        Direction wanted = {azimuth_wrap(360 * random_uniform(&random)), to_degrees(asin(height))};
+        size_t index = hrir_set_nearest(ears, wanted, 180, 0);
+        member->targets[i] = ears->directions[index];
+        member->cues[i] = hearing_of_hrirs(hearing, ears, index);
     }
+    return member;
 }
 
-static Panel *panel_read(size_t half) {
-    const char *folder = data_path("cipic");
+static size_t panel_size(size_t quick, size_t all) {
+    return g_test_thorough() ? all : quick;
+}
+
+static GPtrArray *hutubs_panel(ListenerModel model) {
+    const char *folder = data_path("hutubs");
     if (!folder)
         return NULL;
-    g_autoptr(GArray) plane = cipic_horizontal_plane();
-    g_autoptr(Database) database = cipic_read(folder, plane, false, NULL);
-    g_autoptr(Sound) familiar = pink_bursts(&BURSTS, 0, CIPIC_RATE_HZ);
-    g_autoptr(Hearing) hearing = hearing_new(LISTENER_SLOPES, familiar);
-    Panel *panel = g_new0(Panel, 1);
-    for (size_t i = half; i < database->count; i += 2, panel->count++) {
-        HrirSet *ears = database->subjects[i].hrirs;
-        g_autoptr(Sound) source = pink_bursts(&BURSTS, i + 1, CIPIC_RATE_HZ);
-        panel->listeners[panel->count] = listener_new(hearing, ears, false);
-        hear_targets(hearing, ears, source, panel->heard[panel->count]);
-        hrir_set_swap_ears(ears);
-        hear_targets(hearing, ears, source, panel->swapped[panel->count]);
+    GPtrArray *panel = g_ptr_array_new_with_free_func(member_free);
+    for (int number = 2; panel->len < panel_size(20, 93); number += number == 87 ? 2 : 1) {
+        g_autofree char *path = g_strdup_printf("%s/pp%d_HRIRs_measured.sofa", folder, number);
+        g_autoptr(HrirSet) ears = sofa_read_all(path, &(SofaRequest){0}, NULL);
+        g_ptr_array_add(panel, member_new(model, ears, panel->len));
     }
     return panel;
 }
 
+static GPtrArray *cipic_panel(ListenerModel model) {
+    const char *folder = data_path("cipic");
+    if (!folder)
+        return NULL;
+    GPtrArray *panel = g_ptr_array_new_with_free_func(member_free);
+    g_autoptr(GArray) sphere = cipic_sphere();
+    g_autoptr(Database) database = cipic_read(folder, sphere, false, NULL);
+    while (panel->len < panel_size(12, 45))
+        g_ptr_array_add(panel, member_new(model, database->subjects[panel->len].hrirs, panel->len));
+    return panel;
+}
+
+typedef enum { OWN_EARS, OTHER_EARS } Ears;
+
 typedef struct {
-    double own_front_back_pct, other_front_back_pct, own_lateral_deg;
-    double swapped_front_back_pct, swapped_lateral_deg; // against the mirrored targets
+    Ears ears;
+    Score score;
+    double middle, lowest, highest;
+} Aim;
+
+// Middlebrooks's (1999) means, with the 5th and 95th percentiles.
+static const Aim AIMS[] = {
+    {OWN_EARS, SCORE_QUADRANT, 4.5, 0, 13},
+    {OWN_EARS, SCORE_POLAR_RMS, 28, 23, 34},
+    {OTHER_EARS, SCORE_QUADRANT, 21, 8, 38},
+    {OTHER_EARS, SCORE_POLAR_RMS, 42.5, 33, 54},
+    {OWN_EARS, SCORE_LOCAL_LATERAL_RMS, 14.5, 12.1, 17.1},
+};
+enum { AIM_COUNT = G_N_ELEMENTS(AIMS) };
+
+typedef struct {
+    double values[AIM_COUNT];
+    double misfit; // of own ears alone: the squared distances, each in widths of its range
 } Performance;
 
-static void take_trials(const Listener *listener, const Cues *cues, int side, ListenerTraits noise,
-                        Random *random, Tally *tally) {
-    for (int i = 0; i < TARGETS; i++)
-        tally_add_trial(tally, &(Trial){
-                                   .target = {azimuth_wrap(side * TARGETS_DEG[i]), 0},
-                                   .response = listener_answer(listener, &noise, &cues[i],
-                                                               ASKED_AZIMUTH, random),
-                               });
-}
-
-// Each listener hears everyone else's ears once, and their own as often.
-static Performance perform(const Panel *panel, ListenerTraits noise) {
-    noise.lapse_rate = 0;
-    Random random = random_from_seed(1);
-    Tally own = {0}, other = {0}, swapped = {0};
-    for (size_t i = 0; i < panel->count; i++)
-        for (size_t j = 0; j < panel->count; j++) {
-            if (i == j)
-                continue;
-            take_trials(panel->listeners[i], panel->heard[i], 1, noise, &random, &own);
-            take_trials(panel->listeners[i], panel->heard[j], 1, noise, &random, &other);
-            take_trials(panel->listeners[i], panel->swapped[i], -1, noise, &random, &swapped);
-        }
-    Performance result = {
-        tally_value(&own, SCORE_FRONT_BACK), tally_value(&other, SCORE_FRONT_BACK),
-        tally_value(&own, SCORE_LATERAL_RMS), tally_value(&swapped, SCORE_FRONT_BACK),
-        tally_value(&swapped, SCORE_LATERAL_RMS)};
-    g_test_message("%g dB, %g deg: front/back own %.1f%%, other %.1f%%, swapped %.1f%%; "
-                   "lateral RMS own %.1f, swapped %.1f",
-                   noise.spectral_noise_db, noise.motor_noise_deg, result.own_front_back_pct,
-                   result.other_front_back_pct, result.swapped_front_back_pct,
-                   result.own_lateral_deg, result.swapped_lateral_deg);
-    return result;
-}
-
-// The distance from the middle of each range that the model aims for, in half-widths.
-static double misfit(Performance found) {
-    return pow((found.own_front_back_pct - 4) / 4, 2) +
-           pow((found.other_front_back_pct - 25) / 10, 2) +
-           pow((found.own_lateral_deg - 10) / 5, 2);
-}
-
-static void the_parameters_are_the_best_of_the_grid(void) {
-    g_autoptr(Panel) panel = panel_read(FITTING_HALF);
-    if (!panel)
-        return;
-    ListenerTraits best = {0};
-    double least = INFINITY;
-    for (int spectral_db = 1; spectral_db <= 12; spectral_db++)
-        for (int motor_deg = 4; motor_deg <= 14; motor_deg += 2) {
-            ListenerTraits noise = {spectral_db, motor_deg, 0, 0};
-            double candidate = misfit(perform(panel, noise));
-            if (candidate < least) {
-                least = candidate;
-                best = noise;
+// Each listener hears their own ears, and as often those of the others in turn.
+static Performance perform(const GPtrArray *panel, ListenerTraits typical) {
+    Tally tallies[2] = {0};
+    for (size_t i = 0; i < panel->len; i++) {
+        const Member *member = panel->pdata[i];
+        ListenerTraits traits = listener_draw_traits(typical, i);
+        Random random = random_from_seed(seed_derive(i, "answers", 0));
+        for (size_t target = 0; target < TARGETS; target++)
+            for (Ears ears = OWN_EARS; ears <= OTHER_EARS; ears++) {
+                size_t offset = ears == OWN_EARS ? 0 : 1 + target % (panel->len - 1);
+                const Member *owner = panel->pdata[(i + offset) % panel->len];
+                Direction answer = listener_answer(member->listener, &traits, &owner->cues[target],
+                                                   ASKED_DIRECTION, &random);
+                tally_add_trial(&tallies[ears],
+                                &(Trial){.target = owner->targets[target], .response = answer});
             }
-        }
-    g_test_message("best: %g dB, %g deg", best.spectral_noise_db, best.motor_noise_deg);
-    g_assert_cmpfloat(best.spectral_noise_db, ==,
-                      listener_typical_traits(LISTENER_SLOPES).spectral_noise_db);
-    g_assert_cmpfloat(best.motor_noise_deg, ==,
-                      listener_typical_traits(LISTENER_SLOPES).motor_noise_deg);
+    }
+    Performance found = {0};
+    for (size_t i = 0; i < AIM_COUNT; i++) {
+        found.values[i] = tally_value(&tallies[AIMS[i].ears], AIMS[i].score);
+        if (AIMS[i].ears == OWN_EARS)
+            found.misfit +=
+                pow((found.values[i] - AIMS[i].middle) / (AIMS[i].highest - AIMS[i].lowest), 2);
+    }
+    g_test_message("%g dB, %g and %g deg: quadrant and polar errors %.1f%% and %.1f with own ears, "
+                   "%.1f%% and %.1f with others'; lateral %.1f",
+                   typical.spectral_noise_db, typical.motor_noise_deg, typical.polar_noise_deg,
+                   found.values[0], found.values[1], found.values[2], found.values[3],
+                   found.values[4]);
+    return found;
 }
 
-static void unseen_subjects_perform_like_people(void) {
-    g_autoptr(Panel) panel = panel_read(TESTING_HALF);
+// Steps one parameter for as long as that fits better, and tells whether it moved.
+static bool descend(const GPtrArray *panel, ListenerTraits *traits, double *parameter, double step,
+                    double *least) {
+    double start = *parameter;
+    for (int sign = -1; sign <= 1 && *parameter == start; sign += 2) {
+        for (;;) {
+            *parameter += sign * step;
+            double misfit = perform(panel, *traits).misfit;
+            if (misfit >= *least)
+                break;
+            *least = misfit;
+        }
+        *parameter -= sign * step;
+    }
+    return *parameter != start;
+}
+
+static void the_fit_finds_the_shipped_parameters(void) {
+    g_autoptr(GPtrArray) panel = hutubs_panel(LISTENER_SLOPES);
     if (!panel)
         return;
-    Performance found = perform(panel, listener_typical_traits(LISTENER_SLOPES));
-    g_assert_cmpfloat(found.own_front_back_pct, <=, 8);
-    g_assert_cmpfloat_with_epsilon(found.other_front_back_pct, 25, 10);
-    g_assert_cmpfloat_with_epsilon(found.own_lateral_deg, 10, 5);
-    g_assert_cmpfloat(found.swapped_lateral_deg, <, 20);
+    ListenerTraits shipped = listener_typical_traits(LISTENER_SLOPES), found = shipped;
+    found.spectral_noise_db = 6;
+    found.motor_noise_deg = found.polar_noise_deg = 10;
+    double least = perform(panel, found).misfit;
+    for (bool moved = true; moved;) {
+        moved = descend(panel, &found, &found.spectral_noise_db, 1, &least);
+        moved |= descend(panel, &found, &found.polar_noise_deg, 5, &least);
+        moved |= descend(panel, &found, &found.motor_noise_deg, 1, &least);
+    }
+    g_assert_cmpfloat(found.spectral_noise_db, ==, shipped.spectral_noise_db);
+    // A small panel can hardly tell one degree from the next.
+    g_assert_cmpfloat(fabs(found.motor_noise_deg - shipped.motor_noise_deg), <=,
+                      !g_test_thorough());
+    g_assert_cmpfloat(found.polar_noise_deg, ==, shipped.polar_noise_deg);
 }
 
-static void cues_follow_the_sound_but_not_its_level(void) {
-    g_autoptr(HrirSet) pair = hrir_set_new(&(Direction){0, 0}, 1, 32, 48000);
-    hrir_set_response(pair, 0, EAR_LEFT)[24] = 0.5F;
-    hrir_set_response(pair, 0, EAR_RIGHT)[0] = 1;
-    g_autoptr(Sound) source = pink_bursts(&BURSTS, 1, 48000);
-    g_autoptr(Hearing) hearing = hearing_new(LISTENER_SLOPES, source);
-    Cues expected = hearing_of_hrirs(hearing, pair, 0);
-    for (int gain_db = -40; gain_db <= 0; gain_db += 40) {
-        g_autoptr(Sound) sound = render_direction(source, pair, 0, gain_db);
-        Cues cues = hearing_of_sound(hearing, sound);
-        g_assert_cmpfloat_with_epsilon(cues.itd_s, 500e-6, 3e-6);
-        g_assert_cmpfloat_with_epsilon(cues.ild_db, 6.02, 0.05);
-        for (int band = 0; band < SHAPE_VALUES; band++)
-            g_assert_cmpfloat_with_epsilon(cues.shape_db[EAR_LEFT][band],
-                                           expected.shape_db[EAR_LEFT][band], 0.4);
+static void assert_errs_as_people_do(GPtrArray *(*read_panel)(ListenerModel), ListenerModel model) {
+    g_autoptr(GPtrArray) panel = read_panel(model);
+    if (!panel)
+        return;
+    Performance found = perform(panel, listener_typical_traits(model));
+    for (size_t i = 0; i < AIM_COUNT; i++) {
+        g_assert_cmpfloat(found.values[i], >=, AIMS[i].lowest);
+        g_assert_cmpfloat(found.values[i], <=, AIMS[i].highest);
     }
+}
+
+static void slopes_errs_as_people_do_on_the_other_database(void) {
+    assert_errs_as_people_do(cipic_panel, LISTENER_SLOPES);
+}
+
+static void levels_errs_as_people_do(void) {
+    assert_errs_as_people_do(hutubs_panel, LISTENER_LEVELS);
+    if (g_test_thorough())
+        assert_errs_as_people_do(cipic_panel, LISTENER_LEVELS);
+}
+
+// The right ear leads by 0.5 ms and 6 dB, and both have an echo that colours them.
+static HrirSet *coloured_pair(double rate_hz) {
+    size_t delay = (size_t)round(500e-6 * rate_hz), echo = delay / 4;
+    HrirSet *pair = hrir_set_new(&(Direction){0, 0}, 1, 2 * delay, rate_hz);
+    float *left = hrir_set_response(pair, 0, EAR_LEFT) + delay;
+    float *right = hrir_set_response(pair, 0, EAR_RIGHT);
+    right[0] = 1;
+    left[0] = right[echo] = 0.5F;
+    left[echo] = 0.25F;
+    return pair;
+}
+
+static void cues_follow_the_sound_but_not_its_level_or_rate(void) {
+    g_autoptr(HrirSet) pair = coloured_pair(48000), finer = coloured_pair(96000);
+    g_autoptr(Sound) source = pink_bursts(&(Bursts){1, 1, 0, 0.01}, 1, 48000);
+    for (ListenerModel model = 0; model <= LISTENER_LEVELS; model++) {
+        g_autoptr(Hearing) hearing = hearing_new(model, source);
+        Cues expected = hearing_of_hrirs(hearing, finer, 0);
+        for (int gain_db = -40; gain_db <= 0; gain_db += 40) {
+            g_autoptr(Sound) sound = render_direction(source, pair, 0, gain_db);
+            Cues cues = hearing_of_sound(hearing, sound);
+            g_assert_cmpfloat_with_epsilon(cues.itd_s, 500e-6, 3e-6);
+            g_assert_cmpfloat_with_epsilon(cues.ild_db, 6.02, 0.05);
+            for (int i = 0; i < SHAPE_VALUES; i++)
+                g_assert_cmpfloat_with_epsilon(cues.shape_db[EAR_LEFT][i],
+                                               expected.shape_db[EAR_LEFT][i], 0.2);
+        }
+    }
+}
+
+static Member *kemar(void) {
+    g_autoptr(HrirSet) ears =
+        sofa_read_all("/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa", &(SofaRequest){0}, NULL);
+    return member_new(LISTENER_SLOPES, ears, 1);
+}
+
+typedef struct {
+    double ahead, wrong_half; // shares of the answers
+} Halves;
+
+static Halves ask_front_or_back(const Member *member, ListenerTraits traits) {
+    Random random = random_from_seed(1);
+    Halves halves = {0};
+    for (size_t i = 0; i < TARGETS; i++) {
+        Direction answer = listener_answer(member->listener, &traits, &member->cues[i],
+                                           ASKED_FRONT_OR_BACK, &random);
+        bool is_ahead = direction_equal(answer, (Direction){0, 0});
+        g_assert_true(is_ahead || direction_equal(answer, (Direction){180, 0}));
+        halves.ahead += is_ahead / (double)TARGETS;
+        halves.wrong_half +=
+            (is_ahead != (direction_vector(member->targets[i]).x > 0)) / (double)TARGETS;
+    }
+    return halves;
+}
+
+static void answers_follow_the_question_and_the_traits(void) {
+    Member *member = kemar();
+    ListenerTraits keen = {.spectral_noise_db = 0.1}, biased = {7, .front_bias = 30},
+                   guessing = {7, .lapse_rate = 1};
+    Random random = random_from_seed(1);
+    for (size_t i = 0; i < TARGETS; i++) {
+        Direction anywhere =
+            listener_answer(member->listener, &keen, &member->cues[i], ASKED_DIRECTION, &random);
+        g_assert_cmpfloat(direction_separation_deg(anywhere, member->targets[i]), <, 8);
+        ListenerTraits anyone = listener_draw_traits(listener_typical_traits(LISTENER_SLOPES), i);
+        Direction level =
+            listener_answer(member->listener, &anyone, &member->cues[i], ASKED_AZIMUTH, &random);
+        g_assert_cmpfloat(level.elevation_deg, ==, 0);
+    }
+    g_assert_cmpfloat(ask_front_or_back(member, keen).wrong_half, <, 0.05);
+    g_assert_cmpfloat(ask_front_or_back(member, biased).ahead, >, 0.9);
+    g_assert_cmpfloat_with_epsilon(ask_front_or_back(member, guessing).wrong_half, 0.5, 0.15);
+    member_free(member);
+}
+
+static void listeners_differ_around_the_typical_one(void) {
+    enum { COUNT = 1000 };
+    ListenerTraits typical = listener_typical_traits(LISTENER_LEVELS);
+    double noisier = 0, leaning_ahead = 0, lapsing_more = 0;
+    for (uint64_t seed = 0; seed < COUNT; seed++) {
+        ListenerTraits traits = listener_draw_traits(typical, seed);
+        noisier += traits.spectral_noise_db > typical.spectral_noise_db;
+        leaning_ahead += traits.front_bias > 0;
+        lapsing_more += traits.lapse_rate > typical.lapse_rate;
+    }
+    g_assert_cmpfloat_with_epsilon(noisier / COUNT, 0.5, 0.05);
+    g_assert_cmpfloat_with_epsilon(leaning_ahead / COUNT, 0.5, 0.05);
+    g_assert_cmpfloat_with_epsilon(lapsing_more / COUNT, 0.5, 0.05);
 }
 
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
-    g_test_add_func("/listener/cues", cues_follow_the_sound_but_not_its_level);
-    g_test_add_func("/listener/held-out", unseen_subjects_perform_like_people);
-    if (g_test_thorough())
-        g_test_add_func("/listener/fit", the_parameters_are_the_best_of_the_grid);
+    g_test_add_func("/listener/cues", cues_follow_the_sound_but_not_its_level_or_rate);
+    g_test_add_func("/listener/answers", answers_follow_the_question_and_the_traits);
+    g_test_add_func("/listener/traits", listeners_differ_around_the_typical_one);
+    g_test_add_func("/listener/fit", the_fit_finds_the_shipped_parameters);
+    g_test_add_func("/listener/slopes", slopes_errs_as_people_do_on_the_other_database);
+    g_test_add_func("/listener/levels", levels_errs_as_people_do);
     return testing_run();
 }

@@ -137,8 +137,8 @@ static void a_refusal_leaves_nothing(void) {
     const char *sofa = data_path("sofa/subject_003.sofa");
     if (!sofa)
         return;
-    init_study("exact", "[design]\nmethods = measured\nazimuths = 33\nmax_offset_deg = 0\n");
-    earshot_refuses(1, "azimuth 33", "simulate exact --sofa '%s' --out new/er", sofa);
+    init_study("exact", "[design]\nmethods = measured\ndirections = 0/-80\n");
+    earshot_refuses(1, "-80", "simulate exact --sofa '%s' --out new/er", sofa);
     g_assert_false(g_file_test("new", G_FILE_TEST_EXISTS));
 }
 

@@ -1,8 +1,10 @@
 #include "harness/participants/details.h"
 
+#include "common/number.h"
 #include "common/text.h"
+#include "estimators/measurements/measurements.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST_ID = 64, LONGEST_REMARK = 10000, HIGHEST_AGE = 120 };
@@ -28,12 +30,16 @@ char *remark_parse(const char *what, const char *typed, GError **error) {
 }
 
 static char *parse_age(const char *text, GError **error) {
-    g_autofree char *plain = g_strdelimit(g_strdup(text), ",", '.');
-    double years = g_ascii_strtod(plain, NULL);
-    if (!g_regex_match_simple("^[0-9]+(\\.[0-9]+)?$", plain, 0, 0) || years > HIGHEST_AGE)
+    double years;
+    if (!number_parse(text, 0, HIGHEST_AGE, &years, NULL))
         return fail_null(error, "age: '%s' is not a number of years from 0 to %d", text,
                          HIGHEST_AGE);
     return g_strdup_printf("%.15g", years);
+}
+
+static double number_in(const char *text) {
+    WrittenNumber number;
+    return text && number_scan(text, &number) ? number.value : NAN;
 }
 
 static void set_if_valid(GDate *date, int day, int month, int year) {
@@ -47,7 +53,8 @@ static void read_numeric_date(const char *text, GDate *date) {
         "^([0-9]{1,4})([-./]) ?([0-9]{1,2})\\2 ?([0-9]{1,4})(?:[T ][0-9:]+.*)?$", text, 0, 0);
     if (g_strv_length(parts) < 5)
         return;
-    int first = atoi(parts[1]), second = atoi(parts[3]), third = atoi(parts[4]);
+    int first = (int)number_in(parts[1]), second = (int)number_in(parts[3]),
+        third = (int)number_in(parts[4]);
     bool has_dots = *parts[2] == '.', year_is_last = strlen(parts[4]) == 4;
     if (strlen(parts[1]) == 4)
         set_if_valid(date, third, second, first);
@@ -80,4 +87,48 @@ char *detail_parse(Detail detail, const char *typed, GError **error) {
     if (text && *text && detail == DETAIL_CONSENT_DATE)
         return parse_date(text, error);
     return g_steal_pointer(&text);
+}
+
+static const struct {
+    bool personal;
+    const char *meaning;
+} details[DETAIL_COUNT] = {
+    [DETAIL_AGE] = {true, "The participant's age in years."},
+    [DETAIL_SEX] = {true, "The participant's sex."},
+    [DETAIL_HEARING] = {true, "The result of the hearing screening."},
+    [DETAIL_EXPERIENCE] = {true, "The participant's experience of listening tests."},
+    [DETAIL_CONSENT_DATE] = {true, "The day on which consent was given."},
+    [DETAIL_OPERATOR] = {false, "Who ran the test."},
+    [DETAIL_HEADPHONES] = {false, "The headphones that were worn."},
+    [DETAIL_NOTES] = {true, "The experimenter's notes on the participant."},
+};
+
+void participant_add_columns(GArray *columns, bool with_personal_data) {
+    for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
+        Column column = {detail_names[detail], detail == DETAIL_AGE ? COLUMN_NUMBER : COLUMN_TEXT,
+                         -1, details[detail].meaning};
+        if (with_personal_data || !details[detail].personal)
+            g_array_append_val(columns, column);
+    }
+    for (size_t i = 0; with_personal_data && i < MEASUREMENT_COUNT; i++) {
+        const Measurement *measurement = measurement_at(i);
+        g_autofree char *meaning =
+            g_strdup_printf("%s, in %s.", measurement->plain_name, measurement->unit);
+        Column column = {measurement->column, COLUMN_NUMBER, -1, g_intern_string(meaning)};
+        g_array_append_val(columns, column);
+    }
+}
+
+void participant_add_cells(Table *table, const Participant *participant, bool with_personal_data) {
+    for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
+        const char *text = participant->details[detail];
+        if (details[detail].personal && !with_personal_data)
+            continue;
+        if (detail == DETAIL_AGE)
+            table_add_number(table, number_in(text));
+        else
+            table_add_text(table, text);
+    }
+    for (size_t i = 0; with_personal_data && i < MEASUREMENT_COUNT; i++)
+        table_add_number(table, participant->person.measurements[i]);
 }

@@ -1,6 +1,7 @@
-// What is typed about a participant, checked and brought into one form.
+// What is typed about a participant, checked, brought into one form, and set out as columns.
 #pragma once
 
+#include "analysis/table.h"
 #include "harness/store/participant.h"
 
 char *participant_id_parse(const char *typed, GError **error);
@@ -10,3 +11,8 @@ char *detail_parse(Detail detail, const char *typed, GError **error);
 
 // Free text, trimmed. `what` names it in the error.
 char *remark_parse(const char *what, const char *typed, GError **error);
+
+// Both give the operator and headphones and, `with_personal_data`, all other details and the
+// measurements. `columns` is an array of Column.
+void participant_add_columns(GArray *columns, bool with_personal_data);
+void participant_add_cells(Table *table, const Participant *participant, bool with_personal_data);

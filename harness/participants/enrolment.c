@@ -109,16 +109,16 @@ static bool retire_plan(Study *study, const Merge *merge, GError **error) {
     const char *id = merge->known->id;
     g_autofree char *added = texts_join(merge->added_inputs, ", ");
     if (merge->has_answers && added)
-        store_add_event(study->store, id, "inputs added after the first answer", added);
+        store_add_event(study_store(study), id, "inputs added after the first answer", added);
     if (merge->has_answers || (!added && merge->changed_inputs->len == 0))
         return true;
     g_autoptr(ParticipantLock) lock = participant_lock(study, id, error);
-    store_delete_unanswered_plan(study->store, id);
+    store_delete_unanswered_plan(study_store(study), id);
     return lock != NULL;
 }
 
 static bool apply(Study *study, const Intake *intake, int *free_slot, GError **error) {
-    Store *store = study->store;
+    Store *store = study_store(study);
     g_autoptr(Participant) known = store_load_participant(store, intake->given->id);
     if (!known) {
         known = participant_new(intake->given->id);
@@ -147,13 +147,13 @@ static bool apply(Study *study, const Intake *intake, int *free_slot, GError **e
 static bool apply_all(Study *study, const GPtrArray *intakes, GError **error) {
     g_autoptr(GPtrArray) faults = texts_new();
     int free_slot = 0;
-    store_begin(study->store);
+    store_begin(study_store(study));
     for (size_t i = 0; i < intakes->len; i++) {
         g_autoptr(GError) fault = NULL;
         if (!apply(study, intakes->pdata[i], &free_slot, &fault))
             texts_add(faults, "%s", fault->message);
     }
-    return store_conclude(study->store, check_no_faults(faults, error), error);
+    return store_conclude(study_store(study), check_no_faults(faults, error), error);
 }
 
 // The store takes "p01" for "P01", so a second row would merge into the first.
@@ -193,23 +193,23 @@ bool study_enrol(Study *study, const Enrolment *enrolment, GError **error) {
 }
 
 static bool refuse_unknown(Study *study, const char *id, GError **error) {
-    g_autoptr(GPtrArray) everyone = store_load_participants(study->store);
-    if (!store_check(study->store, error))
+    g_autoptr(GPtrArray) everyone = store_load_participants(study_store(study));
+    if (!store_check(study_store(study), error))
         return false;
     g_autofree const char **ids = g_new0(const char *, everyone->len + 1);
     for (size_t i = 0; i < everyone->len; i++)
         ids[i] = ((const Participant *)everyone->pdata[i])->id;
     g_autofree char *suggestion = text_suggestion(id, ids);
     return fail(error, "%s has no participant '%s'.%s 'earshot participant add' enrols one",
-                study->folder, id, suggestion);
+                study_folder(study), id, suggestion);
 }
 
 Participant *study_participant(Study *study, const char *id, GError **error) {
     g_autofree char *plain_id = participant_id_parse(id, error);
     if (!plain_id)
         return NULL;
-    g_autoptr(Participant) participant = store_load_participant(study->store, plain_id);
-    if (!(participant ? store_check(study->store, error) : refuse_unknown(study, id, error)))
+    g_autoptr(Participant) participant = store_load_participant(study_store(study), plain_id);
+    if (!(participant ? store_check(study_store(study), error) : refuse_unknown(study, id, error)))
         return NULL;
     return g_steal_pointer(&participant);
 }

@@ -2,9 +2,9 @@
 
 #include "estimators/measurements/measurements.h"
 #include "estimators/photo/ear_image.h"
-#include "harness/conditions/materials.h"
 #include "harness/participants/details.h"
 #include "harness/study/study_files.h"
+#include "stimuli/hrtf/sofa.h"
 
 static bool take_details(Intake *intake, GError **error) {
     for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
@@ -38,7 +38,7 @@ static bool take_sofa(Intake *intake, GError **error) {
         return enrolment->sofa_flip == FLIP_OFF ||
                fail(error, "a flip needs its SOFA file as well");
     SofaRequest any_direction = {&(Direction){0, 0}, 1, .tolerance_deg = 180,
-                                 .flip = sofa_flip_of(enrolment->sofa_flip)};
+                                 .flip = (SofaFlip)enrolment->sofa_flip};
     g_autoptr(HrirSet) sample = sofa_read(enrolment->sofa, &any_direction, error);
     intake->given->sofa_flip = enrolment->sofa_flip;
     intake->given->sofa_sha256 = sample ? file_sha256(enrolment->sofa, error) : NULL;

@@ -10,16 +10,16 @@
 #include <string.h>
 
 GPtrArray *study_participants(Study *study, GError **error) {
-    g_autoptr(GPtrArray) participants = store_load_participants(study->store);
-    return store_check(study->store, error) ? g_steal_pointer(&participants) : NULL;
+    g_autoptr(GPtrArray) participants = store_load_participants(study_store(study));
+    return store_check(study_store(study), error) ? g_steal_pointer(&participants) : NULL;
 }
 
 // `reason` is NULL to include them.
 static void set_exclusion(Study *study, Participant *participant, const char *reason) {
     g_free(participant->exclusion);
     participant->exclusion = g_strdup(reason);
-    store_save_participant(study->store, participant);
-    store_add_event(study->store, participant->id, reason ? "excluded" : "included", reason);
+    store_save_participant(study_store(study), participant);
+    store_add_event(study_store(study), participant->id, reason ? "excluded" : "included", reason);
 }
 
 bool study_exclude(Study *study, const char *id, const char *reason, GError **error) {
@@ -28,28 +28,28 @@ bool study_exclude(Study *study, const char *id, const char *reason, GError **er
         return false;
     if (*trimmed == '\0')
         return fail_call(error, "give the reason for the exclusion");
-    store_begin(study->store);
+    store_begin(study_store(study));
     g_autoptr(Participant) participant = study_participant(study, id, error);
     if (participant)
         set_exclusion(study, participant, trimmed);
-    return store_conclude(study->store, participant, error);
+    return store_conclude(study_store(study), participant, error);
 }
 
 bool study_include(Study *study, const char *id, GError **error) {
-    store_begin(study->store);
+    store_begin(study_store(study));
     g_autoptr(Participant) participant = study_participant(study, id, error);
     bool is_excluded =
         participant && (participant->exclusion || fail(error, "%s is not excluded", id));
     if (is_excluded)
         set_exclusion(study, participant, NULL);
-    return store_conclude(study->store, is_excluded, error);
+    return store_conclude(study_store(study), is_excluded, error);
 }
 
 static bool hand_over(Study *study, Participant *dropout, Participant *replacement,
                       GError **error) {
     if (strcmp(dropout->id, replacement->id) == 0)
         return fail(error, "%s cannot be their own replacement", dropout->id);
-    if (store_has_answers(study->store, replacement->id) || replacement->exclusion)
+    if (store_has_answers(study_store(study), replacement->id) || replacement->exclusion)
         return fail(error, "%s has already begun, or is excluded. Choose someone new",
                     replacement->id);
     g_autoptr(ParticipantLock) lock = participant_lock(study, replacement->id, error);
@@ -58,18 +58,18 @@ static bool hand_over(Study *study, Participant *dropout, Participant *replaceme
     if (!dropout->exclusion)
         set_exclusion(study, dropout, "dropped out and was replaced");
     replacement->slot = dropout->slot;
-    store_save_participant(study->store, replacement);
-    store_delete_unanswered_plan(study->store, replacement->id);
+    store_save_participant(study_store(study), replacement);
+    store_delete_unanswered_plan(study_store(study), replacement->id);
     return true;
 }
 
 bool study_replace(Study *study, const char *dropout_id, const char *replacement_id,
                    GError **error) {
-    store_begin(study->store);
+    store_begin(study_store(study));
     g_autoptr(Participant) dropout = study_participant(study, dropout_id, error);
     g_autoptr(Participant) replacement =
         dropout ? study_participant(study, replacement_id, error) : NULL;
-    return store_conclude(study->store,
+    return store_conclude(study_store(study),
                           replacement && hand_over(study, dropout, replacement, error), error);
 }
 
@@ -79,15 +79,15 @@ bool study_remove(Study *study, const char *id, GError **error) {
         participant ? participant_lock(study, participant->id, error) : NULL;
     if (!lock)
         return false;
-    store_begin(study->store);
-    store_delete_participant(study->store, participant->id);
-    return store_commit(study->store, error) && own_sofa_sweep(study, error) &&
-           store_compact(study->store, error);
+    store_begin(study_store(study));
+    store_delete_participant(study_store(study), participant->id);
+    return store_commit(study_store(study), error) && own_sofa_sweep(study, error) &&
+           store_compact(study_store(study), error);
 }
 
 static bool save_photo(Study *study, const char *id, Ear ear, const char *folder, GError **error) {
-    g_autoptr(GBytes) png = store_load_photo(study->store, id, ear);
-    if (!store_check(study->store, error))
+    g_autoptr(GBytes) png = store_load_photo(study_store(study), id, ear);
+    if (!store_check(study_store(study), error))
         return false;
     if (!png)
         return true;

@@ -1,7 +1,7 @@
 #include "harness/participants/sheet.h"
 
 #include "common/text.h"
-#include "harness/participants/columns.h"
+#include "harness/participants/details.h"
 #include "harness/study/study_files.h"
 
 enum { LEFT_EAR, RIGHT_EAR, LEFT_CROP, RIGHT_CROP, SOFA, FILE_COLUMN_COUNT };

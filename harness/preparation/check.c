@@ -7,7 +7,6 @@
 #include "harness/participants/roster.h"
 #include "harness/preparation/warnings.h"
 #include "harness/store/history.h"
-#include "harness/study/study_state.h"
 #include "harness/study/versions.h"
 #include "protocols/schedule.h"
 
@@ -58,14 +57,14 @@ static void note_design(Table *table, const Materials *materials) {
 }
 
 static void doubt_paths(Study *study, GPtrArray *warnings) {
-    g_autoptr(GPtrArray) files = protocol_files(study->protocol);
+    g_autoptr(GPtrArray) files = protocol_files((Protocol *)study_protocol(study, NULL));
     for (size_t i = 0; i < files->len; i++) {
         const char *name = *(char **)files->pdata[i];
         if (g_path_is_absolute(name) || g_str_has_prefix(name, "../"))
             texts_add(
                 warnings,
                 "%s will not move with the study. Copy it into %s, and name it without a path",
-                name, study->folder);
+                name, study_folder(study));
     }
 }
 
@@ -83,10 +82,11 @@ static bool can_be_planned(Study *study, const Materials *materials, const Parti
 // Gives true if they lack inputs.
 static bool check_participant(Study *study, const Materials *materials,
                               const Participant *participant, Findings *findings) {
-    bool is_waiting = !participant->exclusion && !store_has_answers(study->store, participant->id);
+    bool is_waiting =
+        !participant->exclusion && !store_has_answers(study_store(study), participant->id);
     g_autofree char *missing = is_waiting ? missing_inputs(materials->protocol, participant) : NULL;
     g_autofree char *usable = usable_methods(participant);
-    Standing standing = store_standing(study->store, participant->id);
+    Standing standing = store_standing(study_store(study), participant->id);
     const char *progress = standing.done == standing.total ? "finished" : "begun";
     const char *ready = participant->exclusion ? "excluded" : progress;
     if (is_waiting) {
@@ -135,7 +135,7 @@ Findings *study_check(Study *study, GError **error) {
         texts_add(findings->problems, "%s", change->message);
     check_participants(study, materials, participants, findings);
     note_design(findings->table, materials);
-    return store_check(study->store, error) ? g_steal_pointer(&findings) : NULL;
+    return store_check(study_store(study), error) ? g_steal_pointer(&findings) : NULL;
 }
 
 void findings_free(Findings *findings) {

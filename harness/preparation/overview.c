@@ -4,7 +4,6 @@
 #include "harness/conditions/inputs.h"
 #include "harness/participants/roster.h"
 #include "harness/store/history.h"
-#include "harness/study/study_state.h"
 
 #include <math.h>
 
@@ -109,11 +108,11 @@ Table *status_table(Study *study, GError **error) {
     };
     const Protocol *protocol = study_protocol(study, NULL);
     g_autoptr(Table) table = table_new("Status", columns, G_N_ELEMENTS(columns));
-    store_begin(study->store);
-    g_autoptr(GPtrArray) participants = store_load_participants(study->store);
+    store_begin(study_store(study));
+    g_autoptr(GPtrArray) participants = store_load_participants(study_store(study));
     for (size_t i = 0; i < participants->len; i++) {
         const Participant *participant = participants->pdata[i];
-        Standing standing = store_standing(study->store, participant->id);
+        Standing standing = store_standing(study_store(study), participant->id);
         add_status(table, participant, &standing, protocol);
     }
     if (participants->len == 0)
@@ -122,5 +121,5 @@ Table *status_table(Study *study, GError **error) {
         table_add_note(table, PROTOCOL_FILE " has faults, which 'earshot check' lists.");
     if (study_is_simulated(study))
         table_mark_simulated(table);
-    return store_commit(study->store, error) ? g_steal_pointer(&table) : NULL;
+    return store_commit(study_store(study), error) ? g_steal_pointer(&table) : NULL;
 }

@@ -1,6 +1,6 @@
 #include "harness/results/trial_details.h"
 
-#include "harness/participants/columns.h"
+#include "harness/participants/details.h"
 
 // These bear the names that they have in the store.
 static const Column stored_columns[] = {

@@ -16,7 +16,7 @@
 
 const Key protocol_keys[] = {
     {"earshot", MEMBER(format), .kind = &format_kind, .lowest = 1, .highest = G_MAXINT,
-     .usual = "1", .comment = "The version of this file's format."},
+     .usual = "2", .comment = "The version of this file's format."},
 
     {"design", BY_PHASE(methods), .kind = &methods_kind,
      .usual = "average, dnn17, dnn37, cnn-dnn, jsvr",

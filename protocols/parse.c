@@ -11,21 +11,23 @@ typedef struct {
     Vocabulary vocabulary; // with every name that `methods` may list
 } Parser;
 
-// Ended by NULL. Format 1 had no method `fitted`, so an [hrtf] section may have that name.
+// Format 1 had neither `fitted` nor `unfitted`, so an [hrtf] section may take their place.
+static void offer_method(Outline *outline, const char *name, GPtrArray *names) {
+    const Section *namesake = sections_find(outline->hrtfs, name);
+    if (!namesake && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, (char *)name);
+    else if (namesake && !g_str_has_suffix(name, FITTED_METHOD))
+        outline_fault(outline, namesake->heading, "the name '%s' is taken",
+                      namesake->heading->value);
+}
+
+// Ended by NULL.
 static GPtrArray *list_method_names(Outline *outline, const char *const *estimators) {
     GPtrArray *names = g_ptr_array_new();
     for (const char *const *name = estimators; *name; name++)
-        if (strcmp(*name, FITTED_METHOD) != 0)
-            g_ptr_array_add(names, (char *)*name);
-    g_ptr_array_add(names, MEASURED_METHOD);
-    for (size_t i = 0; i < names->len; i++) {
-        const Section *section = sections_find(outline->hrtfs, names->pdata[i]);
-        if (section)
-            outline_fault(outline, section->heading, "the name '%s' is taken",
-                          section->heading->value);
-    }
-    if (!sections_find(outline->hrtfs, FITTED_METHOD))
-        g_ptr_array_add(names, FITTED_METHOD);
+        offer_method(outline, *name, names);
+    offer_method(outline, FITTED_METHOD, names);
+    offer_method(outline, MEASURED_METHOD, names);
     for (size_t i = 0; i < outline->hrtfs->len; i++)
         g_ptr_array_add(names, ((const Section *)outline->hrtfs->pdata[i])->heading->value);
     g_ptr_array_add(names, NULL);

@@ -2,6 +2,8 @@
 
 #include "common/random.h"
 
+enum { LONGEST_PERIOD = 100000 };
+
 typedef struct {
     const Phase *phase;
     GArray *trials;
@@ -22,6 +24,20 @@ size_t williams_condition(size_t conditions, size_t order, size_t place) {
     // The first order runs 0, 1, n - 1, 2, n - 2, ..., and each later one adds 1.
     size_t first_order = place % 2 == 1 ? (place + 1) / 2 : conditions - place / 2;
     return (first_order + order) % conditions;
+}
+
+size_t schedule_period(const Protocol *protocol) {
+    size_t period = 1;
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
+        if (phase->order != ORDER_BLOCKS)
+            continue;
+        // No study has as many participants as a longer period would need.
+        for (size_t step = period;
+             period % williams_order_count(phase->conditions->len) != 0 && period < LONGEST_PERIOD;)
+            period += step;
+    }
+    return period;
 }
 
 static void add_trial(Planner *planner, ScheduledTrial trial) {

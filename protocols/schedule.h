@@ -26,6 +26,9 @@ typedef struct {
 // The trials point into the protocol, which must outlive them.
 GArray *schedule_make(const Protocol *protocol, uint64_t seed, size_t slot);
 
+// After how many slots the orders of all phases' blocks repeat; 1 if there are none to balance.
+size_t schedule_period(const Protocol *protocol);
+
 // How many participants it takes to balance the blocks: each method then stands in each place, and
 // follows each other method, equally often.
 size_t williams_order_count(size_t conditions);

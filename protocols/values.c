@@ -59,11 +59,6 @@ static bool read_format(const Reading *reading, GError **error) {
            fail(error, "this protocol needs a newer version of Earshot");
 }
 
-// Format 2 only adds to format 1, so every protocol is written, and compared, as the newest.
-static char *write_format(const Key *key G_GNUC_UNUSED, const void *holder G_GNUC_UNUSED) {
-    return number_text(PROTOCOL_FORMAT);
-}
-
 static bool read_replays(const Reading *reading, GError **error) {
     if (!is_word(reading->text, UNLIMITED))
         return read_whole(reading, error);
@@ -136,7 +131,7 @@ static char *write_text(const Key *key, const void *holder) {
 
 const ValueKind number_kind = {read_real, write_real};
 const ValueKind whole_number_kind = {read_whole, write_whole};
-const ValueKind format_kind = {read_format, write_format};
+const ValueKind format_kind = {read_format, write_whole};
 const ValueKind replays_kind = {read_replays, write_replays};
 const ValueKind switch_kind = {read_on_off, write_on_off};
 const ValueKind choice_kind = {read_enum, write_enum};

@@ -144,7 +144,7 @@ char *protocol_plain_text(const Protocol *protocol) {
 static void list_key_changes(Holder holder, const void *before, const void *after,
                              const char *place, GPtrArray *changes) {
     for (const Key *key = protocol_keys; key < protocol_keys + protocol_key_count; key++) {
-        if (key->holder != holder)
+        if (key->holder != holder || key->kind == &format_kind) // format 2 only adds to format 1
             continue;
         g_autofree char *was = value_of(key, before), *is = value_of(key, after);
         if (was && is && strcmp(was, is) != 0)

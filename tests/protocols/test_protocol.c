@@ -45,8 +45,9 @@ static void test_every_kind_of_value(void) {
         g_assert_cmpfloat(protocol_direction(protocol, i).azimuth_deg, ==, azimuths_deg[i]);
     g_assert_cmpstr(protocol->source, ==, "take ;2 #3.wav");
     g_assert_cmpfloat(protocol->roving_db, ==, 2.5);
-    g_assert_true(protocol->order == ORDER_BLOCKS && protocol->itd == ITD_COMMON);
-    g_assert_true(protocol->replays == REPLAYS_UNLIMITED && protocol->rating);
+    const Phase *test = protocol_first_test(protocol);
+    g_assert_true(test->order == ORDER_BLOCKS && protocol->itd == ITD_COMMON);
+    g_assert_true(test->replays == REPLAYS_UNLIMITED && test->rating);
     g_assert_cmpstr(protocol->instructions, ==, "请听; dann: antworten = gut\n\n[Enter] beginnt.");
     g_assert_cmpstr(protocol->primary, ==, "front_back_pct");
     g_assert_cmpuint(g_array_index(protocol->pairs, PlannedPair, 0).first, ==, 3);
@@ -65,14 +66,16 @@ static void test_written_text_reads_back(void) {
 
 static void test_presets(void) {
     g_autoptr(Protocol) usual = valid_protocol(preset_find("default")->text);
-    g_assert_cmpuint(protocol_trial_count(usual), ==, 5 * 8 * 3);
-    g_assert_true(usual->checks && usual->feedback == FEEDBACK_OFF && usual->roving_db == 5);
+    g_assert_cmpuint(protocol_scored_count(usual), ==, 5 * 8 * 3);
+    g_assert_true(usual->checks && protocol_first_test(usual)->feedback == FEEDBACK_OFF &&
+                  usual->roving_db == 5);
 
     g_autoptr(Protocol) paper = valid_protocol(preset_find("lee-kim-2018")->text);
     g_autofree char *text = protocol_plain_text(paper);
     assert_contains(text, "methods = average, dnn17, cnn-dnn\n");
-    g_assert_cmpuint(protocol_trial_count(paper), ==, 3 * 8);
-    g_assert_true(paper->duration_s == 10 && paper->roving_db == 0 && paper->replays == 0);
+    g_assert_cmpuint(protocol_scored_count(paper), ==, 3 * 8);
+    g_assert_true(paper->duration_s == 10 && paper->roving_db == 0 &&
+                  protocol_first_test(paper)->replays == 0);
 
     g_auto(GStrv) names = preset_names();
     for (char **name = names; *name; name++)
@@ -125,6 +128,31 @@ static const char *const refusals[][2] = {
     {"[analysis]\nprimary = front_back", "Did you mean 'front_back_pct'?"},
     {"[analysis]\npairs = jsvr vs spectral", "not among this protocol's methods"},
     {"[analysis]\npairs = jsvr vs dnn17, dnn17 vs jsvr", "listed twice"},
+    {"[design]\nelevations = 91", "not between -90 and 90"},
+    {"[design]\nelevations = 0, 30, 0", "listed twice"},
+    {"[design]\ndirections = 30", "as azimuth/elevation"},
+    {"[design]\ndirections = 15/120", "in '15/120', 120 is not between -90 and 90"},
+    {"[design]\ndirections = 0/90, 45/90", "45/90 is listed twice"},
+    {"[design]\nazimuths = 30\ndirections = 0/10", "line 2: 'directions' takes the place"},
+    {"[design]\ndirections = 0/10\n[phase a]\nelevations = 5", "give 'azimuths' here too"},
+    {"[design]\nin_sittings = 1", "belongs under [phase NAME]"},
+    {"[phase a]\nsittings = 2", "'sittings' is the same in all phases"},
+    {"[phase a]\nroving_db = 2", "it belongs under [stimulus]"},
+    {"[phase a]\ninstructions = Listen", "under [instructions a]"},
+    {"[phase a]\nin_sittings = 1, 3", "line 2: in_sittings: there is no sitting 3"},
+    {"[phase a]\nin_sittings = 3-1", "nor a range"},
+    {"[design]\nsittings = 2\n[phase a]\nin_sittings = 1", "no phase runs in sitting 2"},
+    {"[phase a]\n[phase A]", "line 2: the name 'A' is taken"},
+    {"[phase fit]", "is taken"},
+    {"[phase]", "name it as in [phase training]"},
+    {"[instructions b]\nHi", "there is no phase 'b'"},
+    {"[instructions]\nHi\nlanguage = de", "'language' belongs under [procedure]"},
+    {"[phase a]\nmethods = jsvr\n[hrtf x]\nfile = x", "no phase plays 'x'"},
+    {"[hrtf x]\nfile = x\nchoose_from = y", "but not both"},
+    {"[hrtf x]\nchoose_from = {id}/", "can have {id}"},
+    {"[stimulus]\nsource = {id}.wav", "can have {id}"},
+    {"[labels]\nspectral = S", "not among this protocol's methods or phases"},
+    {"[labels]\njsvr = A\ndnn17 = A", "the label 'A' is taken"},
     {"[earshot]\nformat = 3", "newer version"},
 };
 

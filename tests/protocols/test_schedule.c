@@ -20,8 +20,8 @@ static void test_each_repetition_holds_every_combination(void) {
         for (int i = 0; i < 2 * SITTING; i++) {
             const ScheduledTrial *trial = trial_at(trials, i);
             g_assert_true(trial->number == i + 1 && trial->sitting == i / SITTING + 1);
-            g_assert_true(trial->practice == (i % SITTING < PRACTICE));
-            if (trial->practice)
+            g_assert_true((trial->role == ROLE_PRACTICE) == (i % SITTING < PRACTICE));
+            if (trial->role == ROLE_PRACTICE)
                 continue;
             int repetition = (i % SITTING - PRACTICE) / COMBINATIONS;
             g_assert_cmpint(trial->repetition, ==, repetition + 1);

@@ -19,6 +19,7 @@ static const Option enrolment_options[] = {
     {"right-crop", "X,Y,W,H", "Where the ear is in the right photo, in pixels", false},
     {"sofa", "FILE", "The participant's measured HRTFs", false},
     FLIP_OPTION,
+    {"trust", NULL, "Take a SOFA file whose cues were altered on purpose, on record", false},
     {"age", "YEARS", "For the methods section", false},
     {"sex", "TEXT", "For the methods section", false},
     {"hearing", "TEXT", "The result of the hearing screening", false},
@@ -45,6 +46,7 @@ static bool read_options(const Call *call, Enrolment *enrolment, GError **error)
         override_with(call, ear == EAR_LEFT ? "left-crop" : "right-crop", &enrolment->crops[ear]);
     }
     override_with(call, "sofa", &enrolment->sofa);
+    enrolment->sofa_trust = call_flag(call, "trust");
     for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
         g_autofree char *option = g_strdelimit(g_strdup(detail_names[detail]), "_", '-');
         override_with(call, option, &enrolment->details[detail]);
@@ -54,7 +56,7 @@ static bool read_options(const Call *call, Enrolment *enrolment, GError **error)
 
 static bool has_options(const Call *call) {
     for (const Option *option = enrolment_options; option->name; option++)
-        if (call_text(call, option->name))
+        if (call_text(call, option->name) || call_flag(call, option->name))
             return true;
     return false;
 }
@@ -160,8 +162,10 @@ static bool run_import(const Call *call, GError **error) {
     say_each("Note: ", sheet->table->notes);
     g_autoptr(GPtrArray) faults = texts_new();
     g_autoptr(GArray) rows = sheet_enrolments(sheet, call_flag(call, "overwrite"), faults);
-    if (!call_flag(call, "skip-faulty") && !check_no_faults(faults, error)) {
-        g_prefix_error(error, "nobody was imported. Correct these rows, or give --skip-faulty:\n");
+    bool may_skip = call_flag(call, "skip-faulty") && rows->len > 0;
+    if (!may_skip && !check_no_faults(faults, error)) {
+        g_prefix_error(error, "nobody was imported. Correct these rows%s:\n",
+                       rows->len > 0 ? ", or give --skip-faulty" : "");
         return false;
     }
     const Enrolment *enrolments = (const Enrolment *)rows->data;

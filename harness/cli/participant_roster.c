@@ -78,7 +78,9 @@ const Command participant_exclude_command = {
     .arguments = "STUDY ID",
     .summary = "Leave someone out of the scores, keeping their answers",
     .example = "earshot participant exclude pilot P01 --reason \"had a cold\"",
-    .options = (const Option[]){{"reason", "TEXT", "Reports show it", true}, {0}},
+    .options =
+        (const Option[]){
+            {"reason", "TEXT", "Personal data: results show it only with --personal", true}, {0}},
     .run = run_exclude,
 };
 

@@ -1,5 +1,6 @@
 #include "harness/participants/enrolment.h"
 
+#include "common/table/cell_text.h"
 #include "common/text.h"
 #include "estimators/measurements/measurements.h"
 #include "harness/participants/details.h"
@@ -62,13 +63,15 @@ static void merge_photos(Merge *merge) {
 static void merge_sofa(Merge *merge) {
     const Participant *given = merge->intake->given;
     Participant *known = merge->known;
-    if (!given->sofa_sha256 || (g_strcmp0(given->sofa_sha256, known->sofa_sha256) == 0 &&
-                                given->sofa_flip == known->sofa_flip))
+    if (!given->sofa_sha256 ||
+        (g_strcmp0(given->sofa_sha256, known->sofa_sha256) == 0 &&
+         given->sofa_flip == known->sofa_flip && given->sofa_trust == known->sofa_trust))
         return;
     note_input(merge, known->sofa_sha256, "the SOFA file");
     g_free(known->sofa_sha256);
     known->sofa_sha256 = g_strdup(given->sofa_sha256);
     known->sofa_flip = given->sofa_flip;
+    known->sofa_trust = given->sofa_trust;
 }
 
 static void merge_details(Merge *merge) {
@@ -117,12 +120,33 @@ static bool retire_plan(Study *study, const Merge *merge, GError **error) {
     return lock != NULL;
 }
 
-static bool apply(Study *study, const Intake *intake, int *free_slot, GError **error) {
+// What someone new must keep clear of.
+typedef struct {
+    GHashTable *ids; // from cell_name_key to the ID
+    int free_slot;   // no lower one is free
+} Taken;
+
+// A spreadsheet or a statistics program may take 007 for 7, and would then merge the two people.
+static bool admit(Store *store, Participant *newcomer, Taken *taken, GError **error) {
+    g_autofree char *key = cell_name_key(newcomer->id);
+    const char *other = g_hash_table_lookup(taken->ids, key);
+    if (other)
+        return fail(error,
+                    "'%s' and '%s' are too alike to be two people. Write '%s' if it is the same "
+                    "person, or else choose another ID",
+                    other, newcomer->id, other);
+    g_hash_table_insert(taken->ids, g_steal_pointer(&key), g_strdup(newcomer->id));
+    newcomer->slot = taken->free_slot = store_free_slot(store, taken->free_slot, 1);
+    return true;
+}
+
+static bool apply(Study *study, const Intake *intake, Taken *taken, GError **error) {
     Store *store = study_store(study);
     g_autoptr(Participant) known = store_load_participant(store, intake->given->id);
     if (!known) {
         known = participant_new(intake->given->id);
-        known->slot = *free_slot = store_free_slot(store, *free_slot);
+        if (!admit(store, known, taken, error))
+            return false;
     }
     g_autoptr(GPtrArray) added = texts_new();
     g_autoptr(GPtrArray) changed = texts_new();
@@ -146,11 +170,15 @@ static bool apply(Study *study, const Intake *intake, int *free_slot, GError **e
 
 static bool apply_all(Study *study, const GPtrArray *intakes, GError **error) {
     g_autoptr(GPtrArray) faults = texts_new();
-    int free_slot = 0;
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     store_begin(study_store(study));
+    g_auto(GStrv) enrolled = store_participant_ids(study_store(study));
+    for (char **id = enrolled; *id; id++)
+        g_hash_table_insert(ids, cell_name_key(*id), g_strdup(*id));
+    Taken taken = {ids, 0};
     for (size_t i = 0; i < intakes->len; i++) {
         g_autoptr(GError) fault = NULL;
-        if (!apply(study, intakes->pdata[i], &free_slot, &fault))
+        if (!apply(study, intakes->pdata[i], &taken, &fault))
             texts_add(faults, "%s", fault->message);
     }
     return store_conclude(study_store(study), check_no_faults(faults, error), error);
@@ -175,7 +203,7 @@ bool study_enrol_all(Study *study, const Enrolment *enrolments, size_t count, GE
     g_autoptr(GPtrArray) faults = texts_new();
     for (size_t i = 0; i < count; i++) {
         g_autoptr(GError) fault = NULL;
-        Intake *intake = intake_new(&enrolments[i], &fault);
+        Intake *intake = intake_new(study, &enrolments[i], &fault);
         if (intake)
             g_ptr_array_add(intakes, intake);
         else
@@ -193,13 +221,10 @@ bool study_enrol(Study *study, const Enrolment *enrolment, GError **error) {
 }
 
 static bool refuse_unknown(Study *study, const char *id, GError **error) {
-    g_autoptr(GPtrArray) everyone = store_load_participants(study_store(study));
+    g_auto(GStrv) ids = store_participant_ids(study_store(study));
     if (!store_check(study_store(study), error))
         return false;
-    g_autofree const char **ids = g_new0(const char *, everyone->len + 1);
-    for (size_t i = 0; i < everyone->len; i++)
-        ids[i] = ((const Participant *)everyone->pdata[i])->id;
-    g_autofree char *suggestion = text_suggestion(id, ids);
+    g_autofree char *suggestion = text_suggestion(id, (const char *const *)ids);
     return fail(error, "%s has no participant '%s'.%s 'earshot participant add' enrols one",
                 study_folder(study), id, suggestion);
 }

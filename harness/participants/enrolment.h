@@ -12,6 +12,7 @@ typedef struct {
     const char *crops[EAR_COUNT]; // "X,Y,WIDTH,HEIGHT" in the upright photo
     const char *sofa;
     Flip sofa_flip;
+    bool sofa_trust;                   // its cues were altered on purpose, and are not checked
     const char *details[DETAIL_COUNT]; // "" clears one
     bool overwrite;                    // known values may be changed, and are not just added to
     MeasurementSet withdrawn;          // these become unknown

@@ -6,6 +6,8 @@
 #include "harness/study/study_files.h"
 #include "stimuli/hrtf/sofa.h"
 
+G_STATIC_ASSERT((int)FLIP_AZIMUTHS == SOFA_FLIP_AZIMUTHS && (int)FLIP_EARS == SOFA_FLIP_EARS);
+
 static bool take_details(Intake *intake, GError **error) {
     for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
         const char *typed = intake->enrolment->details[detail];
@@ -32,20 +34,25 @@ static bool take_photo(Intake *intake, Ear ear, GError **error) {
 }
 
 // Whether the file covers the targets is left to the check, since the protocol may yet change.
-static bool take_sofa(Intake *intake, GError **error) {
+static bool take_sofa(Study *study, Intake *intake, GError **error) {
     const Enrolment *enrolment = intake->enrolment;
     if (!enrolment->sofa)
-        return enrolment->sofa_flip == FLIP_OFF ||
-               fail(error, "a flip needs its SOFA file as well");
-    SofaRequest any_direction = {&(Direction){0, 0}, 1, .tolerance_deg = 180,
-                                 .flip = (SofaFlip)enrolment->sofa_flip};
-    g_autoptr(HrirSet) sample = sofa_read(enrolment->sofa, &any_direction, error);
+        return (enrolment->sofa_flip == FLIP_OFF && !enrolment->sofa_trust) ||
+               fail(error, "%s needs its SOFA file as well",
+                    enrolment->sofa_trust ? "--trust" : "a flip");
+    const Protocol *protocol = study_protocol(study, NULL);
+    SofaRequest request = {.distance_m = protocol ? protocol->distance_m : 0,
+                           .flip = (SofaFlip)enrolment->sofa_flip,
+                           .trust = enrolment->sofa_trust,
+                           .itd_replaced = protocol && protocol->itd == ITD_COMMON};
+    g_autoptr(HrirSet) hrirs = sofa_read_all(enrolment->sofa, &request, error);
     intake->given->sofa_flip = enrolment->sofa_flip;
-    intake->given->sofa_sha256 = sample ? file_sha256(enrolment->sofa, error) : NULL;
+    intake->given->sofa_trust = enrolment->sofa_trust;
+    intake->given->sofa_sha256 = hrirs ? file_sha256(enrolment->sofa, error) : NULL;
     return intake->given->sofa_sha256 != NULL;
 }
 
-Intake *intake_new(const Enrolment *enrolment, GError **error) {
+Intake *intake_new(Study *study, const Enrolment *enrolment, GError **error) {
     g_autofree char *id = participant_id_parse(enrolment->id, error);
     if (!id)
         return NULL;
@@ -57,7 +64,7 @@ Intake *intake_new(const Enrolment *enrolment, GError **error) {
     // The left ear comes last, so that its edge image is the one that stays.
     if (measurements_check(intake->given->person.measurements, error) &&
         take_details(intake, error) && take_photo(intake, EAR_RIGHT, error) &&
-        take_photo(intake, EAR_LEFT, error) && take_sofa(intake, error))
+        take_photo(intake, EAR_LEFT, error) && take_sofa(study, intake, error))
         return g_steal_pointer(&intake);
     g_prefix_error(error, "%s: ", id);
     return NULL;

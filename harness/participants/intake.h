@@ -10,6 +10,6 @@ typedef struct {
     GBytes *photos[EAR_COUNT]; // as stored; NULL if not given
 } Intake;
 
-Intake *intake_new(const Enrolment *enrolment, GError **error);
+Intake *intake_new(Study *study, const Enrolment *enrolment, GError **error);
 void intake_free(Intake *intake);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Intake, intake_free)

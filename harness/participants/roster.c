@@ -6,6 +6,8 @@
 #include "harness/store/history.h"
 #include "harness/store/plan.h"
 #include "harness/store/records.h"
+#include "harness/study/versions.h"
+#include "protocols/schedule.h"
 
 #include <string.h>
 
@@ -35,14 +37,40 @@ bool study_exclude(Study *study, const char *id, const char *reason, GError **er
     return store_conclude(study_store(study), participant, error);
 }
 
+// Someone who comes back after being replaced needs a slot of their own. If they have begun, it is
+// one with the orders that they had, so that later participants even out the others.
+static bool find_slot(Study *study, Participant *participant, GError **error) {
+    Store *store = study_store(study);
+    g_autofree char *holder = store_slot_holder(store, participant->slot);
+    if (!holder)
+        return true;
+    int period = 1;
+    if (store_has_answers(store, participant->id)) {
+        g_autoptr(Protocol) protocol =
+            stored_protocol(study, store_standing(store, participant->id).version, error);
+        if (!protocol)
+            return false;
+        period = (int)schedule_period(protocol);
+    }
+    participant->slot = store_free_slot(store, participant->slot % period, period);
+    store_delete_unanswered_plan(store, participant->id);
+    return true;
+}
+
+static bool readmit(Study *study, Participant *participant, GError **error) {
+    if (!participant->exclusion)
+        return fail(error, "%s is not excluded", participant->id);
+    if (!find_slot(study, participant, error))
+        return false;
+    set_exclusion(study, participant, NULL);
+    return true;
+}
+
 bool study_include(Study *study, const char *id, GError **error) {
     store_begin(study_store(study));
     g_autoptr(Participant) participant = study_participant(study, id, error);
-    bool is_excluded =
-        participant && (participant->exclusion || fail(error, "%s is not excluded", id));
-    if (is_excluded)
-        set_exclusion(study, participant, NULL);
-    return store_conclude(study_store(study), is_excluded, error);
+    return store_conclude(study_store(study), participant && readmit(study, participant, error),
+                          error);
 }
 
 static bool hand_over(Study *study, Participant *dropout, Participant *replacement,
@@ -52,6 +80,11 @@ static bool hand_over(Study *study, Participant *dropout, Participant *replaceme
     if (store_has_answers(study_store(study), replacement->id) || replacement->exclusion)
         return fail(error, "%s has already begun, or is excluded. Choose someone new",
                     replacement->id);
+    g_autofree char *holder = store_slot_holder(study_store(study), dropout->slot);
+    if (holder && dropout->exclusion)
+        return fail(error,
+                    "%s has already been replaced by %s. If %s dropped out too, replace them",
+                    dropout->id, holder, holder);
     g_autoptr(ParticipantLock) lock = participant_lock(study, replacement->id, error);
     if (!lock)
         return false;

@@ -8,6 +8,8 @@ GPtrArray *study_participants(Study *study, GError **error);
 
 // An excluded participant cannot be run, and is left out of the scores. Their answers stay.
 bool study_exclude(Study *study, const char *id, const char *reason, GError **error);
+
+// Someone who was replaced gets a free slot, so that no two who count share one.
 bool study_include(Study *study, const char *id, GError **error);
 
 // Excludes the dropout, and gives their order of blocks to someone who has not begun.

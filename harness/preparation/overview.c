@@ -13,12 +13,17 @@ static const char *photos_text(const Participant *participant) {
     return participant->has_photo[EAR_RIGHT] ? "right" : "none";
 }
 
+static const char *sofa_text(const Participant *participant) {
+    return !participant->sofa_sha256 ? "no" : participant->sofa_trust ? "trusted" : "yes";
+}
+
 Table *participants_table(Study *study, GError **error) {
     static const Column columns[] = {
         {"participant", COLUMN_TEXT, 0, "The participant's ID."},
         {"measurements", COLUMN_NUMBER, 0, "How many of the 37 measurements are known."},
         {"photos", COLUMN_TEXT, 0, "The ears of which there is a photo."},
-        {"sofa", COLUMN_TEXT, 0, "Whether there are measured HRTFs."},
+        {"sofa", COLUMN_TEXT, 0,
+         "Whether there are measured HRTFs: yes, no, or trusted unchecked."},
         {"slot", COLUMN_NUMBER, 0, "Picks the order of blocks, from 0."},
         {"excluded", COLUMN_TEXT, 0, "The reason for an exclusion."},
     };
@@ -32,7 +37,7 @@ Table *participants_table(Study *study, GError **error) {
         table_add_number(
             table, __builtin_popcountll(measurements_known(participant->person.measurements)));
         table_add_text(table, photos_text(participant));
-        table_add_text(table, participant->sofa_sha256 ? "yes" : "no");
+        table_add_text(table, sofa_text(participant));
         table_add_number(table, participant->slot);
         table_add_text(table, participant->exclusion);
     }
@@ -57,7 +62,7 @@ Table *participant_table(const Participant *participant) {
     for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
         add_item(table, detail_names[detail], participant->details[detail], NULL);
     add_item(table, "photos", photos_text(participant), NULL);
-    add_item(table, "sofa", participant->sofa_sha256 ? "yes" : "no", NULL);
+    add_item(table, "sofa", sofa_text(participant), NULL);
     add_item(table, "excluded", participant->exclusion, NULL);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
         const Measurement *measurement = measurement_at(i);

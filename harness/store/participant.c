@@ -79,6 +79,14 @@ GPtrArray *store_load_participants(Store *store) {
     return participants;
 }
 
+char **store_participant_ids(Store *store) {
+    g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
+    g_autoptr(Rows) rows = sql_select(store, "SELECT participant FROM participants", NULL);
+    while (rows_next(rows))
+        g_strv_builder_add(ids, rows_text(rows, "participant"));
+    return g_strv_builder_end(ids);
+}
+
 void store_save_participant(Store *store, const Participant *participant) {
     Value id = TEXT(participant->id);
     const Person *person = &participant->person;
@@ -106,11 +114,18 @@ void store_save_participant(Store *store, const Participant *participant) {
                     WITH(id, TEXT(measurement_at(i)->column), NUMBER(person->measurements[i])));
 }
 
-int store_free_slot(Store *store, int first) {
+int store_free_slot(Store *store, int first, int step) {
     int slot = first;
     while (sql_integer(store, "SELECT 1 FROM participants WHERE slot = ?", WITH(INTEGER(slot))))
-        slot++;
+        slot += step;
     return slot;
+}
+
+char *store_slot_holder(Store *store, int slot) {
+    g_autoptr(Rows) rows = sql_select(
+        store, "SELECT participant FROM participants WHERE slot = ? AND exclusion IS NULL",
+        WITH(INTEGER(slot)));
+    return rows_next(rows) ? g_strdup(rows_text(rows, "participant")) : NULL;
 }
 
 void store_delete_participant(Store *store, const char *id) {

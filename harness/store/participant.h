@@ -28,6 +28,7 @@ typedef struct {
     bool has_photo[EAR_COUNT];
     char *sofa_sha256; // NULL without measured HRTFs
     Flip sofa_flip;
+    bool sofa_trust;             // its cues were altered on purpose
     char *details[DETAIL_COUNT]; // NULL where unknown
     char *exclusion;             // the reason, or NULL
 } Participant;
@@ -43,11 +44,17 @@ Participant *store_load_participant(Store *store, const char *id);
 // All of them, in the order of enrolment.
 GPtrArray *store_load_participants(Store *store);
 
+// Their IDs alone, ended by NULL.
+char **store_participant_ids(Store *store);
+
 // Adds or replaces all but the photos.
 void store_save_participant(Store *store, const Participant *participant);
 
-// The lowest slot from `first` on that nobody holds.
-int store_free_slot(Store *store, int first);
+// The first of the slots `first`, `first + step`, ... that nobody holds, excluded or not.
+int store_free_slot(Store *store, int first, int step);
+
+// The ID of someone who holds the slot and is not excluded, or NULL.
+char *store_slot_holder(Store *store, int slot);
 
 // With everything that is on record of them.
 void store_delete_participant(Store *store, const char *id);

@@ -1,4 +1,5 @@
 // Making a study, enrolling people and checking them, through the program.
+#include "tests/support/study_query.h"
 #include "tests/support/testing.h"
 
 #include <string.h>
@@ -148,6 +149,44 @@ static void test_exclude_replace_remove(void) {
     assert_contains(list, "\nD,0,none,no,0,\n");
 }
 
+static void test_a_slot_has_one_holder(void) {
+    write_text("blocks.ini", "[design]\nmethods = average, spectral\norder = blocks\n");
+    earshot_ok("init slots --protocol blocks.ini");
+    write_text("three.csv", "id,x1\nA,15\nB,15\nD,15\n");
+    earshot_ok("participant import slots three.csv");
+    earshot_ok("participant replace slots A B");
+    earshot_refuses(1, "A has already been replaced by B", "participant replace slots A D");
+    earshot_ok("participant include slots A");
+    assert_contains(earshot_ok("participant list slots --format csv"),
+                    "A,1,none,no,1,\nB,1,none,no,0,\nD,1,none,no,2,\n");
+}
+
+static void test_ids_that_look_alike(void) {
+    earshot_ok("init alike --protocol quick");
+    earshot_ok("participant add alike 007");
+    earshot_ok("participant add alike Иван");
+    earshot_refuses(1, "'007' and '7' are too alike", "participant add alike 7");
+    earshot_refuses(1, "'Иван' and 'иван' are too alike", "participant add alike иван");
+    write_text("pair.csv", "id,x1\nZoë,15\nZOË,14\n");
+    earshot_refuses(1, "'Zoë' and 'ZOË'", "participant import alike pair.csv");
+    earshot_ok("participant add alike 70");
+
+    // An older study may hold such a pair.
+    g_strfreev(query_column("alike", "UPDATE participants SET participant = '7' WHERE slot = 2"));
+    earshot_ok("participant edit alike 7 --age 30");
+    write_text("both.csv", earshot_ok("participant template alike"));
+    earshot_ok("participant import alike both.csv");
+    assert_contains(earshot_ok("check alike --format csv"), "\n7,yes,");
+}
+
+static void test_an_import_of_nobody_fails(void) {
+    earshot_ok("init skipping");
+    write_text("bad.csv", "id,x1\nA,1500\n");
+    earshot_refuses(1, "nobody was imported", "participant import skipping bad.csv --skip-faulty");
+    write_text("half.csv", "id,x1\nA,1500\nB,15\n");
+    earshot_ok("participant import skipping half.csv --skip-faulty");
+}
+
 static void test_hutubs_as_published(void) {
     const char *table = data_path("listeners/hutubs.csv");
     if (!table)
@@ -169,6 +208,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/participants/missing-inputs", test_missing_inputs_are_named);
     g_test_add_func("/participants/ceiling", test_check_tells_of_the_ceiling);
     g_test_add_func("/participants/roster", test_exclude_replace_remove);
+    g_test_add_func("/participants/one-holder", test_a_slot_has_one_holder);
+    g_test_add_func("/participants/look-alikes", test_ids_that_look_alike);
+    g_test_add_func("/participants/import-of-nobody", test_an_import_of_nobody_fails);
     g_test_add_func("/participants/hutubs", test_hutubs_as_published);
     return testing_run();
 }

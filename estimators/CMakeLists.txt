@@ -30,7 +30,7 @@ endif()
 # The shipped models are found from the program's own place.
 file(RELATIVE_PATH installed_models ${CMAKE_INSTALL_FULL_BINDIR}
   ${CMAKE_INSTALL_FULL_DATADIR}/earshot/models)
-set_source_files_properties(model/shipped.c PROPERTIES
+set_source_files_properties(model/model.c PROPERTIES
   COMPILE_DEFINITIONS INSTALLED_MODELS="${installed_models}")
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/pretrained ${PROJECT_BINARY_DIR}/models SYMBOLIC)
 install(DIRECTORY pretrained/ DESTINATION ${CMAKE_INSTALL_DATADIR}/earshot/models)

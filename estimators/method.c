@@ -42,8 +42,18 @@ const Method *method_require(const char *name, GError **error) {
     return NULL;
 }
 
+MeasurementSet method_measurements(const Method *method) {
+    return method->required | method->optional |
+           (method->minimum_phase ? HEAD_SIZE_MEASUREMENTS : 0);
+}
+
 char *method_missing_inputs(const Method *method, const Person *person) {
-    MeasurementSet missing = method->required & ~measurements_known(person->measurements);
+    return method_lacks(method, ALL_MEASUREMENTS, person);
+}
+
+char *method_lacks(const Method *method, MeasurementSet available, const Person *person) {
+    MeasurementSet missing =
+        method->required & available & ~measurements_known(person->measurements);
     if (!method->needs_ear_image || person->has_ear_image)
         return missing ? measurement_set_text(missing) : NULL;
     g_autofree char *measurements = measurement_set_text(missing);

@@ -1,39 +1,58 @@
 // The interface of every HRTF estimator. A new one is a file in methods/ and a row in method.c.
 #pragma once
 
-#include "estimators/datasets/cipic.h"
+#include "estimators/datasets/dataset.h"
 #include "estimators/model/weights.h"
 
 typedef struct {
-    const Subject *const *subjects; // never one that is held out; each has the required inputs
+    // Never one that is held out. Each has the required inputs, and HRIRs of one rate, length and
+    // grid.
+    const Subject *const *subjects;
     size_t subject_count;
-    size_t direction; // with `ear`, the response to learn, unless the method is pooled
+    MeasurementSet measurements; // those of the method that the dataset has
+    size_t direction;            // with `ear`, the response to learn, unless the method is pooled
     Ear ear;
     unsigned epochs;
     uint64_t seed;
 } Training;
 
 typedef struct {
-    size_t direction_count; // of the training subjects' HRIRs, if the method is pooled
-    float *samples;         // pooled: [direction_count][EAR_COUNT][CIPIC_TAPS]; else [CIPIC_TAPS]
-    GPtrArray *notes;       // takes a new string for each input that was limited
+    HrirSet *hrirs;       // silent, to be filled; its rate and length are the training's
+    const size_t *places; // [hrirs->count]: each direction's index in the training's grid
+    size_t grid_count;
+    MeasurementSet measurements; // as in training
+    float *response;             // unless the method is pooled, the only one to fill
+    GPtrArray *notes;            // takes a new string for each input that was limited
 } Estimate;
 
-typedef struct {
+// What a pooled method learns, besides the directions that are asked for.
+typedef enum {
+    COVERS_PLANE,          // the horizontal plane, if they all lie in it
+    COVERS_SPHERE_FOR_USE, // the whole grid; but as above where only its errors are wanted
+    COVERS_SPHERE,
+} Coverage;
+
+typedef struct Method {
     const char *name;   // as users type it
     const char *recipe; // one line for the model's record; a change makes cached models stale
-    MeasurementSet required;
+    // A model needs those of `required`, and uses those of `optional`, that its dataset had.
+    MeasurementSet required, optional;
     bool needs_ear_image;
     unsigned default_epochs; // 0 if it does not train in epochs
 
     // One set of weights serves all directions and both ears, in place of one for each response.
     bool pooled;
+    Coverage coverage;
     // Its responses carry no delay: the model adds the ITD, from a regression on head size.
     bool minimum_phase;
     // It also learns from subjects whom the other methods of a run cannot use.
     bool learns_from_all;
     // A baseline or variant for `evaluate`, with no shipped model and no place in a protocol.
     bool evaluation_only;
+    // A listener's HRTFs come from their answers; `estimate` gives those before any answer.
+    bool from_answers;
+    // The method whose model file it shares, and whose functions it runs; NULL for its own.
+    const struct Method *model_of;
 
     // Both may run on several threads at once. Equal inputs give equal results.
     Weights *(*train)(const Training *training, GError **error);
@@ -49,5 +68,17 @@ const Method *method_find(const char *name);
 // As method_find, with an error that lists the methods.
 const Method *method_require(const char *name, GError **error);
 
-// What the person lacks for the method, such as "x14, x15, an ear photo"; NULL if nothing.
+// The method that a model file of this one records.
+static inline const Method *method_trained(const Method *method) {
+    return method->model_of ? method->model_of : method;
+}
+
+// All that it can use, those for the ITD included.
+MeasurementSet method_measurements(const Method *method);
+
+// What the person lacks for a model of the method whose dataset had the measurements `available`,
+// such as "x14, x15, an ear photo"; NULL if nothing.
+char *method_lacks(const Method *method, MeasurementSet available, const Person *person);
+
+// The same for a dataset with all measurements.
 char *method_missing_inputs(const Method *method, const Person *person);

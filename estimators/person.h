@@ -14,6 +14,7 @@ enum {
 // Bit i stands for measurement i.
 typedef uint64_t MeasurementSet;
 #define FIRST_MEASUREMENTS(count) (((MeasurementSet)1 << (count)) - 1)
+#define ALL_MEASUREMENTS FIRST_MEASUREMENTS(MEASUREMENT_COUNT)
 
 // The edges of a left ear, or of a mirrored right one: 1 on an edge, else 0.
 typedef struct {

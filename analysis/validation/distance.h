@@ -1,8 +1,7 @@
 // How far an estimated impulse response is from the measured one.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "stimuli/hrtf/hrir_set.h"
 
 typedef struct {
     double rmse_db;      // Lee & Kim's Eq. 2
@@ -19,7 +18,7 @@ typedef struct {
     double lowest_hz, highest_hz;
 } Band;
 
-// For responses of CIPIC's length and rate. An estimate in minimum phase has its waveform compared
-// with the minimum-phase form of the measured one. Leaves the ITD error NaN.
-Distance distance_between(const float *measured, const float *estimated, bool in_minimum_phase,
-                          Band band);
+// For responses of the length and rate of the set `like`. An estimate in minimum phase has its
+// waveform compared with the minimum-phase form of the measured one. Leaves the ITD error NaN.
+Distance distance_between(const float *measured, const float *estimated, const HrirSet *like,
+                          bool in_minimum_phase, Band band);

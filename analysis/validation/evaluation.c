@@ -12,38 +12,38 @@ typedef struct {
 
 static Distance *distance_at(const Evaluation *evaluation, size_t subject, size_t direction,
                              Ear ear) {
-    size_t directions = evaluation->cohort->syllabus.directions->len;
+    size_t directions = evaluation->cohort->directions->len;
     return &evaluation->distances[(subject * directions + direction) * EAR_COUNT + ear];
 }
 
-static HrirSet *estimate(const Evaluation *evaluation, const Subject *subject, bool with_itd,
-                         GError **error) {
-    const GArray *asked = evaluation->cohort->syllabus.directions;
+static HrirSet *estimate(const Evaluation *evaluation, const Model *model, const Subject *subject,
+                         bool with_itd, GError **error) {
+    const GArray *asked = evaluation->cohort->directions;
     const Direction *directions = (const Direction *)asked->data;
-    g_autoptr(Model) model =
-        folds_open_model(evaluation->folds, evaluation->method, subject, error);
-    if (!model)
-        return NULL;
     return with_itd
                ? model_estimate(model, &subject->person, directions, asked->len, NULL, error)
                : model_estimate_undelayed(model, &subject->person, directions, asked->len, error);
 }
 
 HrirSet *evaluation_estimate(const Evaluation *evaluation, const Subject *subject, GError **error) {
-    return estimate(evaluation, subject, false, error);
+    g_autoptr(Model) model =
+        folds_open_model(evaluation->folds, evaluation->method, subject, error);
+    return model ? estimate(evaluation, model, subject, false, error) : NULL;
 }
 
 static bool evaluate_subject(size_t index, void *context, GError **error) {
     const Job *job = context;
     const Evaluation *evaluation = job->evaluation;
     const Subject *subject = evaluation->subjects->pdata[index];
-    const bool *skips_ear = evaluation->cohort->syllabus.skips_ear;
+    const bool *skips_ear = evaluation->cohort->request.skips_ear;
     bool has_pairs = evaluation->method->pooled || !(skips_ear[EAR_LEFT] || skips_ear[EAR_RIGHT]);
     bool is_minimum_phase = evaluation->method->minimum_phase;
 
-    g_autoptr(HrirSet) compared = estimate(evaluation, subject, false, error);
+    g_autoptr(Model) model =
+        folds_open_model(evaluation->folds, evaluation->method, subject, error);
+    g_autoptr(HrirSet) compared = model ? estimate(evaluation, model, subject, false, error) : NULL;
     g_autoptr(HrirSet) delayed =
-        compared && is_minimum_phase ? estimate(evaluation, subject, true, error) : NULL;
+        compared && is_minimum_phase ? estimate(evaluation, model, subject, true, error) : NULL;
     const HrirSet *heard = is_minimum_phase ? delayed : compared;
     if (!heard)
         return false;
@@ -54,7 +54,7 @@ static bool evaluate_subject(size_t index, void *context, GError **error) {
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             const float *measured = hrir_set_response(subject->hrirs, place, ear);
             Distance *distance = distance_at(evaluation, index, d, ear);
-            *distance = distance_between(measured, hrir_set_response(compared, d, ear),
+            *distance = distance_between(measured, hrir_set_response(compared, d, ear), compared,
                                          is_minimum_phase, job->band);
             distance->itd_error_us = isnan(distance->lsd_db) ? NAN : 1e6 * fabs(itd_error_s);
         }
@@ -70,8 +70,7 @@ Evaluation *evaluation_new(const Cohort *cohort, Folds *folds, const Method *met
         if (folds_test(folds, cohort->subjects->pdata[i]))
             g_ptr_array_add(evaluation->subjects, cohort->subjects->pdata[i]);
     size_t subjects = evaluation->subjects->len;
-    evaluation->distances =
-        g_new(Distance, subjects * cohort->syllabus.directions->len * EAR_COUNT);
+    evaluation->distances = g_new(Distance, subjects * cohort->directions->len * EAR_COUNT);
     if (!parallel_for(subjects, jobs, evaluate_subject, &(Job){evaluation, band}, error))
         return NULL;
     return g_steal_pointer(&evaluation);
@@ -93,16 +92,16 @@ static Span span(int chosen, size_t count) {
 }
 
 Distance evaluation_mean(const Evaluation *evaluation, Selection selection) {
-    const Syllabus *syllabus = &evaluation->cohort->syllabus;
+    const Cohort *cohort = evaluation->cohort;
     Span subjects = span(selection.subject, evaluation->subjects->len);
-    Span directions = span(selection.direction, syllabus->directions->len);
+    Span directions = span(selection.direction, cohort->directions->len);
     Span ears = span(selection.ear, EAR_COUNT);
     Distance sum = {0};
     double count = 0;
     for (size_t s = subjects.first; s < subjects.end; s++) {
         for (size_t d = directions.first; d < directions.end; d++) {
             for (size_t ear = ears.first; ear < ears.end; ear++) {
-                if (syllabus->skips_ear[ear])
+                if (cohort->request.skips_ear[ear])
                     continue;
                 const Distance *distance = distance_at(evaluation, s, d, (Ear)ear);
                 sum.rmse_db += distance->rmse_db;

@@ -9,7 +9,7 @@ typedef struct {
     const Method *method;
     Folds *folds;
     GPtrArray *subjects; // of const Subject
-    Distance *distances; // [subject][the syllabus's direction][ear]
+    Distance *distances; // [subject][the cohort's direction][ear]
 } Evaluation;
 
 // Takes over the folds, in which the method is trained. A minimum-phase method is compared before
@@ -29,5 +29,5 @@ typedef struct {
 // The mean of the single responses' figures, in their own units, over the ears that were trained.
 Distance evaluation_mean(const Evaluation *evaluation, Selection selection);
 
-// A tested subject's estimate for the syllabus's directions, as it is compared.
+// A tested subject's estimate for the cohort's directions, as it is compared.
 HrirSet *evaluation_estimate(const Evaluation *evaluation, const Subject *subject, GError **error);

@@ -7,22 +7,23 @@
 
 enum { BINS = USUAL_FFT_SIZE / 2 + 1, MOST_PANELS_PER_ROW = 4 };
 
-bool evaluation_plot_check(const Syllabus *syllabus, GError **error) {
+bool evaluation_plot_check(const Cohort *cohort, GError **error) {
     size_t methods = 0;
-    while (syllabus->methods[methods])
+    while (cohort->request.methods[methods])
         methods++;
-    if (methods >= SPECTRA_MOST_CURVES ||
-        syllabus->directions->len > SPECTRA_MOST_PANELS / EAR_COUNT)
+    if (methods >= SPECTRA_MOST_CURVES || cohort->directions->len > SPECTRA_MOST_PANELS / EAR_COUNT)
         return fail_call(error, "a plot holds at most %d methods and %d directions",
                          SPECTRA_MOST_CURVES - 1, SPECTRA_MOST_PANELS / EAR_COUNT);
     return true;
 }
 
-static const Subject *find_subject(const GPtrArray *subjects, int id, GError **error) {
-    for (size_t i = 0; i < subjects->len; i++)
-        if (id == 0 || ((const Subject *)subjects->pdata[i])->id == id)
-            return subjects->pdata[i];
-    return fail_null(error, "subject %d is not among those tested, so it cannot be plotted", id);
+static const Subject *find_subject(const Evaluation *evaluation, const char *id, GError **error) {
+    const Subject *subject =
+        id ? dataset_find(evaluation->cohort->dataset, id, error) : evaluation->subjects->pdata[0];
+    if (subject && !g_ptr_array_find(evaluation->subjects, subject, NULL))
+        return fail_null(error, "subject %s is not among those tested, so it cannot be plotted",
+                         id);
+    return subject;
 }
 
 // `kept` takes the memory that the panel points to.
@@ -38,25 +39,26 @@ static SpectraPanel make_panel(const HrirSet *const *sets, size_t count, Directi
         double *level_db = g_new(double, BINS);
         g_ptr_array_add(kept, level_db);
         size_t place = (size_t)hrir_set_find(sets[i], direction);
-        log_magnitude_db(hrir_set_response(sets[i], place, ear), CIPIC_TAPS, USUAL_FFT_SIZE,
+        log_magnitude_db(hrir_set_response(sets[i], place, ear), sets[i]->taps, USUAL_FFT_SIZE,
                          level_db);
         panel.level_db[i] = level_db;
     }
     return panel;
 }
 
-bool evaluation_plot(const GPtrArray *evaluations, int subject_id, const char *path,
+bool evaluation_plot(const GPtrArray *evaluations, const char *subject_id, const char *path,
                      GError **error) {
     const Evaluation *first = evaluations->pdata[0];
-    const Subject *subject = find_subject(first->subjects, subject_id, error);
+    const Subject *subject = find_subject(first, subject_id, error);
     if (!subject)
         return false;
-    g_autofree char *title = g_strdup_printf("CIPIC subject %d", subject->id);
+    g_autofree char *title =
+        g_strdup_printf("%s subject %s", first->cohort->dataset->name, subject->id);
     Spectra spectra = {.title = title,
                        .labels = {"measured"},
                        .curve_count = 1,
                        .bin_count = BINS,
-                       .rate_hz = CIPIC_RATE_HZ};
+                       .rate_hz = subject->hrirs->rate_hz};
     const HrirSet *sets[SPECTRA_MOST_CURVES] = {subject->hrirs};
     g_autoptr(GPtrArray) estimates = g_ptr_array_new_with_free_func((GDestroyNotify)hrir_set_free);
     for (size_t i = 0; i < evaluations->len; i++) {
@@ -71,15 +73,15 @@ bool evaluation_plot(const GPtrArray *evaluations, int subject_id, const char *p
         spectra.labels[spectra.curve_count++] = evaluation->method->name;
     }
 
-    const Syllabus *syllabus = &first->cohort->syllabus;
+    const Cohort *cohort = first->cohort;
     g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
-    g_autofree SpectraPanel *panels = g_new(SpectraPanel, syllabus->directions->len * EAR_COUNT);
-    for (size_t d = 0; d < syllabus->directions->len; d++)
+    g_autofree SpectraPanel *panels = g_new(SpectraPanel, cohort->directions->len * EAR_COUNT);
+    for (size_t d = 0; d < cohort->directions->len; d++)
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            if (!syllabus->skips_ear[ear])
+            if (!cohort->request.skips_ear[ear])
                 panels[spectra.panel_count++] =
                     make_panel(sets, spectra.curve_count,
-                               g_array_index(syllabus->directions, Direction, d), ear, kept);
+                               g_array_index(cohort->directions, Direction, d), ear, kept);
     spectra.panels = panels;
     spectra.panels_per_row = MIN(spectra.panel_count, MOST_PANELS_PER_ROW);
     return spectra_save(&spectra, path, error);

@@ -13,7 +13,7 @@ static const Column usual_columns[] = {
     {"itd_error_us", COLUMN_NUMBER, 0, "The absolute error of the ITD, in microseconds."},
 };
 static const Column elevation_column = {"elevation_deg", COLUMN_NUMBER, 2, "Positive upward."};
-static const Column subject_column = {"subject", COLUMN_NUMBER, 0, "CIPIC's number."};
+static const Column subject_column = {"subject", COLUMN_TEXT, 0, "The database's ID."};
 static const Column paper_columns[] = {
     {"paper_rmse_db", COLUMN_NUMBER, 2, "The RMS error that the paper prints."},
     {"paper_lsd_db", COLUMN_NUMBER, 2, "The log-spectral distance that the paper prints."},
@@ -26,26 +26,26 @@ typedef struct {
     bool by_direction, with_elevation;
 } Layout;
 
-static const char *ears_text(const Syllabus *syllabus, int ear) {
+static const char *ears_text(const Cohort *cohort, int ear) {
     if (ear != EVERY)
         return ear_name((Ear)ear);
-    if (syllabus->skips_ear[EAR_LEFT] || syllabus->skips_ear[EAR_RIGHT])
-        return ear_name(syllabus->skips_ear[EAR_LEFT] ? EAR_RIGHT : EAR_LEFT);
+    if (cohort->request.skips_ear[EAR_LEFT] || cohort->request.skips_ear[EAR_RIGHT])
+        return ear_name(cohort->request.skips_ear[EAR_LEFT] ? EAR_RIGHT : EAR_LEFT);
     return "both";
 }
 
 static void add_row(const Layout *layout, const Evaluation *evaluation, Selection selection) {
-    const Syllabus *syllabus = &evaluation->cohort->syllabus;
+    const Cohort *cohort = evaluation->cohort;
     Table *table = layout->table;
     Direction direction = {NAN, NAN};
     if (selection.direction != EVERY)
-        direction = g_array_index(syllabus->directions, Direction, selection.direction);
+        direction = g_array_index(cohort->directions, Direction, selection.direction);
     g_autofree char *azimuth = g_strdup_printf("%.5g", direction.azimuth_deg);
     Distance mean = evaluation_mean(evaluation, selection);
 
     table_add_text(table, evaluation->method->name);
     table_add_text(table, selection.direction == EVERY ? "all" : azimuth);
-    table_add_text(table, ears_text(syllabus, selection.ear));
+    table_add_text(table, ears_text(cohort, selection.ear));
     table_add_number(table, selection.subject == EVERY ? evaluation->subjects->len : 1);
     table_add_number(table, mean.rmse_db);
     table_add_number(table, mean.lsd_db);
@@ -54,8 +54,8 @@ static void add_row(const Layout *layout, const Evaluation *evaluation, Selectio
     if (layout->with_elevation)
         table_add_number(table, direction.elevation_deg);
     if (selection.subject != EVERY)
-        table_add_number(table,
-                         ((const Subject *)evaluation->subjects->pdata[selection.subject])->id);
+        table_add_text(table,
+                       ((const Subject *)evaluation->subjects->pdata[selection.subject])->id);
     if (layout->paper) {
         Distance printed = paper_figures(layout->paper, evaluation, selection);
         table_add_number(table, printed.rmse_db);
@@ -65,11 +65,11 @@ static void add_row(const Layout *layout, const Evaluation *evaluation, Selectio
 }
 
 static void add_rows(const Layout *layout, const Evaluation *evaluation, int subject) {
-    const Syllabus *syllabus = &evaluation->cohort->syllabus;
-    int directions = layout->by_direction ? (int)syllabus->directions->len : 1;
+    const Cohort *cohort = evaluation->cohort;
+    int directions = layout->by_direction ? (int)cohort->directions->len : 1;
     for (int d = 0; d < directions; d++)
         for (int ear = 0; ear < EAR_COUNT; ear++)
-            if (!syllabus->skips_ear[ear])
+            if (!cohort->request.skips_ear[ear])
                 add_row(layout, evaluation,
                         (Selection){subject, layout->by_direction ? d : EVERY, ear});
     if (layout->by_direction)
@@ -80,8 +80,7 @@ Table *evaluation_table(const GPtrArray *evaluations, const Paper *paper, bool b
     const Evaluation *first = evaluations->pdata[0];
     Layout layout = {.paper = by_subject ? NULL : paper,
                      .by_direction = !(paper && paper->reports_region_only)};
-    layout.with_elevation =
-        layout.by_direction && !syllabus_is_horizontal(&first->cohort->syllabus);
+    layout.with_elevation = layout.by_direction && !cohort_is_horizontal(first->cohort);
 
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
     g_array_append_vals(columns, usual_columns, G_N_ELEMENTS(usual_columns));

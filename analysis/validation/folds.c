@@ -6,7 +6,7 @@ struct Folds {
     const Cohort *cohort;
     GPtrArray *tested; // for each fold, an array of its subjects
     bool withholds_tested;
-    GHashTable *blueprints; // for each trained method, an array with a Blueprint for each fold
+    GHashTable *plans; // for each trained method, an array with a ModelPlan for each fold
 };
 
 static Folds *folds_empty(const Cohort *cohort, size_t count) {
@@ -15,7 +15,7 @@ static Folds *folds_empty(const Cohort *cohort, size_t count) {
         .cohort = cohort,
         .tested = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
         .withholds_tested = true,
-        .blueprints = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .plans = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
     };
     for (size_t i = 0; i < count; i++)
         g_ptr_array_add(folds->tested, g_ptr_array_new());
@@ -56,7 +56,7 @@ Folds *folds_all_seen(const Cohort *cohort) {
 
 void folds_free(Folds *folds) {
     g_ptr_array_unref(folds->tested);
-    g_hash_table_unref(folds->blueprints);
+    g_hash_table_unref(folds->plans);
     g_free(folds);
 }
 
@@ -66,16 +66,16 @@ bool folds_train(Folds *folds, const Method *method, const char *cache, const Tr
         cache ? g_strdup(cache) : g_build_filename(g_get_user_cache_dir(), "earshot", NULL);
     if (!folder_make(folder, 0777, error))
         return false;
-    GPtrArray *blueprints = g_ptr_array_new_with_free_func((GDestroyNotify)blueprint_free);
-    g_hash_table_insert(folds->blueprints, (void *)method, blueprints);
+    GPtrArray *plans = g_ptr_array_new_with_free_func((GDestroyNotify)model_plan_free);
+    g_hash_table_insert(folds->plans, (void *)method, plans);
     for (size_t i = 0; i < folds->tested->len; i++) {
         GPtrArray *withheld = folds->withholds_tested ? folds->tested->pdata[i] : NULL;
-        Blueprint *blueprint = blueprint_new(folds->cohort, method, withheld);
-        g_autofree char *tag = blueprint_tag(blueprint);
-        blueprint->path = g_strdup_printf("%s/%s-%s.model", folder, method->name, tag);
-        g_ptr_array_add(blueprints, blueprint);
+        ModelPlan *plan = model_plan_new(folds->cohort, method, withheld);
+        g_autofree char *tag = model_plan_tag(plan);
+        plan->path = g_strdup_printf("%s/%s-%s.model", folder, method->name, tag);
+        g_ptr_array_add(plans, plan);
     }
-    return trainer_run(trainer, blueprints, error);
+    return trainer_run(trainer, plans, error);
 }
 
 // The number of folds if none tests the subject.
@@ -93,8 +93,8 @@ bool folds_test(const Folds *folds, const Subject *subject) {
 
 Model *folds_open_model(const Folds *folds, const Method *method, const Subject *subject,
                         GError **error) {
-    const GPtrArray *blueprints = g_hash_table_lookup(folds->blueprints, method);
-    g_assert(blueprints && folds_test(folds, subject));
-    const Blueprint *blueprint = blueprints->pdata[fold_of(folds, subject)];
-    return model_open(blueprint->path, error);
+    const GPtrArray *plans = g_hash_table_lookup(folds->plans, method);
+    g_assert(plans && folds_test(folds, subject));
+    const ModelPlan *plan = plans->pdata[fold_of(folds, subject)];
+    return model_open(plan->path, error);
 }

@@ -3,10 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-static GArray *lee_kim_directions(void) {
+static GArray *lee_kim_directions(G_GNUC_UNUSED const Dataset *dataset) {
     const Direction directions[] = {{-135, 0}, {-80, 0}, {-45, 0}};
-    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Direction)), directions,
-                               G_N_ELEMENTS(directions));
+    return g_array_append_vals(direction_list_new(), directions, G_N_ELEMENTS(directions));
 }
 
 // Tables 2, 3, 6 and 7.
@@ -34,15 +33,12 @@ static const Printed lee_kim_printed[] = {
 
 // The paper leaves out low elevations and "the two sides". In CIPIC's interaural-polar coordinates,
 // this reading keeps azimuths up to 45 degrees and elevations between 60 and 120.
-static GArray *wang_chan_directions(void) {
-    g_autoptr(GArray) sphere = cipic_sphere();
-    GArray *region = g_array_new(FALSE, FALSE, sizeof(Direction));
-    for (size_t i = 0; i < sphere->len; i++) {
-        Direction direction = g_array_index(sphere, Direction, i);
-        double azimuth = to_radians(direction.azimuth_deg),
-               elevation = to_radians(direction.elevation_deg);
-        double lateral_deg = to_degrees(asin(cos(elevation) * sin(azimuth)));
-        double polar_deg = to_degrees(atan2(sin(elevation), cos(elevation) * cos(azimuth)));
+static GArray *wang_chan_directions(const Dataset *dataset) {
+    GArray *region = direction_list_new();
+    for (size_t i = 0; i < dataset->grid->len; i++) {
+        Direction direction = g_array_index(dataset->grid, Direction, i);
+        double lateral_deg = direction_lateral_deg(direction),
+               polar_deg = direction_polar_deg(direction);
         if (round(fabs(lateral_deg)) <= 45 && polar_deg > 60 && polar_deg < 120)
             g_array_append_val(region, direction);
     }
@@ -85,32 +81,32 @@ const Paper papers[] = {
     },
 };
 
-static bool is_selected(const Printed *printed, const Syllabus *syllabus, Selection selection) {
-    if (syllabus->skips_ear[printed->ear] ||
+static bool is_selected(const Printed *printed, const Cohort *cohort, Selection selection) {
+    if (cohort->request.skips_ear[printed->ear] ||
         (selection.ear != EVERY && selection.ear != (int)printed->ear))
         return false;
     if (isnan(printed->azimuth_deg))
         return true;
-    for (size_t d = 0; d < syllabus->directions->len; d++)
+    for (size_t d = 0; d < cohort->directions->len; d++)
         if ((selection.direction == EVERY || selection.direction == (int)d) &&
-            direction_equal(g_array_index(syllabus->directions, Direction, d),
+            direction_equal(g_array_index(cohort->directions, Direction, d),
                             (Direction){printed->azimuth_deg, 0}))
             return true;
     return false;
 }
 
 Distance paper_figures(const Paper *paper, const Evaluation *evaluation, Selection selection) {
-    const Syllabus *syllabus = &evaluation->cohort->syllabus;
+    const Cohort *cohort = evaluation->cohort;
     size_t ears = selection.ear == EVERY
-                      ? !syllabus->skips_ear[EAR_LEFT] + !syllabus->skips_ear[EAR_RIGHT]
+                      ? !cohort->request.skips_ear[EAR_LEFT] + !cohort->request.skips_ear[EAR_RIGHT]
                       : 1;
     size_t directions =
-        selection.direction == EVERY && !paper->reports_region_only ? syllabus->directions->len : 1;
+        selection.direction == EVERY && !paper->reports_region_only ? cohort->directions->len : 1;
     Distance sum = {0};
     size_t found = 0;
     for (const Printed *printed = paper->printed; printed->method; printed++) {
         if (strcmp(printed->method, evaluation->method->name) == 0 &&
-            is_selected(printed, syllabus, selection)) {
+            is_selected(printed, cohort, selection)) {
             sum.rmse_db += printed->rmse_db;
             sum.lsd_db += printed->lsd_db;
             sum.fit_pct += printed->fit_pct;

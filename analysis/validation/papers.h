@@ -14,7 +14,7 @@ typedef struct {
     const char *citation;
     const char *methods;  // its own and the baselines, separated by commas
     const char *subjects; // likewise
-    GArray *(*directions)(void);
+    Region directions;
     bool left_ear_only;
     bool reports_region_only;   // it gives one figure for each ear, over all its directions
     size_t training_count;      // of a fixed split; 0 for leave-one-out

@@ -1,12 +1,11 @@
 #include "estimators/datasets/cipic.h"
 
-#include "common/parallel.h"
-#include "estimators/datasets/cipic_photos.h"
 #include "estimators/datasets/mat_file.h"
 #include "estimators/measurements/measurements.h"
+#include "estimators/photo/ear_image.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 // CIPIC's grid is in interaural-polar coordinates. A position is an index into it, with the
 // lateral angle running fastest, as in the files.
@@ -19,66 +18,18 @@ static const double lateral_angles_deg[LATERALS] = {
 };
 
 // Rounded, so that the horizontal plane comes out in whole degrees.
-static double tidy_degrees(double angle_rad) {
-    return round(to_degrees(angle_rad) * 1e9) / 1e9;
+static double tidy_degrees(double angle_deg) {
+    return round(angle_deg * 1e9) / 1e9;
 }
 
-static Direction direction_at(size_t position) {
-    size_t polar_index = position / LATERALS;
-    double lateral = to_radians(lateral_angles_deg[position % LATERALS]);
-    double polar = to_radians(-45 + 5.625 * (double)polar_index);
-    return (Direction){
-        .azimuth_deg = azimuth_wrap(tidy_degrees(atan2(sin(lateral), cos(lateral) * cos(polar)))),
-        .elevation_deg = tidy_degrees(asin(cos(lateral) * sin(polar))),
-    };
-}
-
-GArray *cipic_sphere(void) {
-    GArray *directions = g_array_new(false, false, sizeof(Direction));
+static void fill_grid(Direction grid[POSITIONS]) {
     for (size_t position = 0; position < POSITIONS; position++) {
-        Direction direction = direction_at(position);
-        g_array_append_val(directions, direction);
+        size_t polar_index = position / LATERALS;
+        Direction exact = direction_of_lateral_polar(lateral_angles_deg[position % LATERALS],
+                                                     -45 + 5.625 * (double)polar_index);
+        grid[position] = (Direction){azimuth_wrap(tidy_degrees(exact.azimuth_deg)),
+                                     tidy_degrees(exact.elevation_deg)};
     }
-    return directions;
-}
-
-static int compare_azimuths(const void *a, const void *b) {
-    double first = ((const Direction *)a)->azimuth_deg;
-    double second = ((const Direction *)b)->azimuth_deg;
-    return (first > second) - (first < second);
-}
-
-GArray *cipic_horizontal_plane(void) {
-    GArray *directions = cipic_sphere();
-    for (guint i = directions->len; i-- > 0;)
-        if (g_array_index(directions, Direction, i).elevation_deg != 0)
-            g_array_remove_index_fast(directions, i);
-    g_array_sort(directions, compare_azimuths);
-    return directions;
-}
-
-static bool find_positions(const GArray *directions, size_t *positions, GError **error) {
-    g_autoptr(GArray) sphere = cipic_sphere();
-    for (size_t i = 0; i < directions->len; i++) {
-        Direction wanted = g_array_index(directions, Direction, i);
-        size_t position = 0;
-        while (position < POSITIONS &&
-               !direction_equal(wanted, g_array_index(sphere, Direction, position)))
-            position++;
-        if (position == POSITIONS)
-            return fail(error,
-                        "CIPIC has no measurement at azimuth %g, elevation %g. At elevation 0 it "
-                        "has, on either side, 0 to 45 and 135 to 180 in steps of 5, and 55, 65, "
-                        "80, 100, 115 and 125",
-                        wanted.azimuth_deg, wanted.elevation_deg);
-        positions[i] = position;
-    }
-    return true;
-}
-
-bool cipic_check_directions(const GArray *directions, GError **error) {
-    g_autofree size_t *positions = g_new(size_t, directions->len);
-    return find_positions(directions, positions, error);
 }
 
 // The arrays of anthro.mat, each with a row for every subject.
@@ -102,29 +53,34 @@ static Person person_in_row(const Anthropometry *table, size_t row) {
     return person;
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return ((const Subject *)a)->id - ((const Subject *)b)->id;
+static Subject subject_in_row(const char *folder, int id, const Anthropometry *table, size_t row) {
+    return (Subject){
+        .id = g_strdup_printf("%d", id),
+        .path =
+            g_strdup_printf("%s/standard_hrir_database/subject_%03d/hrir_final.mat", folder, id),
+        .person = person_in_row(table, row),
+    };
 }
 
-static bool add_subjects(const double *ids, const Anthropometry *table, Database *database,
+// By rising ID.
+static bool add_subjects(const double *ids, const Anthropometry *table, Dataset *dataset,
                          GError **error) {
-    bool taken[MOST_SUBJECTS + 1] = {false};
-    database->subjects = g_new0(Subject, table->rows);
-    for (size_t row = 0; row < table->rows; row++) {
-        double id = ids[row];
-        if (!(id >= 0 && id <= MOST_SUBJECTS) || id != floor(id) || taken[(int)id])
-            return fail(error, "the subject id %g is repeated, or not a whole number up to %d", id,
-                        MOST_SUBJECTS);
-        taken[(int)id] = true;
-        Subject subject = {.id = (int)id, .person = person_in_row(table, row)};
-        if (!measurements_check(subject.person.measurements, error)) {
-            g_prefix_error(error, "subject %d: ", subject.id);
+    dataset->subjects = g_new0(Subject, table->rows);
+    for (int id = 0; id <= MOST_SUBJECTS; id++) {
+        size_t row = 0;
+        while (row < table->rows && ids[row] != id)
+            row++;
+        if (row == table->rows)
+            continue;
+        Subject *subject = &dataset->subjects[dataset->count++];
+        *subject = subject_in_row(dataset->folder, id, table, row);
+        if (!measurements_check(subject->person.measurements, error)) {
+            g_prefix_error(error, "subject %d: ", id);
             return false;
         }
-        database->subjects[database->count++] = subject;
     }
-    qsort(database->subjects, database->count, sizeof(Subject), compare_ids);
-    return true;
+    return dataset->count == table->rows ||
+           fail(error, "a subject id is repeated, or not a whole number up to %d", MOST_SUBJECTS);
 }
 
 static double *read_columns(MatFile *file, const char *name, size_t rows, size_t columns,
@@ -132,8 +88,8 @@ static double *read_columns(MatFile *file, const char *name, size_t rows, size_t
     return mat_file_read(file, name, (size_t[]){rows, columns, 1}, error);
 }
 
-static bool read_anthropometry(const char *folder, Database *database, GError **error) {
-    g_autofree char *path = g_build_filename(folder, "anthropometry", "anthro.mat", NULL);
+static bool read_anthropometry(Dataset *dataset, GError **error) {
+    g_autofree char *path = g_build_filename(dataset->folder, "anthropometry", "anthro.mat", NULL);
     g_autoptr(MatFile) file = mat_file_open(path, error);
     size_t rows;
     if (!file || !mat_file_rows(file, "id", &rows, error))
@@ -150,20 +106,25 @@ static bool read_anthropometry(const char *folder, Database *database, GError **
         lengths ? read_columns(file, "theta", rows, EAR_COUNT * PINNA_ANGLES, error) : NULL;
     if (!angles)
         return false;
-    if (!add_subjects(ids, &(Anthropometry){rows, body, lengths, angles}, database, error)) {
+    if (!add_subjects(ids, &(Anthropometry){rows, body, lengths, angles}, dataset, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
     return true;
 }
 
-typedef struct {
-    const char *folder;
-    const GArray *directions;
-    const size_t *positions; // of the directions
-    bool with_photos;
-    Database *database;
-} Reading;
+static bool list(Dataset *dataset, const char *table, GError **error) {
+    if (table)
+        return fail_call(error, "CIPIC has its measurements in anthro.mat: leave out %s", table);
+    dataset->name = g_strdup(CIPIC_NAME);
+    dataset->credit = g_strdup(CIPIC_CREDIT);
+    dataset->licence = g_strdup(CIPIC_LICENCE);
+    dataset->rate_hz = CIPIC_RATE_HZ;
+    dataset->taps = CIPIC_TAPS;
+    g_array_set_size(dataset->grid, POSITIONS);
+    fill_grid((Direction *)dataset->grid->data);
+    return read_anthropometry(dataset, error);
+}
 
 // False if the response is silent, or has a sample that no measurement could give.
 static bool copy_response(const double *samples, size_t position, float *response) {
@@ -177,55 +138,74 @@ static bool copy_response(const double *samples, size_t position, float *respons
     return energy > 0 && energy < most_energy;
 }
 
-static bool read_hrirs(const Reading *reading, Subject *subject, GError **error) {
+static HrirSet *read_hrirs(const Subject *subject, GError **error) {
     static const char *const array_names[EAR_COUNT] = {"hrir_l", "hrir_r"};
-    g_autofree char *path = g_strdup_printf("%s/standard_hrir_database/subject_%03d/hrir_final.mat",
-                                            reading->folder, subject->id);
-    g_autoptr(MatFile) file = mat_file_open(path, error);
+    g_autoptr(MatFile) file = mat_file_open(subject->path, error);
     if (!file)
-        return false;
+        return NULL;
 
-    HrirSet *set = hrir_set_new((const Direction *)reading->directions->data,
-                                reading->directions->len, CIPIC_TAPS, CIPIC_RATE_HZ);
-    subject->hrirs = set;
+    Direction grid[POSITIONS];
+    fill_grid(grid);
+    g_autoptr(HrirSet) set = hrir_set_new(grid, POSITIONS, CIPIC_TAPS, CIPIC_RATE_HZ);
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
         g_autofree double *samples =
             mat_file_read(file, array_names[ear], (size_t[]){LATERALS, POLARS, CIPIC_TAPS}, error);
         if (!samples)
+            return NULL;
+        for (size_t i = 0; i < POSITIONS; i++)
+            if (!copy_response(samples, i, hrir_set_response(set, i, ear)))
+                return fail_null(
+                    error,
+                    "%s is damaged: the %s ear's response at azimuth %g, elevation %g is "
+                    "silent or out of range. Copy it again",
+                    subject->path, ear_name(ear), grid[i].azimuth_deg, grid[i].elevation_deg);
+    }
+    return g_steal_pointer(&set);
+}
+
+static bool is_side_view(const char *file_name, Ear ear) {
+    g_autofree char *name = g_ascii_strdown(file_name, -1);
+    bool is_picture = g_str_has_suffix(name, ".jpg") || g_str_has_suffix(name, ".jpeg") ||
+                      g_str_has_suffix(name, ".png");
+    return is_picture && name[0] != '.' && strstr(name, ear_name(ear)) && !strstr(name, "rear") &&
+           !strstr(name, "back");
+}
+
+// Of several, the first by name, so that the choice does not depend on the file system.
+static char *find_side_view(GDir *listing, Ear ear) {
+    char *first = NULL;
+    g_dir_rewind(listing);
+    for (const char *name; (name = g_dir_read_name(listing));) {
+        if (is_side_view(name, ear) && (!first || strcmp(name, first) < 0)) {
+            g_free(first);
+            first = g_strdup(name);
+        }
+    }
+    return first;
+}
+
+static bool read_photo(const char *folder, Subject *subject, GError **error) {
+    g_autofree char *album = g_strdup_printf("%s/ear_photos/Subject_%.*s%s", folder,
+                                             3 - (int)strlen(subject->id), "000", subject->id);
+    if (!g_file_test(album, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(GDir) listing = g_dir_open(album, 0, error);
+    if (!listing)
+        return false;
+
+    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
+        g_autofree char *name = find_side_view(listing, ear);
+        if (!name)
+            continue;
+        g_autofree char *path = g_build_filename(album, name, NULL);
+        Photo photo;
+        if (!photo_read(path, NULL, &photo, error))
             return false;
-        for (size_t i = 0; i < set->count; i++)
-            if (!copy_response(samples, reading->positions[i], hrir_set_response(set, i, ear)))
-                return fail(error,
-                            "%s is damaged: the %s ear's response at azimuth %g, elevation %g is "
-                            "silent or out of range. Copy it again",
-                            path, ear_name(ear), set->directions[i].azimuth_deg,
-                            set->directions[i].elevation_deg);
+        subject->person.ear_image = ear_image_from_photo(&photo, ear);
+        subject->person.has_ear_image = true;
+        break;
     }
     return true;
 }
 
-static bool read_subject(size_t index, void *context, GError **error) {
-    const Reading *reading = context;
-    Subject *subject = &reading->database->subjects[index];
-    return read_hrirs(reading, subject, error) &&
-           (!reading->with_photos || cipic_read_photo(reading->folder, subject, error));
-}
-
-Database *cipic_read(const char *folder, const GArray *directions, bool with_photos,
-                     GError **error) {
-    g_autofree size_t *positions = g_new(size_t, directions->len);
-    g_autoptr(Database) database = g_new0(Database, 1);
-    Reading reading = {folder, directions, positions, with_photos, database};
-    if (!find_positions(directions, positions, error) ||
-        !read_anthropometry(folder, database, error) ||
-        !parallel_for(database->count, 0, read_subject, &reading, error))
-        return NULL;
-    return g_steal_pointer(&database);
-}
-
-void database_free(Database *database) {
-    for (size_t i = 0; i < database->count; i++)
-        g_clear_pointer(&database->subjects[i].hrirs, hrir_set_free);
-    g_free(database->subjects);
-    g_free(database);
-}
+const DatasetKind cipic_kind = {list, read_hrirs, read_photo};

@@ -59,6 +59,14 @@ MeasurementSet measurements_known(const double values[MEASUREMENT_COUNT]) {
     return known;
 }
 
+MeasurementList measurement_list(MeasurementSet set) {
+    MeasurementList list = {0};
+    for (size_t i = 0; i < MEASUREMENT_COUNT; i++)
+        if (set & ONE_MEASUREMENT(i))
+            list.indices[list.count++] = i;
+    return list;
+}
+
 char *measurement_set_text(MeasurementSet set) {
     enum { SHORTEST_RANGE = 4 };
     GString *text = g_string_new(NULL);

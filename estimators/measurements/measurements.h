@@ -23,6 +23,17 @@ static inline size_t pinna_measurement(Ear ear, size_t place) {
 }
 
 #define ONE_MEASUREMENT(index) ((MeasurementSet)1 << (index))
+#define HEAD_SIZE_MEASUREMENTS                                                                     \
+    (ONE_MEASUREMENT(HEAD_WIDTH) | ONE_MEASUREMENT(HEAD_DEPTH) |                                   \
+     ONE_MEASUREMENT(HEAD_CIRCUMFERENCE))
+
+// The measurements of a set, in their order, which is that of a model's arrays.
+typedef struct {
+    size_t count;
+    size_t indices[MEASUREMENT_COUNT];
+} MeasurementList;
+
+MeasurementList measurement_list(MeasurementSet set);
 
 typedef struct {
     const char *column;       // "x1", "d1_left"

@@ -4,7 +4,8 @@
 #include <string.h>
 
 static Weights *train(const Training *training, G_GNUC_UNUSED GError **error) {
-    size_t count = training->subjects[0]->hrirs->count * EAR_COUNT * CIPIC_TAPS;
+    const HrirSet *first = training->subjects[0]->hrirs;
+    size_t count = first->count * EAR_COUNT * first->taps;
     Weights *weights = weights_new();
     float *mean = weights_add(weights, "mean", count);
     for (size_t i = 0; i < count; i++) {
@@ -18,12 +19,11 @@ static Weights *train(const Training *training, G_GNUC_UNUSED GError **error) {
 
 static bool estimate(const Weights *weights, G_GNUC_UNUSED const Person *person, Estimate *out,
                      GError **error) {
-    size_t count = out->direction_count * EAR_COUNT * CIPIC_TAPS;
-    const float *mean = weights_get(weights, "mean", count, error);
-    if (!mean)
-        return false;
-    memcpy(out->samples, mean, count * sizeof *mean);
-    return true;
+    size_t pair = EAR_COUNT * out->hrirs->taps;
+    const float *mean = weights_get(weights, "mean", out->grid_count * pair, error);
+    for (size_t d = 0; mean && d < out->hrirs->count; d++)
+        memcpy(&out->hrirs->samples[d * pair], &mean[out->places[d] * pair], pair * sizeof *mean);
+    return mean != NULL;
 }
 
 const Method average_method = {

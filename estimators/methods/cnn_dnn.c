@@ -2,11 +2,11 @@
 #include "estimators/methods/methods.h"
 #include "estimators/network/recipe.h"
 
-static const NetworkShape shape = {
-    .body = {BODY_MEASUREMENTS, 32, 32, 8},
-    .image = {FEATURE_COUNT, 32, 8},
-    .head = {8 + 8, 32, 32, 32, CIPIC_TAPS},
-};
+static NetworkShape shape_for(size_t inputs, size_t taps) {
+    return (NetworkShape){.body = {inputs, 32, 32, 8},
+                          .image = {FEATURE_COUNT, 32, 8},
+                          .head = {8 + 8, 32, 32, 32, taps}};
+}
 
 #define RECIPE                                                                                     \
     "Lee & Kim (2018): A 17-32-32-8, B 2 x (16 3x3 filters, 2x2 pool)-32-8, C 16-32-32-32-200, "   \
@@ -14,7 +14,7 @@ static const NetworkShape shape = {
 
 static Weights *train(const Training *training, Augmentation augmentation) {
     NetworkRecipe recipe = {
-        .shape = &shape,
+        .shape_for = shape_for,
         .perturbation = {.keep = 0.5F, .picture_noise = 0.3F},
         .learning_rate = 0.0001,
         .augmentation = augmentation,
@@ -35,7 +35,7 @@ static Weights *train_zca_shift(const Training *training, G_GNUC_UNUSED GError *
 }
 
 static bool estimate(const Weights *weights, const Person *person, Estimate *out, GError **error) {
-    return recipe_estimate(&shape, weights, person, out, error);
+    return recipe_estimate(shape_for, weights, person, out, error);
 }
 
 #define EVERY_VARIANT                                                                              \

@@ -2,39 +2,39 @@
 #include "estimators/methods/methods.h"
 #include "estimators/regression/common_factors.h"
 #include "estimators/regression/joint_svr.h"
-#include "estimators/regression/stored.h"
 
 // A person's SDIR is the mean plus the weighted components.
-typedef struct {
-    float mean[SDIR_TAPS];
-    float components[ICA_COMPONENTS][SDIR_TAPS];
-    JointSvr svr;
-} SdirModel;
+static const struct {
+    const char *mean, *components, *ddirs, *regression;
+} names[EAR_COUNT] = {
+    {"left.mean_sdir", "left.components", "left.ddirs", "left.svr"},
+    {"right.mean_sdir", "right.components", "right.ddirs", "right.svr"},
+};
 
-static const char *const sdir_names[EAR_COUNT] = {"left.sdir", "right.sdir"};
-static const char *const ddir_names[EAR_COUNT] = {"left.ddirs", "right.ddirs"};
-
-static void store(const double *values, size_t count, float *stored) {
+static void store(Weights *weights, const char *name, const double *values, size_t count) {
+    float *stored = weights_add(weights, name, count);
     for (size_t i = 0; i < count; i++)
         stored[i] = (float)values[i];
 }
 
 // Stores the DDIRs and the mean SDIR, and gives the subjects' SDIRs less that mean.
-static double *decompose(const Training *training, Ear ear, Weights *weights, SdirModel *model) {
-    size_t subjects = training->subject_count;
-    size_t ddir_values = training->subjects[0]->hrirs->count * DDIR_TAPS;
-    double *sdirs = g_new(double, subjects *SDIR_TAPS);
+static double *decompose(const Training *training, Ear ear, Weights *weights) {
+    const HrirSet *first = training->subjects[0]->hrirs;
+    size_t subjects = training->subject_count, taps = sdir_taps(first->taps);
+    size_t ddir_values = first->count * ddir_taps(first->taps);
+    double *sdirs = g_new(double, subjects *taps);
     g_autofree double *ddirs = g_new(double, ddir_values);
     common_factors_find(training, ear, sdirs, ddirs);
-    store(ddirs, ddir_values, weights_add(weights, ddir_names[ear], ddir_values));
+    store(weights, names[ear].ddirs, ddirs, ddir_values);
 
-    for (size_t tap = 0; tap < SDIR_TAPS; tap++) {
+    float *means = weights_add(weights, names[ear].mean, taps);
+    for (size_t tap = 0; tap < taps; tap++) {
         double mean = 0;
         for (size_t s = 0; s < subjects; s++)
-            mean += sdirs[s * SDIR_TAPS + tap] / (double)subjects;
+            mean += sdirs[s * taps + tap] / (double)subjects;
         for (size_t s = 0; s < subjects; s++)
-            sdirs[s * SDIR_TAPS + tap] -= mean;
-        model->mean[tap] = (float)mean;
+            sdirs[s * taps + tap] -= mean;
+        means[tap] = (float)mean;
     }
     return sdirs;
 }
@@ -48,14 +48,14 @@ static Weights *train_coupled(const Training *training, Coupling coupling, GErro
                          ICA_COMPONENTS + 1, subjects);
     Weights *weights = weights_new();
     g_autofree double *weightings = g_new(double, subjects *ICA_COMPONENTS);
+    size_t taps = sdir_taps(training->subjects[0]->hrirs->taps);
+    g_autofree double *components = g_new(double, ICA_COMPONENTS *taps);
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
-        SdirModel *model = weights_add_struct(weights, sdir_names[ear], SdirModel);
-        g_autofree double *sdirs = decompose(training, ear, weights, model);
-        double components[ICA_COMPONENTS * SDIR_TAPS];
-        ica(sdirs, subjects, SDIR_TAPS, components, weightings);
-        for (size_t c = 0; c < ICA_COMPONENTS; c++)
-            store(&components[c * SDIR_TAPS], SDIR_TAPS, model->components[c]);
-        model->svr = joint_svr_learn(training, ear, weightings, coupling);
+        g_autofree double *sdirs = decompose(training, ear, weights);
+        ica(sdirs, subjects, taps, components, weightings);
+        store(weights, names[ear].components, components, ICA_COMPONENTS * taps);
+        JointSvr svr = joint_svr_learn(training, ear, weightings, coupling);
+        weights_save(weights, names[ear].regression, joint_svr_fields(&svr));
     }
     return weights;
 }
@@ -72,34 +72,48 @@ static Weights *train_njsvr(const Training *training, GError **error) {
     return train_coupled(training, COUPLING_QUADRATIC, error);
 }
 
-// The components and the regression stay zero.
 static Weights *train_mean(const Training *training, G_GNUC_UNUSED GError **error) {
     Weights *weights = weights_new();
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
-        g_free(decompose(training, ear, weights,
-                         weights_add_struct(weights, sdir_names[ear], SdirModel)));
+        g_free(decompose(training, ear, weights));
     return weights;
 }
 
+static bool add_components(const Weights *weights, const Person *person, const Estimate *out,
+                           Ear ear, double *sdir, GError **error) {
+    size_t taps = sdir_taps(out->hrirs->taps);
+    JointSvr svr = {.scaling.inputs = measurement_list(joint_svr_inputs(out->measurements, ear))};
+    const float *components =
+        weights_get(weights, names[ear].components, ICA_COMPONENTS * taps, error);
+    if (!components || !weights_load(weights, names[ear].regression, joint_svr_fields(&svr), error))
+        return false;
+    double weightings[ICA_COMPONENTS];
+    joint_svr_predict(&svr, person, ear, weightings, out->notes);
+    for (size_t c = 0; c < ICA_COMPONENTS; c++)
+        for (size_t tap = 0; tap < taps; tap++)
+            sdir[tap] += weightings[c] * components[c * taps + tap];
+    return true;
+}
+
+// The baseline has no components.
 static bool estimate(const Weights *weights, const Person *person, Estimate *out, GError **error) {
+    size_t taps = out->hrirs->taps;
+    g_autofree double *sdir = g_new(double, sdir_taps(taps));
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++) {
-        const SdirModel *model = weights_get_struct(weights, sdir_names[ear], SdirModel, error);
+        const float *mean = weights_get(weights, names[ear].mean, sdir_taps(taps), error);
         const float *ddirs =
-            model ? weights_get(weights, ddir_names[ear], out->direction_count * DDIR_TAPS, error)
-                  : NULL;
+            mean ? weights_get(weights, names[ear].ddirs, out->grid_count * ddir_taps(taps), error)
+                 : NULL;
         if (!ddirs)
             return false;
-
-        double weightings[ICA_COMPONENTS], sdir[SDIR_TAPS];
-        joint_svr_predict(&model->svr, person, ear, weightings, out->notes);
-        for (size_t tap = 0; tap < SDIR_TAPS; tap++) {
-            sdir[tap] = model->mean[tap];
-            for (size_t c = 0; c < ICA_COMPONENTS; c++)
-                sdir[tap] += weightings[c] * model->components[c][tap];
-        }
-        for (size_t d = 0; d < out->direction_count; d++)
-            common_factors_join(sdir, &ddirs[d * DDIR_TAPS],
-                                &out->samples[(d * EAR_COUNT + ear) * CIPIC_TAPS]);
+        for (size_t tap = 0; tap < sdir_taps(taps); tap++)
+            sdir[tap] = mean[tap];
+        if (weights_count(weights, names[ear].components) &&
+            !add_components(weights, person, out, ear, sdir, error))
+            return false;
+        for (size_t d = 0; d < out->hrirs->count; d++)
+            common_factors_join(sdir, &ddirs[out->places[d] * ddir_taps(taps)], taps,
+                                hrir_set_response(out->hrirs, d, ear));
     }
     return true;
 }

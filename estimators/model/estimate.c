@@ -1,79 +1,105 @@
 // From a model's parts to a listener's HRIRs.
-#include "estimators/model/reader.h"
+#include "estimators/model/model.h"
+
+#include "common/text.h"
 #include "estimators/regression/itd_model.h"
+#include "stimuli/hrtf/interaural.h"
 
 #include <math.h>
-#include <string.h>
 
-typedef struct {
-    const Model *model;
-    const Person *person;
-    bool with_itd;
-    GPtrArray *notes;
-    HrirSet *covered; // every direction of the model
-    bool *wanted;     // [covered->count]
-} Job;
+// The networks of a whole sphere would take 300 MB, so they are not kept.
+enum { MOST_KEPT_PARTS = 256 };
 
-static bool estimate_part(const Job *job, size_t part, GError **error) {
-    const ModelRecord *record = model_record(job->model);
-    const Method *method = record->method;
-    Estimate estimate = {job->covered->count, job->covered->samples, job->notes};
-    if (!method->pooled) {
-        Response response = record_part_response(record, part);
-        if (!job->wanted[response.direction])
-            return true;
-        estimate.samples = hrir_set_response(job->covered, response.direction, response.ear);
-    }
-    g_autoptr(Weights) weights = model_read_part(job->model, part, error);
-    if (!weights || !method->estimate(weights, job->person, &estimate, error))
-        return false;
-    return !(method->minimum_phase && job->with_itd) ||
-           itd_model_apply(weights, job->person, &estimate, error);
+static Estimate estimate_for(const Model *model, GPtrArray *notes) {
+    const ModelRecord *record = model_record(model);
+    return (Estimate){.grid_count = record->directions->len,
+                      .measurements = record->measurements,
+                      .notes = notes};
 }
 
-static HrirSet *estimate_directions(Job job, const Direction *directions, size_t count,
-                                    GError **error) {
-    const ModelRecord *record = model_record(job.model);
-    g_autoptr(HrirSet) covered = hrir_set_new((const Direction *)record->directions->data,
-                                              record->directions->len, CIPIC_TAPS, CIPIC_RATE_HZ);
-    g_autofree bool *wanted = g_new0(bool, covered->count);
-    g_autofree gssize *places = g_new(gssize, count);
-    for (size_t i = 0; i < count; i++) {
-        places[i] = hrir_set_find(covered, directions[i]);
-        if (places[i] < 0)
-            return fail_null(error,
-                             "it does not cover azimuth %g at elevation %g; 'earshot train "
-                             "--azimuths' makes one that does",
-                             directions[i].azimuth_deg, directions[i].elevation_deg);
-        wanted[places[i]] = true;
-    }
-    job.covered = covered;
-    job.wanted = wanted;
-    for (size_t part = 0; part < record_part_count(record); part++)
-        if (!estimate_part(&job, part, error))
-            return NULL;
+static bool run_part(const Model *model, size_t part, const Person *person, Estimate *estimate,
+                     GError **error) {
+    const ModelRecord *record = model_record(model);
+    bool keeps = record_part_count(record) <= MOST_KEPT_PARTS;
+    g_autoptr(Weights) read = keeps ? NULL : model_read_part(model, part, error);
+    const Weights *weights = keeps ? model_weights(model, part, error) : read;
+    return weights && record->method->estimate(weights, person, estimate, error);
+}
 
-    g_autoptr(HrirSet) set = hrir_set_new(directions, count, CIPIC_TAPS, CIPIC_RATE_HZ);
+static bool run_parts(const Model *model, const Person *person, Estimate *estimate,
+                      GError **error) {
+    const ModelRecord *record = model_record(model);
+    if (record->method->pooled)
+        return run_part(model, 0, person, estimate, error);
+    for (size_t part = 0; part < record_part_count(record); part++) {
+        Response response = record_part_response(record, part);
+        for (size_t d = 0; d < estimate->hrirs->count; d++) {
+            estimate->response = hrir_set_response(estimate->hrirs, d, response.ear);
+            if (estimate->places[d] == response.direction &&
+                !run_part(model, part, person, estimate, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+double *model_itds_s(const Model *model, const Person *person, GPtrArray *notes, GError **error) {
+    const Weights *weights = model_weights(model, 0, error);
+    Estimate estimate = estimate_for(model, notes);
+    return weights ? itd_model_predict(weights, person, &estimate, error) : NULL;
+}
+
+bool model_check_directions(const Model *model, const Direction *directions, size_t count,
+                            GError **error) {
     for (size_t i = 0; i < count; i++)
-        memcpy(hrir_set_response(set, i, EAR_LEFT),
-               hrir_set_response(covered, (size_t)places[i], EAR_LEFT),
-               EAR_COUNT * CIPIC_TAPS * sizeof(float));
-    for (size_t i = 0; i < count * EAR_COUNT * CIPIC_TAPS; i++)
+        if (direction_list_find(model_record(model)->directions, directions[i]) < 0)
+            return fail(error,
+                        "the %s model does not cover azimuth %g at elevation %g; 'earshot train "
+                        "--azimuths' makes one that does",
+                        model_record(model)->method->name, directions[i].azimuth_deg,
+                        directions[i].elevation_deg);
+    return true;
+}
+
+static HrirSet *estimate_directions(const Model *model, const Person *person,
+                                    const Direction *directions, size_t count, bool with_itd,
+                                    GPtrArray *notes, GError **error) {
+    const ModelRecord *record = model_record(model);
+    g_autoptr(HrirSet) set = hrir_set_new(directions, count, record->taps, record->rate_hz);
+    g_autofree size_t *places = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = (size_t)direction_list_find(record->directions, directions[i]);
+    Estimate estimate = estimate_for(model, notes);
+    estimate.hrirs = set;
+    estimate.places = places;
+    if (!run_parts(model, person, &estimate, error))
+        return NULL;
+    if (with_itd && record->method->minimum_phase) {
+        g_autofree double *itds_s = model_itds_s(model, person, notes, error);
+        if (!itds_s)
+            return NULL;
+        for (size_t i = 0; i < count; i++)
+            hrir_restore_itd(set, i, itds_s[places[i]]);
+    }
+    for (size_t i = 0; i < count * EAR_COUNT * set->taps; i++)
         if (!isfinite(set->samples[i]))
             return fail_null(error, "its estimate for these measurements is not finite");
     return g_steal_pointer(&set);
 }
 
-static HrirSet *run_job(Job job, const Direction *directions, size_t count, GError **error) {
-    const Method *method = model_record(job.model)->method;
-    g_autofree char *missing = method_missing_inputs(method, job.person);
+static HrirSet *estimate_checked(const Model *model, const Person *person,
+                                 const Direction *directions, size_t count, bool with_itd,
+                                 GPtrArray *notes, GError **error) {
+    g_autofree char *missing = model_missing_inputs(model, person);
     if (missing)
-        return fail_null(error, "%s needs %s", method->name, missing);
-    g_autoptr(GPtrArray) unread_notes = g_ptr_array_new_with_free_func(g_free);
-    job.notes = job.notes ? job.notes : unread_notes;
-    HrirSet *set = estimate_directions(job, directions, count, error);
+        return fail_null(error, "%s needs %s", model_record(model)->method->name, missing);
+    if (!model_check_directions(model, directions, count, error))
+        return NULL;
+    g_autoptr(GPtrArray) unread = texts_new();
+    HrirSet *set = estimate_directions(model, person, directions, count, with_itd,
+                                       notes ? notes : unread, error);
     if (!set)
-        g_prefix_error(error, "cannot use the model %s: ", model_path(job.model));
+        g_prefix_error(error, "cannot use the model %s: ", model_path(model));
     return set;
 }
 
@@ -83,11 +109,10 @@ HrirSet *model_estimate(const Model *model, const Person *person, const Directio
         if (!model_record(model)->has_ear[ear])
             return fail_null(error, "the model %s lacks the %s ear", model_path(model),
                              ear_name(ear));
-    Job job = {.model = model, .person = person, .with_itd = true, .notes = notes};
-    return run_job(job, directions, count, error);
+    return estimate_checked(model, person, directions, count, true, notes, error);
 }
 
 HrirSet *model_estimate_undelayed(const Model *model, const Person *person,
                                   const Direction *directions, size_t count, GError **error) {
-    return run_job((Job){.model = model, .person = person}, directions, count, error);
+    return estimate_checked(model, person, directions, count, false, NULL, error);
 }

@@ -1,17 +1,20 @@
 #include "estimators/model/record.h"
 
+#include "common/text.h"
 #include "estimators/measurements/measurements.h"
+#include "estimators/model/format_1.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-enum { MOST_DIRECTIONS = 1250, RANGE_VALUES = 4 };
+enum { RANGE_VALUES = 4 };
 
 void record_clear(ModelRecord *record) {
     g_free(record->recipe);
+    g_free(record->dataset);
+    g_free(record->credit);
+    g_free(record->licence);
     g_free(record->data_sha256);
-    g_clear_pointer(&record->subject_ids, g_array_unref);
+    g_clear_pointer(&record->subject_ids, g_ptr_array_unref);
     g_clear_pointer(&record->directions, g_array_unref);
 }
 
@@ -28,84 +31,117 @@ Response record_part_response(const ModelRecord *record, size_t part) {
     return (Response){part / ears, record->has_ear[EAR_LEFT] ? (Ear)(part % ears) : EAR_RIGHT};
 }
 
+// With no more digits than tell, so that the text is short and alike on all machines.
+static void set_numbers(GKeyFile *file, const char *group, const char *key, const double *numbers,
+                        size_t count) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(text, "%.9g;", numbers[i]);
+    g_key_file_set_value(file, group, key, text->str);
+}
+
 GBytes *record_encode(const ModelRecord *record) {
-    GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "[model]\nmethod=%s\nrecipe=%s\nepochs=%u\nseed=%" PRIu64 "\n",
-                           record->method->name, record->recipe, record->epochs, record->seed);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_key_file_set_string(file, "model", "method", record->method->name);
+    g_key_file_set_string(file, "model", "recipe", record->recipe);
+    g_key_file_set_uint64(file, "model", "epochs", record->epochs);
+    g_key_file_set_uint64(file, "model", "seed", record->seed);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        g_string_append_printf(text, "%s=%s\n", ear_name(ear),
-                               record->has_ear[ear] ? "true" : "false");
-    g_string_append(text, "directions=");
-    for (size_t i = 0; i < record->directions->len; i++) {
-        Direction direction = g_array_index(record->directions, Direction, i);
-        g_string_append_printf(text, "%.9g;%.9g;", direction.azimuth_deg, direction.elevation_deg);
+        g_key_file_set_boolean(file, "model", ear_name(ear), record->has_ear[ear]);
+    g_key_file_set_double(file, "model", "rate_hz", record->rate_hz);
+    g_key_file_set_uint64(file, "model", "taps", record->taps);
+    set_numbers(file, "model", "directions", (const double *)record->directions->data,
+                2 * (size_t)record->directions->len);
+    g_key_file_set_string(file, "data", "name", record->dataset);
+    g_key_file_set_string(file, "data", "credit", record->credit);
+    g_key_file_set_string(file, "data", "licence", record->licence);
+    g_key_file_set_string(file, "data", "sha256", record->data_sha256);
+    g_key_file_set_string_list(file, "data", "subjects",
+                               (const char *const *)record->subject_ids->pdata,
+                               record->subject_ids->len);
+    MeasurementList used = measurement_list(record->measurements);
+    for (const size_t *index = used.indices; index < used.indices + used.count; index++) {
+        InputRange range = record->ranges[*index];
+        set_numbers(file, "measurements", measurement_at(*index)->column,
+                    (double[]){range.lowest, range.highest, range.mean, range.deviation},
+                    RANGE_VALUES);
     }
-    g_string_append_printf(
-        text,
-        "\n[data]\nsource=CIPIC HRTF database. Copyright (c) 2001 The Regents of "
-        "the University of California. All Rights Reserved\nsha256=%s\nsubjects=",
-        record->data_sha256);
-    for (size_t i = 0; i < record->subject_ids->len; i++)
-        g_string_append_printf(text, "%d;", g_array_index(record->subject_ids, int, i));
-    g_string_append(text, "\n[ranges]\n# lowest; highest; mean; standard deviation\n");
-    for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
-        InputRange range = record->ranges[i];
-        g_string_append_printf(text, "%s=%.6g;%.6g;%.6g;%.6g\n", measurement_at(i)->column,
-                               range.lowest, range.highest, range.mean, range.deviation);
-    }
-    return g_string_free_to_bytes(text);
+    size_t size;
+    char *text = g_key_file_to_data(file, &size, NULL);
+    return g_bytes_new_take(text, size);
+}
+
+// A model may come from anyone, and its text is shown.
+static bool get_line(GKeyFile *file, const char *group, const char *key, char **line) {
+    g_autofree char *text = g_key_file_get_string(file, group, key, NULL);
+    *line = text ? text_one_line(text) : NULL;
+    return text != NULL;
 }
 
 static bool decode_lists(GKeyFile *file, ModelRecord *record) {
-    size_t angle_count, subject_count;
+    size_t angle_count;
     g_autofree double *angles =
         g_key_file_get_double_list(file, "model", "directions", &angle_count, NULL);
-    g_autofree int *ids =
-        g_key_file_get_integer_list(file, "data", "subjects", &subject_count, NULL);
-    if (!angles || !ids || angle_count % 2 != 0 || angle_count / 2 > MOST_DIRECTIONS)
+    g_auto(GStrv) ids = g_key_file_get_string_list(file, "data", "subjects", NULL, NULL);
+    if (!angles || !ids || angle_count % 2 != 0 || angle_count / 2 > MODEL_MOST_DIRECTIONS)
         return false;
-    record->subject_ids =
-        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int)), ids, (guint)subject_count);
-    record->directions = g_array_new(FALSE, FALSE, sizeof(Direction));
+    record->subject_ids = texts_new();
+    for (char **id = ids; *id; id++)
+        texts_add(record->subject_ids, "%s", *id);
+    record->directions = direction_list_new();
     for (size_t i = 0; i < angle_count; i += 2) {
         Direction direction = {angles[i], angles[i + 1]};
         if (!(fabs(direction.azimuth_deg) <= 180 && fabs(direction.elevation_deg) <= 90))
             return false;
         g_array_append_val(record->directions, direction);
     }
-    for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
-        size_t count;
-        g_autofree double *values =
-            g_key_file_get_double_list(file, "ranges", measurement_at(i)->column, &count, NULL);
-        if (!values || count != RANGE_VALUES)
-            return false;
-        record->ranges[i] = (InputRange){values[0], values[1], values[2], values[3]};
-    }
     return true;
 }
 
-bool record_decode(GBytes *bytes, ModelRecord *record, GError **error) {
+static bool decode_measurements(GKeyFile *file, ModelRecord *record) {
+    g_auto(GStrv) names = g_key_file_get_keys(file, "measurements", NULL, NULL);
+    for (char **name = names; name && *name; name++) {
+        size_t count;
+        int index = measurement_find(*name);
+        g_autofree double *values =
+            g_key_file_get_double_list(file, "measurements", *name, &count, NULL);
+        if (index < 0 || !values || count != RANGE_VALUES)
+            return false;
+        record->measurements |= ONE_MEASUREMENT(index);
+        record->ranges[index] = (InputRange){values[0], values[1], values[2], values[3]};
+    }
+    return !record->method->required || (record->method->required & record->measurements);
+}
+
+bool record_decode(GBytes *bytes, int format, ModelRecord *record, GError **error) {
     g_autoptr(GKeyFile) file = g_key_file_new();
     size_t size;
     const char *text = g_bytes_get_data(bytes, &size);
+    g_autofree char *name = NULL;
     if (size == 0 || !g_utf8_validate_len(text, size, NULL) ||
-        !g_key_file_load_from_data(file, text, size, G_KEY_FILE_NONE, NULL))
+        !g_key_file_load_from_data(file, text, size, G_KEY_FILE_NONE, NULL) ||
+        !get_line(file, "model", "method", &name))
         return fail(error, "its record is malformed");
+    record->method = method_find(name);
+    if (!record->method || record->method->model_of)
+        return fail(error, "its method '%s' is unknown to this version of Earshot", name);
+    if (format == 1)
+        format_1_upgrade_record(file, record->method);
 
-    g_autofree char *name = g_key_file_get_value(file, "model", "method", NULL);
-    record->recipe = g_key_file_get_value(file, "model", "recipe", NULL);
-    record->data_sha256 = g_key_file_get_value(file, "data", "sha256", NULL);
     record->epochs = (unsigned)g_key_file_get_uint64(file, "model", "epochs", NULL);
     record->seed = g_key_file_get_uint64(file, "model", "seed", NULL);
+    record->rate_hz = g_key_file_get_double(file, "model", "rate_hz", NULL);
+    record->taps = g_key_file_get_uint64(file, "model", "taps", NULL);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
         record->has_ear[ear] = g_key_file_get_boolean(file, "model", ear_name(ear), NULL);
-    bool has_an_ear = record->has_ear[EAR_LEFT] || record->has_ear[EAR_RIGHT];
-    if (!name || !record->recipe || !record->data_sha256 || !has_an_ear ||
-        !decode_lists(file, record))
-        return fail(error, "its record is incomplete");
-
-    record->method = method_find(name);
-    if (!record->method)
-        return fail(error, "its method '%s' is unknown to this version of Earshot", name);
-    return true;
+    bool is_whole = get_line(file, "model", "recipe", &record->recipe) &&
+                    get_line(file, "data", "name", &record->dataset) &&
+                    get_line(file, "data", "credit", &record->credit) &&
+                    get_line(file, "data", "licence", &record->licence) &&
+                    get_line(file, "data", "sha256", &record->data_sha256) &&
+                    decode_lists(file, record) && decode_measurements(file, record);
+    bool can_sound = (record->has_ear[EAR_LEFT] || record->has_ear[EAR_RIGHT]) &&
+                     record->rate_hz >= 8000 && record->rate_hz <= 384000 &&
+                     record->taps >= MODEL_FEWEST_TAPS && record->taps <= MODEL_MOST_TAPS;
+    return (is_whole && can_sound) || fail(error, "its record is incomplete");
 }

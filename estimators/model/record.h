@@ -2,18 +2,23 @@
 #pragma once
 
 #include "estimators/method.h"
-#include "estimators/model/input_range.h"
+
+enum { MODEL_MOST_DIRECTIONS = 20000, MODEL_FEWEST_TAPS = 32, MODEL_MOST_TAPS = 4096 };
 
 typedef struct {
     const Method *method;
     char *recipe;
+    char *dataset, *credit, *licence; // the dataset's name and notice, a line each
     char *data_sha256;
-    GArray *subject_ids; // of int
-    GArray *directions;  // of Direction
+    GPtrArray *subject_ids; // of strings
+    double rate_hz;
+    size_t taps;
+    GArray *directions; // of Direction
     bool has_ear[EAR_COUNT];
     unsigned epochs;
     uint64_t seed;
-    InputRange ranges[MEASUREMENT_COUNT];
+    MeasurementSet measurements;          // all that the model uses
+    InputRange ranges[MEASUREMENT_COUNT]; // of those, among its subjects
 } ModelRecord;
 
 void record_clear(ModelRecord *record);
@@ -34,4 +39,4 @@ Response record_part_response(const ModelRecord *record, size_t part);
 GBytes *record_encode(const ModelRecord *record);
 
 // Fills a zeroed record, which needs record_clear even after a failure.
-bool record_decode(GBytes *bytes, ModelRecord *record, GError **error);
+bool record_decode(GBytes *bytes, int format, ModelRecord *record, GError **error);

@@ -10,9 +10,10 @@
 #include <stdio.h>
 
 #define MODEL_SIGNATURE "EARSHOT MODEL "
-#define MODEL_FIRST_LINE MODEL_SIGNATURE "1\n"
+#define MODEL_FORMAT 2
+#define MODEL_FIRST_LINE MODEL_SIGNATURE G_STRINGIFY(MODEL_FORMAT) "\n"
 
-enum { LARGEST_SECTION_BYTES = 64 << 20 };
+enum { LARGEST_SECTION_BYTES = 1 << 30 };
 
 typedef struct {
     uint8_t bytes[32];

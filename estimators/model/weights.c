@@ -41,17 +41,45 @@ float *weights_add(Weights *weights, const char *name, size_t count) {
     return array.values;
 }
 
+static const Array *find(const Weights *weights, const char *name) {
+    for (size_t i = 0; i < weights->arrays->len; i++)
+        if (strcmp(g_array_index(weights->arrays, Array, i).name, name) == 0)
+            return &g_array_index(weights->arrays, Array, i);
+    return NULL;
+}
+
 const float *weights_get(const Weights *weights, const char *name, size_t count, GError **error) {
-    for (size_t i = 0; i < weights->arrays->len; i++) {
-        const Array *array = &g_array_index(weights->arrays, Array, i);
-        if (strcmp(array->name, name) != 0)
-            continue;
-        if (array->count != count)
-            return fail_null(error, "the weights '%s' hold %zu values, not %zu", name, array->count,
-                             count);
-        return array->values;
+    const Array *array = find(weights, name);
+    if (!array)
+        return fail_null(error, "the weights '%s' are missing", name);
+    if (array->count != count)
+        return fail_null(error, "the weights '%s' hold %zu values, not %zu", name, array->count,
+                         count);
+    return array->values;
+}
+
+size_t weights_count(const Weights *weights, const char *name) {
+    const Array *array = find(weights, name);
+    return array ? array->count : 0;
+}
+
+void weights_save(Weights *weights, const char *group, WeightFields fields) {
+    for (const WeightField *field = fields.items; field->name; field++) {
+        g_autofree char *name = g_strjoin(".", group, field->name, NULL);
+        memcpy(weights_add(weights, name, field->count), field->values,
+               field->count * sizeof(float));
     }
-    return fail_null(error, "the weights '%s' are missing", name);
+}
+
+bool weights_load(const Weights *weights, const char *group, WeightFields fields, GError **error) {
+    for (const WeightField *field = fields.items; field->name; field++) {
+        g_autofree char *name = g_strjoin(".", group, field->name, NULL);
+        const float *values = weights_get(weights, name, field->count, error);
+        if (!values)
+            return false;
+        memcpy(field->values, values, field->count * sizeof(float));
+    }
+    return true;
 }
 
 // Copies 32-bit words between this machine's byte order and the file's.

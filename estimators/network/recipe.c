@@ -1,18 +1,15 @@
 #include "estimators/network/recipe.h"
 
-#include "estimators/model/input_range.h"
+#include "estimators/measurements/measurements.h"
 
 #include <math.h>
 
-static size_t input_count(const NetworkShape *shape) {
-    return shape->body[0] ? shape->body[0] : shape->head[0];
-}
-
 // Eq. 1: a logistic function of the standard score, so that any head gives inputs in (0, 1).
 static void normalise(const Person *person, const float *means, const float *deviations,
-                      size_t count, float *inputs) {
-    for (size_t i = 0; i < count; i++) {
-        double score = deviations[i] > 0 ? (person->measurements[i] - means[i]) / deviations[i] : 0;
+                      const MeasurementList *used, float *inputs) {
+    for (size_t i = 0; i < used->count; i++) {
+        double value = person->measurements[used->indices[i]];
+        double score = deviations[i] > 0 ? (value - means[i]) / deviations[i] : 0;
         inputs[i] = (float)(1 / (1 + exp(-score)));
     }
 }
@@ -24,12 +21,13 @@ static void draw(const EarImage *image, Picture *picture) {
 }
 
 Weights *recipe_train(const NetworkRecipe *recipe, const Training *training) {
-    size_t count = input_count(recipe->shape), subjects = training->subject_count;
+    MeasurementList used = measurement_list(training->measurements);
+    size_t count = used.count, subjects = training->subject_count;
     Weights *weights = weights_new();
     float *means = weights_add(weights, "input.means", count);
     float *deviations = weights_add(weights, "input.deviations", count);
     for (size_t i = 0; i < count; i++) {
-        InputRange range = input_range(training->subjects, subjects, i);
+        InputRange range = input_range(training->subjects, subjects, used.indices[i]);
         means[i] = (float)range.mean;
         deviations[i] = (float)range.deviation;
     }
@@ -42,11 +40,12 @@ Weights *recipe_train(const NetworkRecipe *recipe, const Training *training) {
         draw(&training->subjects[s]->person.ear_image, &pictures[s]);
     augment(recipe->augmentation, pictures, subjects, &random);
 
-    g_autoptr(Network) network = network_new(recipe->shape, batch, kernels_available(0));
+    NetworkShape shape = recipe->shape_for(count, training->subjects[0]->hrirs->taps);
+    g_autoptr(Network) network = network_new(&shape, batch, kernels_available(0));
     for (size_t sample = 0; sample < batch; sample++) {
         const Subject *subject = training->subjects[sample % subjects];
         float inputs[MEASUREMENT_COUNT];
-        normalise(&subject->person, means, deviations, count, inputs);
+        normalise(&subject->person, means, deviations, &used, inputs);
         network_set_input(network, sample, inputs, &pictures[sample]);
         network_set_target(network, sample,
                            hrir_set_response(subject->hrirs, training->direction, training->ear));
@@ -57,21 +56,23 @@ Weights *recipe_train(const NetworkRecipe *recipe, const Training *training) {
     return weights;
 }
 
-bool recipe_estimate(const NetworkShape *shape, const Weights *weights, const Person *person,
+bool recipe_estimate(ShapeFor shape_for, const Weights *weights, const Person *person,
                      Estimate *out, GError **error) {
-    size_t count = input_count(shape);
+    MeasurementList used = measurement_list(out->measurements);
+    size_t count = used.count;
+    NetworkShape shape = shape_for(count, out->hrirs->taps);
     const float *means = weights_get(weights, "input.means", count, error);
     const float *deviations = means ? weights_get(weights, "input.deviations", count, error) : NULL;
-    g_autoptr(Network) network = network_new(shape, 1, kernels_available(0));
+    g_autoptr(Network) network = network_new(&shape, 1, kernels_available(0));
     if (!deviations || !network_load(network, weights, error))
         return false;
 
     float inputs[MEASUREMENT_COUNT];
     Picture picture;
-    normalise(person, means, deviations, count, inputs);
+    normalise(person, means, deviations, &used, inputs);
     draw(&person->ear_image, &picture);
     network_set_input(network, 0, inputs, &picture);
     network_forward(network, UNPERTURBED, &(Random){0});
-    network_get_output(network, 0, out->samples);
+    network_get_output(network, 0, out->response);
     return true;
 }

@@ -4,11 +4,17 @@
 
 #include "estimators/method.h"
 
-enum { SDIR_TAPS = 100, DDIR_TAPS = CIPIC_TAPS - SDIR_TAPS + 1 };
+// The lengths of the two filters, for responses of `taps` samples.
+static inline size_t sdir_taps(size_t taps) {
+    return taps / 2;
+}
 
-// Writes `sdirs[subjects][SDIR_TAPS]` and `ddirs[directions][DDIR_TAPS]`, by least squares.
+static inline size_t ddir_taps(size_t taps) {
+    return taps - sdir_taps(taps) + 1;
+}
+
+// Writes `sdirs[subjects][sdir_taps]` and `ddirs[directions][ddir_taps]`, by least squares.
 void common_factors_find(const Training *training, Ear ear, double *sdirs, double *ddirs);
 
-// Eq. 5.
-void common_factors_join(const double sdir[SDIR_TAPS], const float ddir[DDIR_TAPS],
-                         float response[CIPIC_TAPS]);
+// Eq. 5. Writes `response[taps]`.
+void common_factors_join(const double *sdir, const float *ddir, size_t taps, float *response);

@@ -1,21 +1,10 @@
 #include "estimators/regression/itd_model.h"
 
-#include "estimators/measurements/measurements.h"
 #include "estimators/regression/pca.h"
 #include "estimators/regression/size.h"
-#include "estimators/regression/stored.h"
 #include "stimuli/hrtf/interaural.h"
 
 #include <gsl/gsl_statistics_double.h>
-
-// A person's ITDs are the typical ones times one factor, so they keep their sign and their order.
-typedef struct {
-    SizeModel head;
-    float mean, slope;
-} Stretch;
-
-static const MeasurementSet head_measurements =
-    ONE_MEASUREMENT(HEAD_WIDTH) | ONE_MEASUREMENT(HEAD_DEPTH) | ONE_MEASUREMENT(HEAD_CIRCUMFERENCE);
 
 // Smaller ITDs say more about how a subject sat than about the head.
 static const double least_telling_itd_s = 100e-6;
@@ -29,6 +18,7 @@ typedef struct {
     size_t directions;
 } Itds;
 
+// A person's ITDs are the typical ones times one factor, so they keep their sign and their order.
 static void observe_stretch(size_t subject, const void *context, double *stretch) {
     const Itds *itds = context;
     const double *own_s = &itds->itds_s[subject * itds->directions];
@@ -51,28 +41,25 @@ void itd_model_train(const Training *training, Weights *weights) {
         stored_s[d] = (float)typical_s[d];
     }
 
-    Stretch *stretch = weights_add_struct(weights, "itd.stretch", Stretch);
-    stretch->head = size_model_learn(training, head_measurements);
-    size_regression(&stretch->head, training, observe_stretch,
-                    &(Itds){itds_s, typical_s, directions}, 1, &stretch->mean, &stretch->slope);
+    SizeModel head = size_model_learn(training, training->measurements & HEAD_SIZE_MEASUREMENTS);
+    weights_save(weights, "itd.head", size_model_fields(&head));
+    float *line = weights_add(weights, "itd.mean_and_slope", 2);
+    size_regression(&head, training, observe_stretch, &(Itds){itds_s, typical_s, directions}, 1,
+                    &line[0], &line[1]);
 }
 
-bool itd_model_apply(const Weights *weights, const Person *person, Estimate *estimate,
-                     GError **error) {
-    const float *typical_s =
-        weights_get(weights, "itd.typical_s", estimate->direction_count, error);
-    const Stretch *stretch =
-        typical_s ? weights_get_struct(weights, "itd.stretch", Stretch, error) : NULL;
-    if (!stretch)
-        return false;
+double *itd_model_predict(const Weights *weights, const Person *person, const Estimate *estimate,
+                          GError **error) {
+    SizeModel head = {.scaling.inputs =
+                          measurement_list(estimate->measurements & HEAD_SIZE_MEASUREMENTS)};
+    const float *typical_s = weights_get(weights, "itd.typical_s", estimate->grid_count, error);
+    const float *line = typical_s ? weights_get(weights, "itd.mean_and_slope", 2, error) : NULL;
+    if (!line || !weights_load(weights, "itd.head", size_model_fields(&head), error))
+        return NULL;
 
-    double factor =
-        stretch->mean + stretch->slope * size_of(&stretch->head, person, estimate->notes);
-    HrirSet view = {.rate_hz = CIPIC_RATE_HZ,
-                    .taps = CIPIC_TAPS,
-                    .count = estimate->direction_count,
-                    .samples = estimate->samples};
-    for (size_t d = 0; d < view.count; d++)
-        hrir_restore_itd(&view, d, CLAMP(factor * typical_s[d], -longest_itd_s, longest_itd_s));
-    return true;
+    double stretch = line[0] + line[1] * size_of(&head, person, estimate->notes);
+    double *itds_s = g_new(double, estimate->grid_count);
+    for (size_t d = 0; d < estimate->grid_count; d++)
+        itds_s[d] = CLAMP(stretch * typical_s[d], -longest_itd_s, longest_itd_s);
+    return itds_s;
 }

@@ -11,9 +11,23 @@ typedef struct {
     double values[JOINT_SVR_INPUTS];
 } Inputs;
 
-static MeasurementSet measurements_for(Ear ear) {
+MeasurementSet joint_svr_inputs(MeasurementSet measurements, Ear ear) {
     MeasurementSet pinna = FIRST_MEASUREMENTS(PINNA_MEASUREMENTS) << pinna_measurement(ear, 0);
-    return JOINT_SVR_MEASUREMENTS & (FIRST_MEASUREMENTS(BODY_MEASUREMENTS) | pinna);
+    return measurements & JOINT_SVR_MEASUREMENTS & (FIRST_MEASUREMENTS(BODY_MEASUREMENTS) | pinna);
+}
+
+WeightFields joint_svr_fields(JointSvr *svr) {
+    size_t inputs = svr->scaling.inputs.count, form = JOINT_SVR_INPUTS * JOINT_SVR_INPUTS;
+    WeightingRegression *first = &svr->regressions[0], *second = &svr->regressions[1];
+    return (WeightFields){{{"means", svr->scaling.mean, inputs},
+                           {"deviations", svr->scaling.deviation, inputs},
+                           {"projection", (float *)svr->projection, inputs * JOINT_SVR_INPUTS},
+                           {"first.form", (float *)first->form, form},
+                           {"first.coupling", first->coupling, COUPLING_QUADRATIC},
+                           {"first.bias", &first->bias, 1},
+                           {"second.form", (float *)second->form, form},
+                           {"second.coupling", second->coupling, COUPLING_QUADRATIC},
+                           {"second.bias", &second->bias, 1}}};
 }
 
 // Scaled to a mean squared length of 1, which gives the kernel the size of the weightings.
@@ -26,7 +40,7 @@ static void learn_projection(const Training *training, JointSvr *svr) {
         total += variances[i];
     for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
         for (size_t m = 0; m < MEASUREMENT_COUNT; m++)
-            svr->projection[i][m] = (float)(axes[i][m] / sqrt(total));
+            svr->projection[m][i] = (float)(axes[i][m] / sqrt(total));
 }
 
 static Inputs inputs_of(const JointSvr *svr, const Person *person, GPtrArray *notes) {
@@ -35,7 +49,7 @@ static Inputs inputs_of(const JointSvr *svr, const Person *person, GPtrArray *no
     Inputs inputs = {0};
     for (size_t i = 0; i < JOINT_SVR_INPUTS; i++)
         for (size_t m = 0; m < MEASUREMENT_COUNT; m++)
-            inputs.values[i] += svr->projection[i][m] * scores[m];
+            inputs.values[i] += svr->projection[m][i] * scores[m];
     return inputs;
 }
 
@@ -77,7 +91,8 @@ static WeightingRegression fit(const Sample *samples, const double *targets, siz
 
 JointSvr joint_svr_learn(const Training *training, Ear ear, const double *weightings,
                          Coupling coupling) {
-    JointSvr svr = {.scaling = scaling_learn(training, measurements_for(ear))};
+    JointSvr svr = {.scaling =
+                        scaling_learn(training, joint_svr_inputs(training->measurements, ear))};
     learn_projection(training, &svr);
 
     size_t count = training->subject_count;

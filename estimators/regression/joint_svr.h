@@ -1,14 +1,12 @@
 // Wang & Chan's regression from one ear's 25 measurements to the weightings of its components.
 #pragma once
 
-#include "estimators/measurements/measurements.h"
 #include "estimators/regression/ica.h"
 #include "estimators/regression/scaling.h"
 
 // The paper leaves out the two heights.
 #define JOINT_SVR_MEASUREMENTS                                                                     \
-    (FIRST_MEASUREMENTS(MEASUREMENT_COUNT) &                                                       \
-     ~(ONE_MEASUREMENT(BODY_HEIGHT) | ONE_MEASUREMENT(SEATED_HEIGHT)))
+    (ALL_MEASUREMENTS & ~(ONE_MEASUREMENT(BODY_HEIGHT) | ONE_MEASUREMENT(SEATED_HEIGHT)))
 
 enum { JOINT_SVR_INPUTS = 10 };
 
@@ -24,9 +22,15 @@ typedef struct {
 
 typedef struct {
     Scaling scaling;
-    float projection[JOINT_SVR_INPUTS][MEASUREMENT_COUNT]; // from standard scores to inputs
+    float projection[MEASUREMENT_COUNT][JOINT_SVR_INPUTS]; // from standard scores to inputs
     WeightingRegression regressions[ICA_COMPONENTS];
 } JointSvr;
+
+// Those of the model's measurements that this ear's regression takes.
+MeasurementSet joint_svr_inputs(MeasurementSet measurements, Ear ear);
+
+// For saving and loading. `scaling.inputs` must be set.
+WeightFields joint_svr_fields(JointSvr *svr);
 
 // `weightings[subjects][ICA_COMPONENTS]` have mean 0 and variance 1.
 JointSvr joint_svr_learn(const Training *training, Ear ear, const double *weightings,

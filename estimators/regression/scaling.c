@@ -1,15 +1,13 @@
 #include "estimators/regression/scaling.h"
 
-#include "estimators/measurements/measurements.h"
-#include "estimators/model/input_range.h"
-
 #include <math.h>
 
-Scaling scaling_learn(const Training *training, MeasurementSet wanted) {
-    Scaling scaling = {0};
-    for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
-        InputRange range = input_range(training->subjects, training->subject_count, i);
-        if ((wanted & ONE_MEASUREMENT(i)) && range.deviation > 0) {
+Scaling scaling_learn(const Training *training, MeasurementSet inputs) {
+    Scaling scaling = {.inputs = measurement_list(inputs)};
+    for (size_t i = 0; i < scaling.inputs.count; i++) {
+        InputRange range =
+            input_range(training->subjects, training->subject_count, scaling.inputs.indices[i]);
+        if (range.deviation > 0) {
             scaling.mean[i] = (float)range.mean;
             scaling.deviation[i] = (float)range.deviation;
         }
@@ -27,19 +25,20 @@ static void note_limit(GPtrArray *notes, size_t index, double value, double limi
         g_ptr_array_add(notes, g_steal_pointer(&note));
 }
 
-MeasurementSet scaling_apply(const Scaling *scaling, const Person *person,
-                             double scores[MEASUREMENT_COUNT], GPtrArray *notes) {
-    MeasurementSet used = 0;
+uint64_t scaling_apply(const Scaling *scaling, const Person *person,
+                       double scores[MEASUREMENT_COUNT], GPtrArray *notes) {
+    uint64_t used = 0;
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
-        double value = person->measurements[i];
+        double value = person->measurements[scaling->inputs.indices[i]];
         scores[i] = 0;
         if (isnan(value) || scaling->deviation[i] <= 0)
             continue;
-        used |= ONE_MEASUREMENT(i);
+        used |= (uint64_t)1 << i;
         double score = (value - scaling->mean[i]) / scaling->deviation[i];
         scores[i] = CLAMP(score, -MOST_STANDARD_SCORE, MOST_STANDARD_SCORE);
         if (notes && scores[i] != score)
-            note_limit(notes, i, value, scaling->mean[i] + scores[i] * scaling->deviation[i]);
+            note_limit(notes, scaling->inputs.indices[i], value,
+                       scaling->mean[i] + scores[i] * scaling->deviation[i]);
     }
     return used;
 }

@@ -1,6 +1,5 @@
 #include "estimators/regression/size.h"
 
-#include "estimators/measurements/measurements.h"
 #include "estimators/regression/pca.h"
 
 #include <math.h>
@@ -10,11 +9,10 @@ SizeModel size_model_learn(const Training *training, MeasurementSet measurements
     const double least_noise = 0.05;
     SizeModel model = {.scaling = scaling_learn(training, measurements), .noise = 1};
     size_t measured = 0;
-    MeasurementSet used = 0;
+    uint64_t used = 0;
     for (size_t s = 0; s < training->subject_count; s++) {
         double scores[MEASUREMENT_COUNT];
-        MeasurementSet own =
-            scaling_apply(&model.scaling, &training->subjects[s]->person, scores, NULL);
+        uint64_t own = scaling_apply(&model.scaling, &training->subjects[s]->person, scores, NULL);
         measured += own != 0;
         used |= own;
     }
@@ -31,11 +29,19 @@ SizeModel size_model_learn(const Training *training, MeasurementSet measurements
     return model;
 }
 
+WeightFields size_model_fields(SizeModel *model) {
+    size_t inputs = model->scaling.inputs.count;
+    return (WeightFields){{{"means", model->scaling.mean, inputs},
+                           {"deviations", model->scaling.deviation, inputs},
+                           {"loadings", model->loadings, inputs},
+                           {"noise", &model->noise, 1}}};
+}
+
 double size_of(const SizeModel *model, const Person *person, GPtrArray *notes) {
     double scores[MEASUREMENT_COUNT], evidence = 0, weight = model->noise;
-    MeasurementSet known = scaling_apply(&model->scaling, person, scores, notes);
+    uint64_t known = scaling_apply(&model->scaling, person, scores, notes);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
-        if (known & ONE_MEASUREMENT(i)) {
+        if (known >> i & 1) {
             evidence += model->loadings[i] * scores[i];
             weight += (double)model->loadings[i] * model->loadings[i];
         }

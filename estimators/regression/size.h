@@ -12,6 +12,9 @@ typedef struct {
 
 SizeModel size_model_learn(const Training *training, MeasurementSet measurements);
 
+// For saving and loading. `scaling.inputs` must be set.
+WeightFields size_model_fields(SizeModel *model);
+
 // In standard deviations from the mean. The fewer measurements are known, the nearer it stays to 0.
 // `notes` is as for scaling_apply.
 double size_of(const SizeModel *model, const Person *person, GPtrArray *notes);

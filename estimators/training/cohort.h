@@ -1,32 +1,40 @@
-// The subjects and directions of a training run.
+// The subjects, methods and directions of a training run.
 #pragma once
 
 #include "estimators/method.h"
 
-// What to train. The arrays are borrowed, and must outlive the cohort.
+// Chooses directions from a dataset's, as dataset_plane and dataset_sphere do.
+typedef GArray *(*Region)(const Dataset *dataset);
+
+// What to train. Everything is borrowed, and must outlive the cohort.
 typedef struct {
     const char *database;
+    const char *measurements;     // the database's table; may be NULL
     const Method *const *methods; // ended by NULL
-    const GArray *directions;     // of Direction
-    const GArray *subject_ids;    // of int; NULL for every subject that all the methods can use
-    bool skips_ear[EAR_COUNT];    // no networks are trained for that ear
-    unsigned epochs;              // 0 for each method's own
+    const GArray *directions;     // of Direction; NULL for those of `region`
+    Region region;
+    char *const *subject_ids;  // ended by NULL; NULL for all whom every method can use
+    bool skips_ear[EAR_COUNT]; // no networks are trained for that ear
+    bool for_errors_only;      // see Coverage
+    unsigned epochs;           // 0 for each method's own
     uint64_t seed;
-} Syllabus;
-
-bool syllabus_is_horizontal(const Syllabus *syllabus);
+} TrainingRequest;
 
 enum { DEFAULT_TRAINING_SEED = 1, FEWEST_TRAINING_SUBJECTS = 2 };
 
 typedef struct {
-    Syllabus syllabus;
-    // Its HRIRs are for the whole horizontal plane if all the directions lie in it, since pooled
-    // methods learn from neighbouring directions. Otherwise they are for the syllabus's directions.
-    Database *database;
-    GPtrArray *subjects; // of const Subject, by rising id; every method can use each
+    TrainingRequest request;
+    Dataset *dataset;    // with HRIRs for the directions that are asked for or learnt
+    GArray *directions;  // those that are asked for
+    GPtrArray *subjects; // of const Subject, in the dataset's order; every method can use each
 } Cohort;
 
 // Fails if a subject that was asked for lacks an input, or too few subjects are left.
-Cohort *cohort_read(const Syllabus *syllabus, GError **error);
+Cohort *cohort_read(const TrainingRequest *request, GError **error);
 void cohort_free(Cohort *cohort);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cohort, cohort_free)
+
+bool cohort_is_horizontal(const Cohort *cohort);
+
+// A new array of the directions that the method learns.
+GArray *cohort_directions_for(const Cohort *cohort, const Method *method);

@@ -1,7 +1,7 @@
 // Trains models part by part, on several cores, picking up what an earlier run finished.
 #pragma once
 
-#include "estimators/training/blueprint.h"
+#include "estimators/training/model_plan.h"
 
 typedef struct {
     const Method *method;
@@ -16,5 +16,5 @@ typedef struct {
     void (*report)(Progress progress); // may be NULL; never called on two threads at once
 } Trainer;
 
-// `blueprints` are of one method. The files do not depend on jobs, shards or interruptions.
-bool trainer_run(const Trainer *trainer, const GPtrArray *blueprints, GError **error);
+// `plans` are of one method. The files do not depend on jobs, shards or interruptions.
+bool trainer_run(const Trainer *trainer, const GPtrArray *plans, GError **error);

@@ -27,7 +27,7 @@ static bool simulate_database(const Call *call, Study *study, SimulationSize *si
     g_autoptr(TrainingOptions) options = training_options_read(call, (TrainingDefaults){0}, error);
     if (!options || !call_integer(call, "folds", 2, MOST_FOLDS, &folds, error))
         return false;
-    CrossValidation validation = {options->syllabus, options->trainer, (size_t)folds,
+    CrossValidation validation = {options->request, options->trainer, (size_t)folds,
                                   call_text(call, "cache")};
     return simulate_subjects(study, call_text(call, "out"), &validation, size, error);
 }

@@ -5,26 +5,26 @@
 
 static bool train_method(const Cohort *cohort, const Method *method, const char *folder,
                          const Trainer *trainer, GError **error) {
-    g_autoptr(Blueprint) blueprint = blueprint_new(cohort, method, NULL);
+    g_autoptr(ModelPlan) plan = model_plan_new(cohort, method, NULL);
     g_autofree char *name = g_strconcat(method->name, ".model", NULL);
-    blueprint->path = g_build_filename(folder, name, NULL);
-    g_autoptr(GPtrArray) blueprints = g_ptr_array_new();
-    g_ptr_array_add(blueprints, blueprint);
-    if (!trainer_run(trainer, blueprints, error))
+    plan->path = g_build_filename(folder, name, NULL);
+    g_autoptr(GPtrArray) plans = g_ptr_array_new();
+    g_ptr_array_add(plans, plan);
+    if (!trainer_run(trainer, plans, error))
         return false;
     if (!trainer->shard_count)
-        say("%s is ready: %u subjects, %u directions", blueprint->path, blueprint->subjects->len,
-            blueprint->record.directions->len);
+        say("%s is ready: %u subjects, %u directions", plan->path, plan->subjects->len,
+            plan->record.directions->len);
     return true;
 }
 
 static bool train(const Call *call, GError **error) {
     g_autoptr(TrainingOptions) options = training_options_read(call, (TrainingDefaults){0}, error);
-    g_autoptr(Cohort) cohort = options ? cohort_read(&options->syllabus, error) : NULL;
+    g_autoptr(Cohort) cohort = options ? cohort_read(&options->request, error) : NULL;
     const char *folder = call_text(call, "out");
     if (!cohort || !folder_make(folder, 0777, error))
         return false;
-    for (const Method *const *method = options->syllabus.methods; *method; method++)
+    for (const Method *const *method = options->request.methods; *method; method++)
         if (!train_method(cohort, *method, folder, &options->trainer, error))
             return false;
     if (options->trainer.shard_count)

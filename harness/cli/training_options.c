@@ -1,11 +1,11 @@
 #include "harness/cli/training_options.h"
 
+#include "common/number.h"
 #include "harness/cli/output.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { MOST_EPOCHS = 100000000, MOST_JOBS = 1024, MOST_SHARDS = 100000, HIGHEST_SUBJECT = 999 };
+enum { MOST_EPOCHS = 100000000, MOST_JOBS = 1024, MOST_SHARDS = 100000 };
 
 static char **list_or(const Call *call, const char *option, const char *otherwise) {
     return call_text(call, option) || !otherwise ? call_list(call, option)
@@ -29,43 +29,30 @@ static bool read_methods(const Call *call, const char *otherwise, GPtrArray *met
 }
 
 static bool add_azimuth(GArray *directions, const char *text, GError **error) {
-    char *end;
-    double azimuth_deg = g_ascii_strtod(text, &end);
-    if (end == text || *end || !(fabs(azimuth_deg) <= 360))
+    double azimuth_deg;
+    if (!number_parse(text, -360, 360, &azimuth_deg, NULL))
         return fail_call(error, "--azimuths takes degrees, 'all' or 'sphere', not '%s'", text);
     Direction direction = {.azimuth_deg = azimuth_wrap(azimuth_deg)};
-    for (size_t i = 0; i < directions->len; i++)
-        if (direction_equal(g_array_index(directions, Direction, i), direction))
-            return fail_call(error, "--azimuths lists %g twice", direction.azimuth_deg);
+    if (direction_list_find(directions, direction) >= 0)
+        return fail_call(error, "--azimuths lists %g twice", direction.azimuth_deg);
     g_array_append_val(directions, direction);
     return true;
 }
 
-static GArray *read_directions(const Call *call, GArray *(*otherwise)(void), GError **error) {
+static bool read_directions(const Call *call, Region otherwise, TrainingOptions *options,
+                            GError **error) {
     const char *text = call_text(call, "azimuths");
-    if (!text && otherwise)
-        return otherwise();
-    if (g_strcmp0(text, "all") == 0)
-        return cipic_horizontal_plane();
-    if (g_strcmp0(text, "sphere") == 0)
-        return cipic_sphere();
+    options->request.region = !text                         ? otherwise
+                              : g_str_equal(text, "all")    ? dataset_plane
+                              : g_str_equal(text, "sphere") ? dataset_sphere
+                                                            : NULL;
+    if (options->request.region)
+        return true;
     g_auto(GStrv) items = list_or(call, "azimuths", "0,45,80,135,180,-135,-80,-45");
-    g_autoptr(GArray) directions = g_array_new(FALSE, FALSE, sizeof(Direction));
+    options->request.directions = options->directions = direction_list_new();
     for (char **item = items; *item; item++)
-        if (!add_azimuth(directions, *item, error))
-            return NULL;
-    return g_steal_pointer(&directions);
-}
-
-static bool read_subjects(const Call *call, const char *otherwise, GArray *ids, GError **error) {
-    g_auto(GStrv) items = list_or(call, "subjects", otherwise);
-    for (char **item = items; item && *item; item++) {
-        gint64 id;
-        if (!g_ascii_string_to_signed(*item, 10, 0, HIGHEST_SUBJECT, &id, NULL))
-            return fail_call(error, "--subjects takes CIPIC's numbers, such as 3,10,18, not '%s'",
-                             *item);
-        g_array_append_vals(ids, &(int){(int)id}, 1);
-    }
+        if (!add_azimuth(options->directions, *item, error))
+            return false;
     return true;
 }
 
@@ -74,10 +61,9 @@ static bool read_shard(const Call *call, Trainer *trainer, GError **error) {
     if (!text)
         return true;
     g_auto(GStrv) halves = g_strsplit(text, "/", 2);
-    guint64 number, count;
-    if (g_strv_length(halves) != 2 ||
-        !g_ascii_string_to_unsigned(halves[1], 10, 1, MOST_SHARDS, &count, NULL) ||
-        !g_ascii_string_to_unsigned(halves[0], 10, 1, count, &number, NULL))
+    int64_t number, count;
+    if (g_strv_length(halves) != 2 || !integer_parse(halves[1], 1, MOST_SHARDS, &count, NULL) ||
+        !integer_parse(halves[0], 1, count, &number, NULL))
         return fail_call(error, "--shard takes I/N with I from 1 to N, such as 2/8, not '%s'",
                          text);
     trainer->shard_index = (unsigned)number - 1;
@@ -89,25 +75,22 @@ TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaul
                                        GError **error) {
     g_autoptr(TrainingOptions) options = g_new0(TrainingOptions, 1);
     options->methods = g_ptr_array_new();
-    options->subject_ids = g_array_new(FALSE, FALSE, sizeof(int));
-    options->directions = read_directions(call, defaults.directions, error);
+    options->subject_ids = list_or(call, "subjects", defaults.subjects);
     int64_t epochs = 0, jobs = 0, seed = DEFAULT_TRAINING_SEED;
-    if (!options->directions || !read_methods(call, defaults.methods, options->methods, error) ||
-        !read_subjects(call, defaults.subjects, options->subject_ids, error) ||
+    if (!read_directions(call, defaults.directions, options, error) ||
+        !read_methods(call, defaults.methods, options->methods, error) ||
         !read_shard(call, &options->trainer, error) ||
         !call_integer(call, "epochs", 1, MOST_EPOCHS, &epochs, error) ||
         !call_integer(call, "jobs", 1, MOST_JOBS, &jobs, error) ||
         !call_integer(call, "seed", 0, INT64_MAX, &seed, error))
         return NULL;
 
-    options->syllabus = (Syllabus){
-        .database = call_text(call, "database"),
-        .methods = (const Method *const *)options->methods->pdata,
-        .directions = options->directions,
-        .subject_ids = options->subject_ids->len ? options->subject_ids : NULL,
-        .epochs = (unsigned)epochs,
-        .seed = (uint64_t)seed,
-    };
+    TrainingRequest *request = &options->request;
+    request->database = call_text(call, "database");
+    request->methods = (const Method *const *)options->methods->pdata;
+    request->subject_ids = options->subject_ids;
+    request->epochs = (unsigned)epochs;
+    request->seed = (uint64_t)seed;
     options->trainer.jobs = (unsigned)jobs;
     options->trainer.report = say_progress;
     return g_steal_pointer(&options);
@@ -115,7 +98,7 @@ TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaul
 
 void training_options_free(TrainingOptions *options) {
     g_ptr_array_unref(options->methods);
-    g_array_unref(options->subject_ids);
+    g_strfreev(options->subject_ids);
     g_clear_pointer(&options->directions, g_array_unref);
     g_free(options);
 }

@@ -27,17 +27,18 @@
 enum { MOST_FOLDS = 1000 };
 
 typedef struct {
-    Syllabus syllabus; // borrows the arrays below
+    TrainingRequest request; // borrows the arrays below
     Trainer trainer;
     GPtrArray *methods;
-    GArray *directions, *subject_ids;
+    GArray *directions;
+    char **subject_ids;
 } TrainingOptions;
 
 // What stands in for options that were left out. NULL gives the usual: every method that a protocol
 // can name, every subject that they can use, the test's eight azimuths.
 typedef struct {
     const char *methods, *subjects;
-    GArray *(*directions)(void);
+    Region directions;
 } TrainingDefaults;
 
 // Reads those of TRAINING_OPTIONS that the command has.

@@ -72,14 +72,15 @@ static bool visit_subject(Study *study, size_t index, const void *listeners, siz
     const Subject *subject = subjects->cohort->subjects->pdata[index];
     g_autoptr(GPtrArray) models =
         g_ptr_array_new_null_terminated(1, (GDestroyNotify)model_free, TRUE);
-    for (const Method *const *method = subjects->cohort->syllabus.methods; *method; method++) {
+    for (const Method *const *method = subjects->cohort->request.methods; *method; method++) {
         Model *model = folds_open_model(subjects->folds, *method, subject, error);
         if (!model)
             return false;
         g_ptr_array_add(models, model);
     }
-    g_autofree char *id = g_strdup_printf("cipic-%03d", subject->id);
-    g_autoptr(HrirSet) measured = ears_at(subject->hrirs, subjects->cohort->syllabus.directions);
+    g_autofree char *id =
+        g_strdup_printf("cipic-%.*s%s", 3 - (int)strlen(subject->id), "000", subject->id);
+    g_autoptr(HrirSet) measured = ears_at(subject->hrirs, subjects->cohort->directions);
     SittingOptions options = {.models = (const Model *const *)models->pdata, .measured = measured};
     return study_enrol(study, &(Enrolment){.id = id, .person = &subject->person}, error) &&
            simulate_sittings(study, id, subject->hrirs, &options, trials, error);
@@ -95,10 +96,10 @@ bool simulate_subjects(Study *original, const char *folder, const CrossValidatio
         if (protocol_condition(protocol, i)->kind == CONDITION_ESTIMATED)
             methods[count++] = method_find(protocol_condition(protocol, i)->name);
 
-    Syllabus syllabus = validation->syllabus;
-    syllabus.methods = methods;
-    syllabus.directions = protocol->directions;
-    g_autoptr(Cohort) cohort = cohort_read(&syllabus, error);
+    TrainingRequest request = validation->request;
+    request.methods = methods;
+    request.directions = protocol->directions;
+    g_autoptr(Cohort) cohort = cohort_read(&request, error);
     g_autoptr(Folds) folds = cohort ? folds_new(cohort, validation->folds, error) : NULL;
     if (!folds)
         return false;

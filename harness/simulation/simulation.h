@@ -13,7 +13,7 @@ typedef struct {
 } SimulationSize;
 
 typedef struct {
-    Syllabus syllabus; // its methods and directions are ignored, for the protocol's
+    TrainingRequest request; // its methods and directions are ignored, for the protocol's
     Trainer trainer;
     size_t folds;
     const char *cache; // as for folds_train

@@ -66,10 +66,12 @@ static GPtrArray *cipic_panel(ListenerModel model) {
     if (!folder)
         return NULL;
     GPtrArray *panel = g_ptr_array_new_with_free_func(member_free);
-    g_autoptr(GArray) sphere = cipic_sphere();
-    g_autoptr(Database) database = cipic_read(folder, sphere, false, NULL);
-    while (panel->len < panel_size(12, 45))
-        g_ptr_array_add(panel, member_new(model, database->subjects[panel->len].hrirs, panel->len));
+    g_autoptr(Dataset) dataset = dataset_open(folder, NULL, NULL);
+    while (panel->len < panel_size(12, 45)) {
+        g_autoptr(HrirSet) ears =
+            dataset_read_subject(dataset, &dataset->subjects[panel->len], NULL);
+        g_ptr_array_add(panel, member_new(model, ears, panel->len));
+    }
     return panel;
 }
 

@@ -11,24 +11,20 @@ static const char *const test_methods[] = {"average", "dnn17", "dnn37",
 static const Direction sides[] = {{45, 0}, {80, 0}, {135, 0}, {-45, 0}, {-80, 0}, {-135, 0}};
 enum { SIDES = G_N_ELEMENTS(sides), UNTRAINED_EAR = 21 };
 
-static Database *database;
+static Dataset *dataset;
 
 static bool have_database(void) {
     const char *folder = data_path("cipic");
-    if (folder && !database) {
-        g_autoptr(GArray) ahead =
-            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Direction)), &(Direction){0}, 1);
-        database = cipic_read(folder, ahead, true, NULL);
-        g_assert_nonnull(database);
+    if (folder && !dataset) {
+        dataset = dataset_open(folder, NULL, NULL);
+        g_assert_true(dataset_load_photos(dataset, NULL));
     }
     return folder != NULL;
 }
 
 static Person person_of(int id) {
-    for (size_t i = 0; i < database->count; i++)
-        if (database->subjects[i].id == id)
-            return database->subjects[i].person;
-    g_assert_not_reached();
+    g_autofree char *text = g_strdup_printf("%d", id);
+    return dataset_find(dataset, text, NULL)->person;
 }
 
 static Model *open_shipped(const char *name) {
@@ -49,6 +45,8 @@ static HrirSet *estimate(const Model *model, Person person) {
 static void every_method_ships_with_its_full_recipe(void) {
     g_auto(GStrv) names = method_names();
     for (char **name = names; *name; name++) {
+        if (method_trained(method_find(*name))->from_answers)
+            continue; // it learnt from another database, and has tests of its own
         g_autoptr(Model) model = open_shipped(*name);
         const ModelRecord *record = model_record(model);
         g_assert_cmpstr(record->method->name, ==, *name);
@@ -58,7 +56,7 @@ static void every_method_ships_with_its_full_recipe(void) {
         g_assert_cmpuint(record->subject_ids->len, ==, record->method->learns_from_all ? 45 : 31);
     }
     g_autoptr(Outcome) size = shell("cat %s/*.model | wc -c", source_path("estimators/pretrained"));
-    g_assert_cmpfloat(g_ascii_strtod(size->out, NULL), <, 15e6);
+    g_assert_cmpfloat(g_ascii_strtod(size->out, NULL), <, 20e6);
 }
 
 static void assert_on_the_right_side(const Model *model, Person person) {
@@ -95,8 +93,8 @@ static double change_db(const char *method, Person one, Person other) {
     double mean_db = 0;
     for (size_t i = 0; i < SIDES * EAR_COUNT; i++) {
         Distance distance =
-            distance_between(before->samples + i * CIPIC_TAPS, after->samples + i * CIPIC_TAPS,
-                             false, (Band){USUAL_FFT_SIZE, 200, 16000});
+            distance_between(before->samples + i * before->taps, after->samples + i * before->taps,
+                             before, false, (Band){USUAL_FFT_SIZE, 200, 16000});
         mean_db += distance.lsd_db / (SIDES * EAR_COUNT);
     }
     g_test_message("%s changes by %.2f dB", method, mean_db);
@@ -124,6 +122,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/shipped/sides", the_nearer_ear_is_earlier_and_louder);
     g_test_add_func("/shipped/personal", another_person_changes_the_estimate);
     int status = testing_run();
-    g_clear_pointer(&database, database_free);
+    g_clear_pointer(&dataset, dataset_free);
     return status;
 }

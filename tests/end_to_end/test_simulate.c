@@ -30,10 +30,11 @@ static char *fingerprint(const char *path) {
 static void assert_average_lacks_the_listener(const char *study, const char *cipic) {
     g_autoptr(GArray) ahead = g_array_new(FALSE, FALSE, sizeof(Direction));
     g_array_append_vals(ahead, &(Direction){0, 0}, 1);
-    g_autoptr(Database) database = cipic_read(cipic, ahead, false, NULL);
+    g_autoptr(Dataset) database = dataset_open(cipic, NULL, NULL);
+    g_assert_true(dataset_load(database, ahead, NULL));
     float expected[CIPIC_TAPS] = {0};
     for (size_t i = 0; i < database->count; i++)
-        if (database->subjects[i].id == 10 || database->subjects[i].id == 20)
+        if (g_strv_contains((const char *[]){"10", "20", NULL}, database->subjects[i].id))
             for (size_t tap = 0; tap < CIPIC_TAPS; tap++)
                 expected[tap] += database->subjects[i].hrirs->samples[tap] / 2;
 

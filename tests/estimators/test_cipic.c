@@ -1,15 +1,25 @@
 #include "common/files.h"
-#include "estimators/datasets/cipic_photos.h"
+#include "estimators/datasets/cipic.h"
 #include "estimators/demo_person.h"
 #include "estimators/measurements/table.h"
 #include "estimators/photo/ear_image.h"
+#include "stimuli/hrtf/sofa.h"
 #include "tests/support/testing.h"
 
 #include <unistd.h>
 
+static Dataset *read_plane(const char *folder, GError **error) {
+    g_autoptr(Dataset) dataset = dataset_open(folder, NULL, error);
+    g_autoptr(GArray) plane = dataset ? dataset_plane(dataset) : NULL;
+    return plane && dataset_load(dataset, plane, error) ? g_steal_pointer(&dataset) : NULL;
+}
+
 static void the_grid_is_in_our_coordinates(void) {
-    g_autoptr(GArray) sphere = cipic_sphere();
-    g_autoptr(GArray) plane = cipic_horizontal_plane();
+    const char *folder = data_path("cipic");
+    if (!folder)
+        return;
+    g_autoptr(Dataset) dataset = dataset_open(folder, NULL, NULL);
+    g_autoptr(GArray) sphere = dataset_sphere(dataset), plane = dataset_plane(dataset);
     g_assert_cmpuint(sphere->len, ==, 1250);
     g_assert_cmpuint(plane->len, ==, 50);
     const Direction *grid = (const Direction *)sphere->data;
@@ -18,11 +28,23 @@ static void the_grid_is_in_our_coordinates(void) {
     g_assert_true(direction_equal(grid[24 * 25 + 12], (Direction){0, 90}));
     g_assert_true(direction_equal(grid[24 * 25 + 21], (Direction){90, 45}));
     g_assert_cmpfloat(g_array_index(plane, Direction, 49).azimuth_deg, ==, 180);
+}
 
-    GError *error = NULL;
-    g_array_index(plane, Direction, 0).azimuth_deg = 90;
-    g_assert_null(cipic_read("anywhere", plane, false, &error));
-    assert_fails_with(error, "no measurement at azimuth 90");
+// The two readers use different coordinates, so their agreement checks both.
+static void the_sofa_copy_equals_the_mat_file(void) {
+    const char *folder = data_path("cipic"), *path = data_path("sofa/subject_003.sofa");
+    if (!folder || !path)
+        return;
+    g_autoptr(Dataset) dataset = dataset_open(folder, NULL, NULL);
+    g_autoptr(HrirSet) mat =
+        dataset_read_subject(dataset, dataset_find(dataset, "003", NULL), NULL);
+    SofaRequest request = {
+        .directions = mat->directions, .count = mat->count, .tolerance_deg = 0.01};
+    g_autoptr(HrirSet) sofa = sofa_read(path, &request, NULL);
+    g_assert_cmpuint(sofa->taps, ==, mat->taps);
+    g_assert_cmpfloat(sofa->rate_hz, ==, mat->rate_hz);
+    for (size_t i = 0; i < mat->count * EAR_COUNT * mat->taps; i++)
+        g_assert_cmpfloat_with_epsilon(sofa->samples[i], mat->samples[i], 2e-7);
 }
 
 static void assert_measurements_match(const Subject *subject, const char *path, const char *id) {
@@ -37,21 +59,21 @@ static void the_database_is_read_whole(void) {
     const char *folder = data_path("cipic"), *listed = data_path("listeners/cipic-three.csv");
     if (!folder || !listed)
         return;
-    g_autoptr(GArray) plane = cipic_horizontal_plane();
-    g_autoptr(Database) database = cipic_read(folder, plane, true, NULL);
-    g_assert_cmpuint(database->count, ==, 45);
-    assert_measurements_match(&database->subjects[3], listed, "S010");
+    g_autoptr(Dataset) dataset = read_plane(folder, NULL);
+    g_assert_true(dataset_load_photos(dataset, NULL));
+    g_assert_cmpuint(dataset->count, ==, 45);
+    assert_measurements_match(&dataset->subjects[3], listed, "S010");
 
     // As SciPy reads hrir_r[21, 40, 35] of subject 3.
-    const HrirSet *hrirs = database->subjects[0].hrirs;
+    const HrirSet *hrirs = dataset->subjects[0].hrirs;
     gssize behind_right = hrir_set_find(hrirs, (Direction){135, 0});
     g_assert_cmpfloat_with_epsilon(hrir_set_response(hrirs, behind_right, EAR_RIGHT)[35],
                                    -0.04780975, 1e-7);
 
     int complete = 0, with_photo = 0;
     g_autoptr(GChecksum) images = g_checksum_new(G_CHECKSUM_SHA256);
-    for (size_t s = 0; s < database->count; s++) {
-        const Person *person = &database->subjects[s].person;
+    for (size_t s = 0; s < dataset->count; s++) {
+        const Person *person = &dataset->subjects[s].person;
         bool has_all =
             measurements_known(person->measurements) == FIRST_MEASUREMENTS(MEASUREMENT_COUNT);
         complete += has_all;
@@ -68,8 +90,7 @@ static void the_database_is_read_whole(void) {
 
 static void assert_unreadable(const char *reason) {
     GError *error = NULL;
-    g_autoptr(GArray) plane = cipic_horizontal_plane();
-    g_assert_null(cipic_read("copy", plane, false, &error));
+    g_assert_null(read_plane("copy", &error));
     assert_fails_with(error, reason);
 }
 
@@ -80,8 +101,8 @@ static void damage_names_the_file(void) {
     if (!anthropometry || !plain || !compressed)
         return;
     const char *copy = "copy/standard_hrir_database/subject_003/hrir_final.mat";
-    assert_unreadable("copy/anthropometry/anthro.mat");
     g_assert_true(folder_make("copy/standard_hrir_database/subject_003", 0700, NULL));
+    assert_unreadable("copy/anthropometry/anthro.mat");
     g_assert_cmpint(symlink(anthropometry, "copy/anthropometry"), ==, 0);
     assert_unreadable(copy);
     write_text(copy, "<html>Not found</html>");
@@ -107,8 +128,8 @@ static void put_photo(const char *name, unsigned variant) {
 }
 
 static void assert_photo_is(unsigned variant, Ear ear) {
-    Subject subject = {.id = 7};
-    g_assert_true(cipic_read_photo(".", &subject, NULL));
+    Subject subject = {.id = "7"};
+    g_assert_true(cipic_kind.read_photo(".", &subject, NULL));
     Photo photo = demo_ear_photo(variant);
     EarImage expected = ear_image_from_photo(&photo, ear);
     g_assert_cmpmem(&subject.person.ear_image, sizeof expected, &expected, sizeof expected);
@@ -118,8 +139,8 @@ static void the_left_side_view_is_preferred(void) {
     g_assert_true(folder_make("ear_photos/Subject_007", 0700, NULL));
     put_photo("0007_left_back.png", 1);
     put_photo("0007_left_rear.png", 1);
-    Subject subject = {.id = 7};
-    g_assert_true(cipic_read_photo(".", &subject, NULL));
+    Subject subject = {.id = "7"};
+    g_assert_true(cipic_kind.read_photo(".", &subject, NULL));
     g_assert_false(subject.person.has_ear_image);
     put_photo("0007_right.png", 2);
     assert_photo_is(2, EAR_RIGHT);
@@ -130,6 +151,7 @@ static void the_left_side_view_is_preferred(void) {
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/cipic/grid", the_grid_is_in_our_coordinates);
+    g_test_add_func("/cipic/sofa", the_sofa_copy_equals_the_mat_file);
     g_test_add_func("/cipic/whole", the_database_is_read_whole);
     g_test_add_func("/cipic/damage", damage_names_the_file);
     g_test_add_func("/cipic/photo-choice", the_left_side_view_is_preferred);

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { SUBJECTS = 60 };
+enum { SUBJECTS = 60, TAPS = 200, SDIR_TAPS = 100, DDIR_TAPS = 101 };
 
 typedef struct {
     Subject subjects[SUBJECTS];
@@ -32,7 +32,8 @@ static Crowd *crowd_new(Random *random) {
         crowd->subjects[s].person = person_of_size(crowd->sizes[s], 0.3, random);
         crowd->list[s] = &crowd->subjects[s];
     }
-    crowd->training = (Training){.subjects = crowd->list, .subject_count = SUBJECTS};
+    crowd->training = (Training){
+        .subjects = crowd->list, .subject_count = SUBJECTS, .measurements = ALL_MEASUREMENTS};
     return crowd;
 }
 
@@ -87,7 +88,7 @@ static void common_factors_rebuild_what_has_them(void) {
     const Subject *list[PEOPLE];
     for (int s = 0; s < PEOPLE; s++) {
         list[s] = &subjects[s];
-        subjects[s].hrirs = hrir_set_new((Direction[DIRECTIONS]){0}, DIRECTIONS, CIPIC_TAPS, 44100);
+        subjects[s].hrirs = hrir_set_new((Direction[DIRECTIONS]){0}, DIRECTIONS, TAPS, 44100);
         for (int d = 0; d < DIRECTIONS; d++) {
             // An echo of the subject's convolved with one of the direction's: minimum phase.
             float *response = hrir_set_response(subjects[s].hrirs, d, EAR_RIGHT);
@@ -102,11 +103,11 @@ static void common_factors_rebuild_what_has_them(void) {
                         ddirs);
     for (int s = 0; s < PEOPLE; s++) {
         for (int d = 0; d < DIRECTIONS; d++) {
-            float ddir[DDIR_TAPS], rebuilt[CIPIC_TAPS];
+            float ddir[DDIR_TAPS], rebuilt[TAPS];
             for (int tap = 0; tap < DDIR_TAPS; tap++)
                 ddir[tap] = (float)ddirs[d * DDIR_TAPS + tap];
-            common_factors_join(&sdirs[s * SDIR_TAPS], ddir, rebuilt);
-            for (int tap = 0; tap < CIPIC_TAPS; tap++)
+            common_factors_join(&sdirs[s * SDIR_TAPS], ddir, TAPS, rebuilt);
+            for (int tap = 0; tap < TAPS; tap++)
                 g_assert_cmpfloat_with_epsilon(
                     rebuilt[tap], hrir_set_response(subjects[s].hrirs, d, EAR_RIGHT)[tap], 1e-3);
         }
@@ -164,7 +165,7 @@ static void observe_unrelated(size_t subject, G_GNUC_UNUSED const void *context,
 static void size_regression_follows_only_what_is_there(void) {
     Random random = random_from_seed(2);
     g_autofree Crowd *crowd = crowd_new(&random);
-    SizeModel model = size_model_learn(&crowd->training, FIRST_MEASUREMENTS(MEASUREMENT_COUNT));
+    SizeModel model = size_model_learn(&crowd->training, ALL_MEASUREMENTS);
     Person whole = person_of_size(1, 0, &random), partial = person_unknown();
     g_assert_cmpfloat(size_of(&model, &partial, NULL), ==, 0);
     partial.measurements[HEAD_WIDTH] = 11;

@@ -1,6 +1,7 @@
 // Training and model files, on made-up subjects.
 #include "common/files.h"
 #include "common/random.h"
+#include "common/text.h"
 #include "estimators/measurements/measurements.h"
 #include "estimators/methods/methods.h"
 #include "estimators/model/model.h"
@@ -10,21 +11,21 @@
 #include <math.h>
 #include <string.h>
 
-enum { SUBJECTS = 8, WIDTH_TAP = 20 };
+enum { SUBJECTS = 8, TAPS = 150, WIDTH_TAP = 20 };
 
 static const Direction directions[] = {{45, 0}, {-80, 0}};
 
 // One tap of each response follows the head's width; another tells the direction and the ear.
-static Subject made_up_subject(int id, Random *random) {
+static Subject made_up_subject(char *id, Random *random) {
     Subject subject = {
-        id, {.has_ear_image = true}, hrir_set_new(directions, 2, CIPIC_TAPS, CIPIC_RATE_HZ)};
+        .id = id, .person.has_ear_image = true, .hrirs = hrir_set_new(directions, 2, TAPS, 32000)};
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++)
         subject.person.measurements[i] =
             measurement_at(i)->typical * (1 + 0.05 * random_normal(random));
     for (size_t y = 0; y < EAR_IMAGE_SIDE; y++)
         subject.person.ear_image.pixels[y][random_below(random, EAR_IMAGE_SIDE)] = 1;
     for (size_t response = 0; response < 4; response++) {
-        float *samples = subject.hrirs->samples + response * CIPIC_TAPS;
+        float *samples = subject.hrirs->samples + response * TAPS;
         samples[response] = 1;
         samples[WIDTH_TAP] =
             (float)(subject.person.measurements[HEAD_WIDTH] - measurement_at(HEAD_WIDTH)->typical);
@@ -36,38 +37,49 @@ static Cohort *cohort;
 
 static Cohort *made_up_cohort(GArray *listed) {
     Cohort *made = g_new(Cohort, 1);
-    *made = (Cohort){
-        {.directions = listed, .epochs = 3, .seed = 1}, g_new(Database, 1), g_ptr_array_new()};
-    *made->database = (Database){g_new(Subject, SUBJECTS), SUBJECTS};
+    *made = (Cohort){.request = {.epochs = 3, .seed = 1},
+                     .dataset = g_new(Dataset, 1),
+                     .directions = g_array_ref(listed),
+                     .subjects = g_ptr_array_new()};
+    *made->dataset = (Dataset){.name = g_strdup("Made-up"),
+                               .credit = g_strdup("Nobody"),
+                               .licence = g_strdup("CC0"),
+                               .rate_hz = 32000,
+                               .taps = TAPS,
+                               .grid = g_array_ref(listed),
+                               .measurements = ALL_MEASUREMENTS,
+                               .subjects = g_new(Subject, SUBJECTS),
+                               .count = SUBJECTS,
+                               .notes = texts_new()};
     Random random = random_from_seed(4);
     for (int i = 0; i < SUBJECTS; i++) {
-        made->database->subjects[i] = made_up_subject(i + 1, &random);
-        g_ptr_array_add(made->subjects, &made->database->subjects[i]);
+        made->dataset->subjects[i] = made_up_subject(g_strdup_printf("s;%d", i), &random);
+        g_ptr_array_add(made->subjects, &made->dataset->subjects[i]);
     }
     return made;
 }
 
 static GBytes *train(const Method *method, const char *path, Trainer trainer, GPtrArray *withheld) {
-    g_autoptr(Blueprint) blueprint = blueprint_new(cohort, method, withheld);
-    blueprint->path = g_strdup(path);
-    g_autoptr(GPtrArray) blueprints = g_ptr_array_new();
-    g_ptr_array_add(blueprints, blueprint);
+    g_autoptr(ModelPlan) plan = model_plan_new(cohort, method, withheld);
+    plan->path = g_strdup(path);
+    g_autoptr(GPtrArray) plans = g_ptr_array_new();
+    g_ptr_array_add(plans, plan);
     g_autoptr(GError) error = NULL;
-    trainer_run(&trainer, blueprints, &error);
+    trainer_run(&trainer, plans, &error);
     g_assert_no_error(error);
     return file_read(path, SIZE_MAX, NULL);
 }
 
 static void networks_learn_each_response(void) {
-    cohort->syllabus.epochs = 300;
+    cohort->request.epochs = 300;
     g_bytes_unref(train(&dnn17_method, "learnt", (Trainer){0}, NULL));
-    cohort->syllabus.epochs = 3;
+    cohort->request.epochs = 3;
     g_autoptr(Model) model = model_open("learnt", NULL);
     g_assert_cmpuint(model_record(model)->epochs, ==, 300);
     for (size_t s = 0; s < SUBJECTS; s++) {
         const Subject *subject = cohort->subjects->pdata[s];
         g_autoptr(HrirSet) set = model_estimate(model, &subject->person, directions, 2, NULL, NULL);
-        for (size_t i = 0; i < 4 * CIPIC_TAPS; i++)
+        for (size_t i = 0; i < 4 * TAPS; i++)
             g_assert_cmpfloat_with_epsilon(set->samples[i], subject->hrirs->samples[i], 0.3);
     }
 }
@@ -96,7 +108,7 @@ static void jobs_shards_and_resuming_change_nothing(void) {
     g_assert_true(g_bytes_equal(alone, merged));
     g_assert_false(g_file_test("shared.parts", G_FILE_TEST_EXISTS));
 
-    cohort->syllabus.seed++;
+    cohort->request.seed++;
     g_autoptr(GBytes) reseeded = train(method, "alone", (Trainer){0}, NULL);
     g_assert_false(g_bytes_equal(alone, reseeded));
 }
@@ -128,7 +140,7 @@ static bool estimates(const char *path, const Person *person, Direction directio
 }
 
 static void any_damage_is_refused(void) {
-    const Person *person = &cohort->database->subjects[0].person;
+    const Person *person = &cohort->dataset->subjects[0].person;
     g_autoptr(GBytes) whole = train(&average_method, "whole", (Trainer){0}, NULL);
     g_assert_true(estimates("whole", person, directions[0], NULL));
     size_t size = g_bytes_get_size(whole);
@@ -149,7 +161,7 @@ static void any_damage_is_refused(void) {
 }
 
 static void what_a_model_cannot_do_is_named(void) {
-    Person person = cohort->database->subjects[0].person;
+    Person person = cohort->dataset->subjects[0].person;
     GError *error = NULL;
     g_bytes_unref(train(&cnn_dnn_method, "model", (Trainer){0}, NULL));
     g_assert_false(estimates("model", &person, (Direction){30, 0}, &error));
@@ -160,7 +172,7 @@ static void what_a_model_cannot_do_is_named(void) {
     g_assert_false(estimates("model", &person, directions[0], &error));
     assert_fails_with(error, "cnn-dnn needs x14, an ear photo");
 
-    write_text("newer", "EARSHOT MODEL 2\n");
+    write_text("newer", "EARSHOT MODEL 3\n");
     g_assert_false(estimates("newer", &person, directions[0], &error));
     assert_fails_with(error, "newer than this version");
 }

@@ -10,17 +10,18 @@ typedef struct {
     GBytes *encoded_record;
     Digest digest;       // of the record, which settles the whole model
     GPtrArray *subjects; // of const Subject
-    char *path;          // for the caller to set; freed with the blueprint
-} Blueprint;
+    size_t *places;      // the index, in their HRIRs, of each of the record's directions
+    char *path;          // for the caller to set; freed with the plan
+} ModelPlan;
 
 // `withheld` holds the subjects of whom the model must learn nothing, and may be NULL.
-Blueprint *blueprint_new(const Cohort *cohort, const Method *method, GPtrArray *withheld);
-void blueprint_free(Blueprint *blueprint);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blueprint, blueprint_free)
+ModelPlan *model_plan_new(const Cohort *cohort, const Method *method, GPtrArray *withheld);
+void model_plan_free(ModelPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelPlan, model_plan_free)
 
 // The digest's first bytes in hexadecimal, to name files by.
-char *blueprint_tag(const Blueprint *blueprint);
+char *model_plan_tag(const ModelPlan *plan);
 
 // Trains one part, and gives it as stored. A network's seed depends on its direction and ear, and
 // not on which others are trained or when.
-GBytes *blueprint_train_part(const Blueprint *blueprint, size_t part, GError **error);
+GBytes *model_plan_train_part(const ModelPlan *plan, size_t part, GError **error);

@@ -89,6 +89,14 @@ char *detail_parse(Detail detail, const char *typed, GError **error) {
     return g_steal_pointer(&text);
 }
 
+const char *participant_unused_photos(const Participant *participant, bool takes_photo) {
+    int photos = participant->has_photo[EAR_LEFT] + participant->has_photo[EAR_RIGHT];
+    if (takes_photo)
+        return photos == EAR_COUNT ? "the right photo goes unused, since cnn-dnn takes the left one"
+                                   : NULL;
+    return photos > 0 ? "the photo goes unused, since only cnn-dnn takes one" : NULL;
+}
+
 static const struct {
     bool personal;
     const char *meaning;

@@ -12,6 +12,10 @@ char *detail_parse(Detail detail, const char *typed, GError **error);
 // Free text, trimmed. `what` names it in the error.
 char *remark_parse(const char *what, const char *typed, GError **error);
 
+// Such as "the right photo goes unused, since ..."; NULL if every photo of theirs is used.
+// `takes_photo` says whether any of the methods in question takes one.
+const char *participant_unused_photos(const Participant *participant, bool takes_photo);
+
 // Both give the operator and headphones and, `with_personal_data`, all other details and the
 // measurements. `columns` is an array of Column.
 void participant_add_columns(GArray *columns, bool with_personal_data);

@@ -53,8 +53,7 @@ static void merge_photos(Merge *merge) {
     }
     Person *person = &merge->known->person;
     bool left_stays = merge->known->has_photo[EAR_LEFT] && !intake->photos[EAR_LEFT];
-    bool is_in_use = person->has_ear_image && merge->has_answers;
-    if (intake->given->person.has_ear_image && !left_stays && !is_in_use) {
+    if (intake->given->person.has_ear_image && !left_stays) {
         person->ear_image = intake->given->person.ear_image;
         person->has_ear_image = true;
     }

@@ -1,4 +1,5 @@
 // Any text is either refused, or gives a protocol that is written and read back unchanged.
+#include "common/text.h"
 #include "protocols/writer.h"
 
 #include <stdint.h>
@@ -21,5 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_assert_no_error(error);
     g_autofree char *rewritten = protocol_plain_text(again);
     g_assert_cmpstr(written, ==, rewritten);
+    g_autoptr(GPtrArray) changes = texts_new();
+    protocol_list_changes(protocol, again, changes);
+    g_assert_cmpuint(changes->len, ==, 0);
     return 0;
 }

@@ -8,23 +8,8 @@
 
 static const char introduction[] =
     "; The protocol of an Earshot study. A key that is left out takes its default.\n"
-    "; After an edit, 'earshot check STUDY' tells whether everyone can be run.\n\n";
-
-static const char more_sections[] =
-    "\n; Remove the semicolons before any of the sections below to use it.\n"
-    "\n; Another SOFA file to compare. A name such as scans/{id}.sofa gives each participant "
-    "their\n"
-    "; own. In place of file, 'choose_from = FOLDER' lets their answers pick one.\n"
-    "; [hrtf kemar]\n; file = kemar.sofa\n"
-    "\n; A model from 'earshot train' in place of the shipped one.\n"
-    "; [models]\n; dnn37 = my-dnn37.model\n"
-    "\n; The names of methods and phases in tables and figures.\n"
-    "; [labels]\n; average = Average head\n"
-    "\n; Phases run in this file's order. Each may override keys of [design] and [procedure].\n"
-    "; [phase before]\n; [phase training]\n; feedback = on\n; in_sittings = all\n; [phase after]\n"
-    "\n; Your own words, in any language, in place of the built-in instructions. Those under\n"
-    "; [" TEXT_SECTION " training] are shown when that phase begins.\n"
-    "; [" TEXT_SECTION "]\n";
+    "; After an edit, 'earshot check STUDY' tells whether everyone can be run.\n"
+    "; To use a section that is shown as a comment, remove its semicolons.\n\n";
 
 static void append_setting(GString *text, const char *name, const char *value) {
     g_autofree char *quoted = ini_quote(value);
@@ -65,6 +50,10 @@ static void append_general(GString *text, const Protocol *protocol, bool with_co
     }
 }
 
+static bool has_section(const Condition *condition) {
+    return condition->kind == CONDITION_FIXED || condition->kind == CONDITION_CHOSEN;
+}
+
 static void append_hrtf(GString *text, const Condition *condition) {
     g_string_append_printf(text, "\n[" HRTF_SECTION " %s]\n", condition->name);
     for (const Key *key = protocol_keys; key < protocol_keys + protocol_key_count; key++)
@@ -73,62 +62,101 @@ static void append_hrtf(GString *text, const Condition *condition) {
             append_key(text, key, condition);
 }
 
-static char *file_sections(const Protocol *protocol) {
-    GString *text = g_string_new(NULL);
-    g_autoptr(GString) models = g_string_new(NULL);
-    for (size_t i = 0; i < protocol->conditions->len; i++) {
-        const Condition *condition = protocol_condition(protocol, i);
-        if (condition->kind == CONDITION_FIXED || condition->kind == CONDITION_CHOSEN)
-            append_hrtf(text, condition);
-        else if (condition->file)
-            append_setting(models, condition->name, condition->file);
-    }
-    if (models->len > 0)
-        g_string_append_printf(text, "\n[models]\n%s", models->str);
-    return g_string_free(text, FALSE);
+static void write_hrtfs(GString *text, const Protocol *protocol) {
+    for (size_t i = 0; i < protocol->conditions->len; i++)
+        if (has_section(protocol_condition(protocol, i)))
+            append_hrtf(text, protocol_condition(protocol, i));
 }
 
-static void append_labels(GString *text, const Protocol *protocol) {
-    g_autoptr(GString) labels = g_string_new(NULL);
+// Opens the section before its first entry.
+static void append_entry(GString *text, const char *section, const char *name, const char *value) {
+    if (value && text->len == 0)
+        g_string_append_printf(text, "\n[%s]\n", section);
+    if (value)
+        append_setting(text, name, value);
+}
+
+static void write_models(GString *text, const Protocol *protocol) {
     for (size_t i = 0; i < protocol->conditions->len; i++) {
         const Condition *condition = protocol_condition(protocol, i);
-        if (condition->label)
-            append_setting(labels, condition->name, condition->label);
+        if (!has_section(condition))
+            append_entry(text, "models", condition->name, condition->file);
+    }
+}
+
+static void write_labels(GString *text, const Protocol *protocol) {
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        const Condition *condition = protocol_condition(protocol, i);
+        append_entry(text, "labels", condition->name, condition->label);
     }
     for (size_t i = 0; i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);
-        if (phase->label)
-            append_setting(labels, phase->name, phase->label);
+        append_entry(text, "labels", phase->name, phase->label);
     }
-    if (labels->len > 0)
-        g_string_append_printf(text, "\n[labels]\n%s", labels->str);
 }
 
-// What the phase does not set itself is left out, so that it goes on inheriting it.
-static void append_phase(GString *text, const Phase *phase) {
-    if (phase->kind == PHASE_TEST && phase->name) {
+// What a phase does not set itself is left out, so that it goes on inheriting it.
+static void write_phases(GString *text, const Protocol *protocol) {
+    for (size_t i = protocol_has_fit(protocol); i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
+        if (!phase->name)
+            return;
         g_string_append_printf(text, "\n[" PHASE_SECTION " %s]\n", phase->name);
-        for (size_t i = 0; i < protocol_key_count; i++)
-            if (phase->own_keys >> i & 1)
-                append_key(text, &protocol_keys[i], phase);
+        for (size_t key = 0; key < protocol_key_count; key++)
+            if (phase->own_keys >> key & 1)
+                append_key(text, &protocol_keys[key], phase);
     }
-    if (phase->instructions)
-        g_string_append_printf(text, "\n[" TEXT_SECTION " %s]\n%s\n", phase->name,
-                               phase->instructions);
 }
+
+static void write_instructions(GString *text, const Protocol *protocol) {
+    if (protocol->instructions)
+        g_string_append_printf(text, "\n[" TEXT_SECTION "]\n%s\n", protocol->instructions);
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
+        if (phase->instructions)
+            g_string_append_printf(text, "\n[" TEXT_SECTION " %s]\n%s\n", phase->name,
+                                   phase->instructions);
+    }
+}
+
+// The sections that a protocol may lack. It then gets the example, as a comment.
+static const struct {
+    void (*write)(GString *text, const Protocol *protocol);
+    const char *comment, *example;
+} parts[] = {
+    {write_hrtfs,
+     "SOFA files to compare. A name such as scans/{id}.sofa gives each participant their own.\n"
+     "In place of file, 'choose_from = FOLDER' lets their answers pick one.",
+     "[hrtf kemar]\nfile = kemar.sofa"},
+    {write_models, "Models from 'earshot train' in place of the shipped ones.",
+     "[models]\ndnn37 = my-dnn37.model"},
+    {write_labels, "The names of methods and phases in tables and figures.",
+     "[labels]\naverage = Average head"},
+    {write_phases,
+     "Phases run in this order. Each may override keys of [design] and [procedure], and name its\n"
+     "sittings with 'in_sittings = 1, 2'.",
+     "[phase before]\n[phase training]\nfeedback = on\n[phase after]"},
+    {write_instructions,
+     "Your own words, in any language, in place of the built-in instructions. Those under\n"
+     "[" TEXT_SECTION " NAME] are shown when the phase of that name begins.",
+     "[" TEXT_SECTION "]"},
+};
 
 static char *protocol_text(const Protocol *protocol, bool with_comments) {
     GString *text = g_string_new(with_comments ? introduction : NULL);
     append_general(text, protocol, with_comments);
-    if (with_comments)
-        g_string_append(text, more_sections);
-    g_autofree char *files = file_sections(protocol);
-    g_string_append(text, files);
-    append_labels(text, protocol);
-    for (size_t i = 0; i < protocol->phases->len; i++)
-        append_phase(text, protocol_phase(protocol, i));
-    if (protocol->instructions)
-        g_string_append_printf(text, "\n[" TEXT_SECTION "]\n%s\n", protocol->instructions);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autoptr(GString) part = g_string_new(NULL);
+        parts[i].write(part, protocol);
+        if (with_comments) {
+            g_string_append_c(text, '\n');
+            append_comment(text, parts[i].comment);
+        }
+        if (with_comments && part->len == 0)
+            append_comment(text, parts[i].example);
+        else // a comment takes the place of the blank line that opens the part
+            g_string_append(text, part->str + with_comments);
+    }
     return g_string_free(text, FALSE);
 }
 
@@ -138,6 +166,14 @@ char *protocol_commented_text(const Protocol *protocol) {
 
 char *protocol_plain_text(const Protocol *protocol) {
     return protocol_text(protocol, false);
+}
+
+static bool part_differs(void (*write)(GString *, const Protocol *), const Protocol *before,
+                         const Protocol *after) {
+    g_autoptr(GString) was = g_string_new(NULL), is = g_string_new(NULL);
+    write(was, before);
+    write(is, after);
+    return !g_string_equal(was, is);
 }
 
 // `place` is "" or such as "in phase training, ".
@@ -171,17 +207,14 @@ static void list_phase_changes(const Protocol *before, const Protocol *after, GP
         g_autofree char *place =
             is->name ? g_strdup_printf("in phase %s, ", is->name) : g_strdup("");
         list_key_changes(IN_PHASE, was, is, place, changes);
-        if (g_strcmp0(was->instructions, is->instructions) != 0)
-            texts_add(changes, "%sthe instructions differ", place);
     }
 }
 
 void protocol_list_changes(const Protocol *before, const Protocol *after, GPtrArray *changes) {
     list_phase_changes(before, after, changes);
     list_key_changes(IN_PROTOCOL, before, after, "", changes);
-    g_autofree char *files_before = file_sections(before), *files_after = file_sections(after);
-    if (strcmp(files_before, files_after) != 0)
+    if (part_differs(write_hrtfs, before, after) || part_differs(write_models, before, after))
         texts_add(changes, "[models] or an [hrtf] section differs");
-    if (g_strcmp0(before->instructions, after->instructions) != 0)
+    if (part_differs(write_instructions, before, after))
         texts_add(changes, "the instructions differ");
 }

@@ -76,7 +76,7 @@ static void test_changes(void) {
         {"Pre-test", "Baseline", NULL},
         {"feedback = off\n", "", NULL},
         {"feedback = on", "feedback = off", "in phase Übung, feedback was 'on' and is now 'off'"},
-        {"Hör hin", "Hör zu", "in phase Übung, the instructions differ"},
+        {"Hör hin", "Hör zu", "the instructions differ"},
         {"30/15", "30/16",
          "in phase Übung, directions was '30/15, 180/0' and is now '30/16, 180/0'"},
         {"trust = on", "trust = off", "[models] or an [hrtf] section differs"},

@@ -38,6 +38,10 @@ static void detach(pid_t parent) {
 }
 
 GPid child_start(void (*work)(void *context), void *context, GError **error) {
+    // Whoever started us may have left SIGCHLD ignored, and then no child's ending can be learnt.
+    struct sigaction action;
+    if (sigaction(SIGCHLD, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+        signal(SIGCHLD, SIG_DFL);
     pid_t parent = getpid(), child = fork();
     if (child < 0)
         return fail(error, "cannot start a process: %s", g_strerror(errno));
@@ -53,17 +57,17 @@ typedef struct {
     void (*work)(void *context);
     void *context;
     unsigned cpu_limit_s;
-} Errand;
+} LimitedWork;
 
-static void run_errand(void *data) {
-    const Errand *errand = data;
+static void run_limited(void *data) {
+    const LimitedWork *limited = data;
     prctl(PR_SET_DUMPABLE, 0); // a crash is an expected answer, and deserves no core file
-    setrlimit(RLIMIT_CPU, &(struct rlimit){errand->cpu_limit_s, errand->cpu_limit_s});
-    errand->work(errand->context);
+    setrlimit(RLIMIT_CPU, &(struct rlimit){limited->cpu_limit_s, limited->cpu_limit_s});
+    limited->work(limited->context);
 }
 
 bool child_survives(void (*work)(void *context), void *context, unsigned cpu_limit_s) {
-    GPid child = child_start(run_errand, &(Errand){work, context, cpu_limit_s}, NULL);
+    GPid child = child_start(run_limited, &(LimitedWork){work, context, cpu_limit_s}, NULL);
     int status;
     return child && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
 }

@@ -9,7 +9,8 @@ void *shared_memory_new(size_t bytes, GError **error);
 void shared_memory_free(void *memory, size_t bytes);
 
 // Runs `work` in a child that holds none of our files or locks, and does not outlive us.
-// No other thread may be running. Gives 0 on failure.
+// If other threads are running, `work` may take no lock but malloc's.
+// Gives 0 on failure.
 GPid child_start(void (*work)(void *context), void *context, GError **error);
 
 // Runs `work` in such a child, and tells whether it returned within `cpu_limit_s` of CPU time.

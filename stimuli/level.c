@@ -2,19 +2,9 @@
 
 #include "stimuli/dsp/decibels.h"
 
-#include <stdint.h>
-
 double sound_peak_dbfs(const Sound *sound) {
-    // Without their sign, floats order as their bits do, with infinity and NaN on top.
-    union {
-        float value;
-        uint32_t bits;
-    } peak = {0}, sample;
-    for (size_t i = 0; i < sound->frames * sound->channels; i++) {
-        sample.value = fabsf(sound->samples[i]);
-        peak.bits = MAX(peak.bits, sample.bits);
-    }
-    return isfinite(peak.value) ? gain_to_db(peak.value) : NAN;
+    float peak = samples_peak(sound->samples, sound->frames * sound->channels);
+    return isfinite(peak) ? gain_to_db(peak) : NAN;
 }
 
 double sound_level_dbfs(const Sound *sound) {

@@ -2,6 +2,7 @@
 
 #include "stimuli/dsp/decibels.h"
 
+#include <stdint.h>
 #include <sys/mman.h>
 
 // Faulting a long sound in by small pages takes longer than convolving it.
@@ -34,12 +35,22 @@ void sound_free(Sound *sound) {
     g_free(sound);
 }
 
+float samples_peak(const float *samples, size_t count) {
+    // Without their sign, floats order as their bits do, with infinity and NaN on top.
+    union {
+        float value;
+        int32_t bits;
+    } peak = {0}, sample;
+    for (size_t i = 0; i < count; i++) {
+        sample.value = fabsf(samples[i]);
+        peak.bits = MAX(peak.bits, sample.bits);
+    }
+    return peak.value;
+}
+
 bool samples_are_sane(const float *samples, size_t count) {
     const float largest = 1e10F; // some programs save floats on the scale of 32-bit integers
-    for (size_t i = 0; i < count; i++)
-        if (!(fabsf(samples[i]) <= largest))
-            return false;
-    return true;
+    return samples_peak(samples, count) <= largest;
 }
 
 void sound_amplify(Sound *sound, double gain_db) {

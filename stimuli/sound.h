@@ -24,6 +24,9 @@ static inline double sound_duration_s(const Sound *sound) {
     return (double)sound->frames / sound->rate_hz;
 }
 
+// The largest magnitude, which is not finite if any sample is not.
+float samples_peak(const float *samples, size_t count);
+
 // False for a sample that is not finite, or so large that it can only be damage.
 bool samples_are_sane(const float *samples, size_t count);
 

@@ -1,7 +1,7 @@
 #include "stimuli/source.h"
 
 #include "stimuli/dsp/decibels.h"
-#include "stimuli/dsp/fft.h"
+#include "stimuli/dsp/spectrum.h"
 #include "stimuli/level.h"
 #include "stimuli/resample.h"
 #include "stimuli/sound_file.h"
@@ -9,37 +9,18 @@
 static const double SHORTEST_S = 0.01;
 static const double SILENCE_DBFS = -70; // below it, matching the loudness would only bring up hiss
 
-// Third-octave bands from 100 Hz to 12.5 kHz. The top six, from 4 kHz, hold the pinna's cues.
-enum { BANDS = 22, PINNA_BANDS = 6, PINNA_BANDS_NEEDED = 5, ANALYSIS_FRAMES = 2048 };
-static const double LOWEST_BAND_HZ = 100, AUDIBLE_RANGE_DB = 45;
-
-static void add_band_powers(const Fft *fft, double rate_hz, double power[BANDS]) {
-    double bins_per_hz = (double)fft->size / rate_hz;
-    size_t bin = 0;
-    for (int band = 0; band < BANDS; band++) {
-        double edge_bin = LOWEST_BAND_HZ * exp2((band + 0.5) / 3) * bins_per_hz;
-        for (; (double)bin < edge_bin && bin < fft->bins; bin++)
-            power[band] += squared_magnitude(fft->spectrum[bin]);
-    }
-}
-
 static bool carries_pinna_cues(const Sound *sound) {
-    size_t frames = MIN(ANALYSIS_FRAMES, sound->frames);
-    g_autofree double *window = hann_window(frames);
-    g_autoptr(Fft) fft = fft_new(ANALYSIS_FRAMES);
-    double power[BANDS] = {0}, strongest = 0;
+    g_autoptr(Fft) fft = fft_new(2048);
+    size_t frames = MIN(fft->size, sound->frames);
+    g_autofree double *window = hann_window(frames), *power = g_new0(double, fft->bins);
     for (size_t start = 0; start + frames <= sound->frames; start += frames / 2) {
         for (size_t i = 0; i < frames; i++)
             fft->samples[i] = window[i] * sound->samples[start + i];
         fft_forward(fft);
-        add_band_powers(fft, sound->rate_hz, power);
+        for (size_t bin = 0; bin < fft->bins; bin++)
+            power[bin] += squared_magnitude(fft->spectrum[bin]);
     }
-    for (int band = 0; band < BANDS; band++)
-        strongest = fmax(strongest, power[band]);
-    int audible = 0;
-    for (int band = BANDS - PINNA_BANDS; band < BANDS; band++)
-        audible += power_to_db(power[band] / strongest) > -AUDIBLE_RANGE_DB;
-    return audible >= PINNA_BANDS_NEEDED;
+    return spectrum_carries_pinna_cues(power, fft->bins, sound->rate_hz / (double)fft->size);
 }
 
 // Gives the larger channel's offset.
@@ -114,10 +95,7 @@ SourceFile *source_file_read(const char *path, double excerpt_s, double rate_hz,
         return NULL;
     source->changes = join_changes(changes);
     if (!carries_pinna_cues(source->sound))
-        source->warning = g_strdup_printf(
-            "%s is too narrow in band to carry front/back cues, which need sound from 4 to at "
-            "least 10 kHz; expect many confusions with every method",
-            path);
+        source->warning = g_strdup_printf(NARROW_BAND_WARNING, path);
     return g_steal_pointer(&source);
 }
 

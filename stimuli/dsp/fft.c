@@ -81,3 +81,8 @@ void fft_inverse(Fft *fft) {
     for (size_t i = 0; i < fft->size; i++)
         fft->samples[i] *= scale;
 }
+
+void multiply_by_conjugate(double complex *values, const double complex *others, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] *= conj(others[i]);
+}

@@ -41,6 +41,9 @@ void fft_forward_signal(Fft *fft, const float *signal, size_t count);
 // From `spectrum`, which it destroys, to `samples`. It undoes fft_forward, scale included.
 void fft_inverse(Fft *fft);
 
+// Makes `values` a cross-spectrum.
+void multiply_by_conjugate(double complex *values, const double complex *others, size_t count);
+
 static inline double squared_magnitude(double complex value) {
     return creal(value) * creal(value) + cimag(value) * cimag(value);
 }

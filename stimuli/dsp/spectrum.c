@@ -44,3 +44,21 @@ void minimum_phase(const float *response, size_t taps, float *result) {
     log_magnitude_db(response, taps, fft_size, magnitude_db);
     minimum_phase_from_db(magnitude_db, fft_size, result, taps);
 }
+
+// Third-octave bands from 100 Hz to 12.5 kHz. The top six, from 4 kHz, hold the pinna's cues.
+bool spectrum_carries_pinna_cues(const double *power, size_t bins, double bin_hz) {
+    enum { BANDS = 22, PINNA_BANDS = 6, PINNA_BANDS_NEEDED = 5 };
+    const double lowest_band_hz = 100, audible_range_db = 45;
+    double bands[BANDS] = {0}, strongest = 0;
+    size_t bin = 0;
+    for (int band = 0; band < BANDS; band++) {
+        double edge_bin = lowest_band_hz * exp2((band + 0.5) / 3) / bin_hz;
+        for (; (double)bin < edge_bin && bin < bins; bin++)
+            bands[band] += power[bin];
+        strongest = fmax(strongest, bands[band]);
+    }
+    int audible = 0;
+    for (int band = BANDS - PINNA_BANDS; band < BANDS; band++)
+        audible += power_to_db(bands[band] / strongest) > -audible_range_db;
+    return audible >= PINNA_BANDS_NEEDED;
+}

@@ -3,6 +3,8 @@
 
 #include "stimuli/dsp/fft.h"
 
+#include <stdbool.h>
+
 // Writes 20 log10 |H| for bins 0 to fft_size / 2. Never below -200 dB, so always finite.
 void log_magnitude_db(const float *response, size_t taps, size_t fft_size, double *magnitude_db);
 
@@ -17,3 +19,11 @@ void minimum_phase_from_db(const double *magnitude_db, size_t fft_size, float *r
 
 // Writes the minimum-phase response of the same length and magnitude. `result` may be `response`.
 void minimum_phase(const float *response, size_t taps, float *result);
+
+// Whether a power spectrum reaches through the band that tells front from back.
+bool spectrum_carries_pinna_cues(const double *power, size_t bins, double bin_hz);
+
+// What to say of a file that does not. It takes the path.
+#define NARROW_BAND_WARNING                                                                        \
+    "%s is too narrow in band to carry front/back cues, which need sound from 4 to at least 10 "   \
+    "kHz; expect many confusions with it"

@@ -1,7 +1,8 @@
 #include "stimuli/hrtf/grid.h"
 
+#include "stimuli/hrtf/vector.h"
+
 #include <libqhull_r/qhull_ra.h>
-#include <math.h>
 
 static const double WIDEST_RING_GAP_DEG = 31, WIDEST_REACH_DEG = 22;
 static const double RING_THICKNESS = 0.035; // 2 degrees: trackers never report a perfect ring
@@ -18,24 +19,8 @@ struct Grid {
     GArray *triangles; // NULL for a ring
 };
 
-static double dot(Vector a, Vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static Vector cross(Vector a, Vector b) {
-    return (Vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static Vector minus(Vector a, Vector b) {
-    return (Vector){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static Vector scaled(Vector a, double factor) {
-    return (Vector){a.x * factor, a.y * factor, a.z * factor};
-}
-
 static double angle_deg(Vector a, Vector b) {
-    return to_degrees(atan2(sqrt(dot(cross(a, b), cross(a, b))), dot(a, b)));
+    return to_degrees(atan2(vector_length(vector_cross(a, b)), vector_dot(a, b)));
 }
 
 static Vector *points_of(const Direction *directions, size_t count) {
@@ -49,8 +34,8 @@ static size_t nearest_point(const Vector *points, size_t count, Vector target) {
     size_t best = 0;
     double closest = -INFINITY;
     for (size_t i = 0; i < count; i++)
-        if (dot(points[i], target) > closest) {
-            closest = dot(points[i], target);
+        if (vector_dot(points[i], target) > closest) {
+            closest = vector_dot(points[i], target);
             best = i;
         }
     return best;
@@ -58,16 +43,17 @@ static size_t nearest_point(const Vector *points, size_t count, Vector target) {
 
 // Tries the plane through three points that lie far apart, or through two and the centre.
 static bool is_ring(const Vector *points, size_t count, Vector *axis) {
-    Vector chord = minus(points[nearest_point(points, count, scaled(points[0], -1))], points[0]);
+    Vector chord =
+        vector_minus(points[nearest_point(points, count, vector_scaled(points[0], -1))], points[0]);
     Vector normal = {0, 0, 0};
     for (size_t i = 0; i < count; i++) {
-        Vector candidate = cross(chord, minus(points[i], points[0]));
-        if (dot(candidate, candidate) > dot(normal, normal))
+        Vector candidate = vector_cross(chord, vector_minus(points[i], points[0]));
+        if (vector_dot(candidate, candidate) > vector_dot(normal, normal))
             normal = candidate;
     }
-    if (dot(normal, normal) < 1e-18)
-        normal = cross(chord, points[0]);
-    *axis = dot(normal, normal) < 1e-18 ? points[0] : scaled(normal, 1 / sqrt(dot(normal, normal)));
+    if (vector_length(normal) < 1e-9)
+        normal = vector_cross(chord, points[0]);
+    *axis = vector_length(normal) < 1e-9 ? points[0] : vector_unit(normal);
     // A small patch is nearly flat too, but its points do not keep their distance from the axis.
     for (size_t i = 0; i < count; i++)
         if (fabs(to_radians(angle_deg(points[i], *axis) - angle_deg(points[0], *axis))) >
@@ -84,12 +70,13 @@ static void add_triangle(Grid *grid, qhT *hull, const facetT *facet) {
         triangle.corners[i] = (size_t)qh_pointid(hull, vertex->point);
         corners[i] = grid->points[triangle.corners[i]];
     }
-    double volume = dot(corners[0], cross(corners[1], corners[2]));
+    double volume = vector_dot(corners[0], vector_cross(corners[1], corners[2]));
     // Repeated points give empty triangles, and the floor of a dome does not face outward.
     if (fabs(volume) < 1e-10 || facet->offset > -1e-6)
         return;
     for (int i = 0; i < 3; i++)
-        triangle.duals[i] = scaled(cross(corners[(i + 1) % 3], corners[(i + 2) % 3]), 1 / volume);
+        triangle.duals[i] =
+            vector_scaled(vector_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]), 1 / volume);
     g_array_append_val(grid->triangles, triangle);
 }
 
@@ -144,11 +131,12 @@ static Blend blend_of(const size_t corners[3], const double weights[3]) {
 }
 
 static bool blend_on_ring(const Grid *grid, Vector target, Blend *blend) {
-    Vector across = cross(grid->axis, target), along = cross(across, grid->axis);
+    Vector across = vector_cross(grid->axis, target), along = vector_cross(across, grid->axis);
     size_t neighbours[3] = {0};
     double turns[2] = {INFINITY, INFINITY}; // around the axis, to each side
     for (size_t i = 0; i < grid->count; i++) {
-        double turn = atan2(dot(grid->points[i], across), dot(grid->points[i], along));
+        double turn =
+            atan2(vector_dot(grid->points[i], across), vector_dot(grid->points[i], along));
         if (fabs(turn) < turns[turn > 0]) {
             turns[turn > 0] = fabs(turn);
             neighbours[turn > 0] = i;
@@ -169,8 +157,9 @@ static bool blend_in_triangle(const Grid *grid, Vector target, Blend *blend) {
     const Triangle *best = NULL;
     for (size_t i = 0; i < grid->triangles->len && least < 0; i++) {
         const Triangle *triangle = &g_array_index(grid->triangles, Triangle, i);
-        double a = dot(triangle->duals[0], target), b = dot(triangle->duals[1], target),
-               c = dot(triangle->duals[2], target);
+        double a = vector_dot(triangle->duals[0], target),
+               b = vector_dot(triangle->duals[1], target),
+               c = vector_dot(triangle->duals[2], target);
         if (MIN(a, MIN(b, c)) > least) {
             least = MIN(a, MIN(b, c));
             best = triangle;
@@ -208,7 +197,7 @@ static double share_out(const Vector *points, size_t count, double *areas) {
         double z = 1 - (2 * i + 1.0) / probes, radius = sqrt(1 - z * z);
         Vector probe = {radius * cos(golden_angle * i), radius * sin(golden_angle * i), z};
         size_t nearest = nearest_point(points, count, probe);
-        if (dot(points[nearest], probe) >= farthest) {
+        if (vector_dot(points[nearest], probe) >= farthest) {
             areas[nearest]++;
             covered++;
         }

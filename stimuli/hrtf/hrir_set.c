@@ -1,5 +1,7 @@
 #include "stimuli/hrtf/hrir_set.h"
 
+#include "stimuli/sound.h"
+
 #include <math.h>
 
 HrirSet *hrir_set_new(const Direction *directions, size_t count, size_t taps, double rate_hz) {
@@ -58,15 +60,26 @@ void hrir_set_copy_pair(HrirSet *to, size_t to_index, const HrirSet *from, size_
            EAR_COUNT * to->taps * sizeof(float));
 }
 
-size_t hrir_onset_frames(const HrirSet *set, size_t index) {
-    const float *left = hrir_set_response(set, index, EAR_LEFT), *right = left + set->taps;
-    float peak = 0;
-    for (size_t i = 0; i < EAR_COUNT * set->taps; i++)
-        peak = MAX(peak, fabsf(left[i]));
+size_t response_onset(const float *response, size_t taps) {
+    float threshold = samples_peak(response, taps) / 10;
     size_t onset = 0;
-    while (MAX(fabsf(left[onset]), fabsf(right[onset])) < peak / 10)
+    while (fabsf(response[onset]) < threshold && onset + 1 < taps)
         onset++;
     return onset;
+}
+
+size_t hrir_onset_frames(const HrirSet *set, size_t index) {
+    size_t left = response_onset(hrir_set_response(set, index, EAR_LEFT), set->taps);
+    size_t right = response_onset(hrir_set_response(set, index, EAR_RIGHT), set->taps);
+    return MIN(left, right);
+}
+
+double response_energy(const float *response, size_t taps) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < taps; i++)
+        sum += (double)response[i] * response[i];
+    return sum;
 }
 
 void hrir_set_swap_ears(HrirSet *set) {

@@ -35,7 +35,12 @@ HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz);
 // Copies a pair with its direction and all else that is known of it. The lengths must be equal.
 void hrir_set_copy_pair(HrirSet *to, size_t to_index, const HrirSet *from, size_t from_index);
 
-// The first sample at which either ear reaches a tenth of the pair's peak.
+// The first sample that reaches a tenth of the peak.
+size_t response_onset(const float *response, size_t taps);
+
+// The earlier ear's.
 size_t hrir_onset_frames(const HrirSet *set, size_t index);
+
+double response_energy(const float *response, size_t taps);
 
 void hrir_set_swap_ears(HrirSet *set);

@@ -8,33 +8,52 @@ static const double ITD_BAND_HZ = 3000;
 static const double LAG_STEP_S = 20e-6;
 enum { LAG_STEPS = 75 }; // to each side
 
-static double correlation_at(const CrossSpectrum *cross, int step) {
+// The correlation at the lag of `step` steps is the sum over the bins of a cos(step x) - b sin(step
+// x), which Clenshaw's recurrence gives for both signs of all steps at once.
+static void correlate(const CrossSpectrum *cross, double *at_lag_0) {
+    enum { STEPS = LAG_STEPS + 3 }; // one past the last, and an even number
+    double cosines[STEPS], sines[STEPS], a[2][STEPS] = {0}, b[2][STEPS] = {0};
+    double complex turn = cexp(2 * G_PI * I * cross->bin_hz * LAG_STEP_S), phasor = 1;
+    for (int step = 0; step < STEPS; step++, phasor *= turn) {
+        cosines[step] = creal(phasor);
+        sines[step] = cimag(phasor);
+    }
     // The band ends inside its last bin, and bin 0 has no twin at a negative frequency.
     double edge = fmin(ITD_BAND_HZ / cross->bin_hz + 0.5, (double)cross->bins - 1);
-    size_t bin = (size_t)edge;
-    double complex turn = cexp(2 * G_PI * I * cross->bin_hz * step * LAG_STEP_S);
-    double complex sum = cross->values[bin] * (edge - (double)bin);
-    while (bin-- > 0)
-        sum = sum * turn + cross->values[bin];
-    return creal(sum - cross->values[0] / 2);
+    for (size_t bin = (size_t)edge; bin > 0; bin--) {
+        double complex value = cross->values[bin] * MIN(edge - (double)bin, 1);
+        double *restrict new_a = a[bin % 2], *restrict new_b = b[bin % 2];
+        const double *restrict last_a = a[1 - bin % 2], *restrict last_b = b[1 - bin % 2];
+        for (int step = 0; step < STEPS; step++) {
+            new_a[step] = creal(value) + 2 * cosines[step] * last_a[step] - new_a[step];
+            new_b[step] = cimag(value) + 2 * cosines[step] * last_b[step] - new_b[step];
+        }
+    }
+    for (int step = 0; step <= LAG_STEPS + 1; step++) {
+        double even = creal(cross->values[0]) / 2 + cosines[step] * a[1][step] - a[0][step];
+        at_lag_0[step] = even - sines[step] * b[1][step];
+        at_lag_0[-step] = even + sines[step] * b[1][step];
+    }
+}
+
+Correlation cross_spectrum_correlate(const CrossSpectrum *cross) {
+    double values[2 * LAG_STEPS + 3], *at = values + LAG_STEPS + 1, trough = 0;
+    correlate(cross, at);
+    int best = 0;
+    for (int step = -LAG_STEPS; step <= LAG_STEPS; step++) {
+        best = at[step] > at[best] ? step : best;
+        trough = MIN(trough, at[step]);
+    }
+    // The top of the parabola through the peak and its neighbours.
+    double peak = at[best], before = at[best - 1], after = at[best + 1];
+    double curvature = 2 * peak - before - after;
+    bool is_summit = curvature > 0 && peak >= before && peak >= after;
+    return (Correlation){(best + (is_summit ? (after - before) / (2 * curvature) : 0)) * LAG_STEP_S,
+                         -trough > peak};
 }
 
 double cross_spectrum_itd_s(const CrossSpectrum *cross) {
-    int best = 0;
-    double peak = correlation_at(cross, 0);
-    for (int step = -LAG_STEPS; step <= LAG_STEPS; step++) {
-        double value = correlation_at(cross, step);
-        if (value > peak) {
-            peak = value;
-            best = step;
-        }
-    }
-    double before = correlation_at(cross, best - 1), after = correlation_at(cross, best + 1);
-
-    // The top of the parabola through the peak and its neighbours.
-    double curvature = 2 * peak - before - after;
-    bool is_summit = curvature > 0 && peak >= before && peak >= after;
-    return (best + (is_summit ? (after - before) / (2 * curvature) : 0)) * LAG_STEP_S;
+    return cross_spectrum_correlate(cross).itd_s;
 }
 
 double hrir_itd_s(const HrirSet *set, size_t index) {
@@ -45,18 +64,13 @@ double hrir_itd_s(const HrirSet *set, size_t index) {
     g_autoptr(Fft) right = fft_new(size);
     fft_forward_signal(left, hrir_set_response(set, index, EAR_LEFT), set->taps);
     fft_forward_signal(right, hrir_set_response(set, index, EAR_RIGHT), set->taps);
-    for (size_t bin = 0; bin < left->bins; bin++)
-        left->spectrum[bin] *= conj(right->spectrum[bin]);
+    multiply_by_conjugate(left->spectrum, right->spectrum, left->bins);
     return cross_spectrum_itd_s(
         &(CrossSpectrum){left->spectrum, left->bins, set->rate_hz / (double)size});
 }
 
 static double energy(const HrirSet *set, size_t index, Ear ear) {
-    const float *response = hrir_set_response(set, index, ear);
-    double sum = 0;
-    for (size_t i = 0; i < set->taps; i++)
-        sum += (double)response[i] * response[i];
-    return sum;
+    return response_energy(hrir_set_response(set, index, ear), set->taps);
 }
 
 double hrir_ild_db(const HrirSet *set, size_t index) {

@@ -17,6 +17,13 @@ typedef struct {
 // The same ITD, for any two signals.
 double cross_spectrum_itd_s(const CrossSpectrum *cross);
 
+typedef struct {
+    double itd_s;
+    bool is_inverted; // its trough is deeper than its peak is high
+} Correlation;
+
+Correlation cross_spectrum_correlate(const CrossSpectrum *cross);
+
 // The right ear's energy over the left ear's.
 double hrir_ild_db(const HrirSet *set, size_t index);
 

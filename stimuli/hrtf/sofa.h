@@ -1,5 +1,5 @@
-// SOFA files of the SimpleFreeFieldHRIR convention. Their azimuths, which are positive to the left,
-// are converted here and nowhere else. Threads take turns at them.
+// SOFA files with a pair of impulse responses for each direction. Their azimuths, which are
+// positive to the left, are converted here and nowhere else. Safe on several threads.
 #pragma once
 
 #include "common/error.h"

@@ -1,79 +1,70 @@
 #include "stimuli/hrtf/sofa_file.h"
 
-#include "common/child.h"
-#include "common/files.h"
-#include "stimuli/dsp/delay.h"
+#include "stimuli/hrtf/netcdf_copy.h"
+#include "stimuli/hrtf/vector.h"
 #include "stimuli/sound_file.h"
 
-#include <math.h>
-#include <netcdf.h>
+static const double LONGEST_DELAY_S = 0.1, LONGEST_RESPONSE_S = 10;
 
-enum {
-    MOST_MEASUREMENTS = 200000,
-    MOST_TAPS = 16384,
-    MOST_SAMPLES = 64000000,
-    LARGEST_FILE_BYTES = 1000000000,
-    COORDINATES = 3,
-    LONGEST_OPENING_S = 5,
-};
-static const double LONGEST_DELAY_S = 0.1;
+typedef struct {
+    const char *path;
+    const NetcdfCopy *copy;
+    size_t count, taps;
+} Source;
 
-GMutex netcdf_lock;
-
-static bool fail_damaged(const SofaFile *file, const char *variable, GError **error) {
+static bool fail_damaged(const Source *source, SofaVariable which, GError **error) {
     return fail(error, "%s is damaged or not a SOFA file: its %s is missing or malformed",
-                file->path, variable);
+                source->path, SOFA_VARIABLE_NAMES[which]);
 }
 
-// Empty if there is none.
-static char *read_attribute(const SofaFile *file, int variable_id, const char *name) {
-    const size_t longest = 1000;
-    nc_type type;
-    size_t length;
-    if (nc_inq_att(file->id, variable_id, name, &type, &length) != NC_NOERR || length > longest)
-        return g_strdup("");
-    char *stored;
-    if (type == NC_STRING && length == 1 &&
-        nc_get_att_string(file->id, variable_id, name, &stored) == NC_NOERR) {
-        char *text = g_strdup(stored ? stored : "");
-        nc_free_string(1, &stored);
-        return text;
-    }
-    char *text = g_malloc0(length + 1);
-    nc_get_att_text(file->id, variable_id, name, text);
-    return text;
-}
-
-// The variable's ID, or -1 unless it has exactly `rank` dimensions.
-static int find_variable(const SofaFile *file, const char *name, int rank, size_t *shape) {
-    int id, found_rank, dimensions[3];
-    if (nc_inq_varid(file->id, name, &id) || nc_inq_varndims(file->id, id, &found_rank) ||
-        found_rank != rank || nc_inq_vardimid(file->id, id, dimensions))
-        return -1;
-    for (int i = 0; i < rank; i++)
-        if (nc_inq_dimlen(file->id, dimensions[i], &shape[i]))
-            return -1;
-    return id;
-}
-
-// Gives [count][width] finite values. SOFA lets one row stand for all measurements.
-static double *read_rows(const SofaFile *file, const char *name, size_t width, GError **error) {
-    size_t shape[2] = {0, 1};
-    int id = find_variable(file, name, width == 1 ? 1 : 2, shape);
-    g_autofree double *values = g_malloc0_n(file->count, width * sizeof(double));
-    bool valid = id >= 0 && (shape[0] == 1 || shape[0] == file->count) && shape[1] == width &&
-                 nc_get_var_double(file->id, id, values) == NC_NOERR;
-    for (size_t i = 0; valid && i < file->count * width; i++) {
-        values[i] = values[i % (shape[0] * width)];
+// Gives [count][width] finite values. SOFA lets one row stand for all measurements, as `usual`, if
+// not NULL, does for a variable that is absent.
+static double *read_rows(const Source *source, SofaVariable which, size_t width,
+                         const double *usual, GError **error) {
+    const NetcdfVariable *variable = &source->copy->variables[which];
+    size_t rows = variable->is_present ? variable->shape[0] : 1;
+    const double *given = variable->is_present ? source->copy->values[which] : usual;
+    bool valid = variable->is_present
+                     ? variable->is_read && (rows == 1 || rows == source->count) &&
+                           (width == 1 ? variable->rank == 1
+                                       : variable->rank == 2 && variable->shape[1] == width)
+                     : usual != NULL;
+    g_autofree double *values = g_malloc0_n(source->count, width * sizeof(double));
+    for (size_t i = 0; valid && i < source->count * width; i++) {
+        values[i] = given[i % (rows * width)];
         valid = fabs(values[i]) < 1e9; // what was never written reads as 1e37
     }
     if (!valid)
-        fail_damaged(file, name, error);
+        fail_damaged(source, which, error);
     return valid ? g_steal_pointer(&values) : NULL;
 }
 
-static bool has_variable(const SofaFile *file, const char *name) {
-    return nc_inq_varid(file->id, name, &(int){0}) == NC_NOERR;
+// Gives [count] points in Earshot's axes. `usual` is cartesian.
+static Vector *read_points(const Source *source, SofaVariable which, const double *usual,
+                           GError **error) {
+    const NetcdfVariable *variable = &source->copy->variables[which];
+    if (which == SOFA_LISTENER_UP && variable->is_present && !*variable->type) // as SOFA has it
+        variable = &source->copy->variables[SOFA_LISTENER_VIEW];
+    const char *type = *variable->type ? variable->type : usual ? "cartesian" : "spherical";
+    bool cartesian = g_ascii_strcasecmp(type, "cartesian") == 0;
+    if ((!cartesian && g_ascii_strcasecmp(type, "spherical") != 0) ||
+        strstr(variable->units, "rad"))
+        return fail_null(
+            error, "%s gives %s as '%s' in '%s'; it must be cartesian, or spherical in degrees",
+            source->path, SOFA_VARIABLE_NAMES[which], type, variable->units);
+    g_autofree double *rows = read_rows(source, which, 3, usual, error);
+    if (!rows)
+        return NULL;
+    // A direction without a distance is still a direction, and this comes out as 0 m.
+    const double shortest_m = 1e-6;
+    Vector *points = g_new0(Vector, source->count);
+    for (size_t i = 0; i < source->count; i++) {
+        const double *row = rows + 3 * i;
+        points[i] = cartesian ? (Vector){row[0], -row[1], row[2]}
+                              : vector_scaled(direction_vector((Direction){-row[0], row[1]}),
+                                              fmax(fabs(row[2]), shortest_m));
+    }
+    return points;
 }
 
 // Drops the rounding errors of converted coordinates, so that 45 is stored as 45.
@@ -81,179 +72,144 @@ static double tidy(double value) {
     return round(value * 1e4) / 1e4 + 0.0;
 }
 
-static Direction direction_from_sofa(double azimuth_deg, double elevation_deg) {
-    double folded_deg = azimuth_lateral(elevation_deg); // some files count on over the pole
-    bool over_the_pole = fabs(azimuth_wrap(elevation_deg)) > 90;
-    return (Direction){azimuth_wrap(tidy(azimuth_wrap((over_the_pole ? 180 : 0) - azimuth_deg))),
-                       tidy(folded_deg)};
+// The point in the axes of a head. Files leave zeros, or the view again, where they mean no turn.
+static Vector seen_from(Vector point, Vector view, Vector up) {
+    Vector ahead = vector_length(view) > 0 ? vector_unit(view) : (Vector){1, 0, 0};
+    Vector right = vector_cross(up, ahead);
+    if (vector_length(right) < 1e-4)
+        right = vector_cross((Vector){0, 0, 1}, ahead);
+    right = vector_length(right) > 1e-9 ? vector_unit(right) : (Vector){0, 1, 0};
+    return (Vector){vector_dot(point, ahead), vector_dot(point, right),
+                    vector_dot(point, vector_cross(ahead, right))};
 }
 
-// Fills `directions` and `distances_m`, each of [count].
-static bool read_positions(const SofaFile *file, const char *name, const char *default_type,
-                           Direction *directions, double *distances_m, GError **error) {
-    g_autofree double *rows = read_rows(file, name, COORDINATES, error);
-    int id;
-    if (!rows || nc_inq_varid(file->id, name, &id))
-        return false;
-    g_autofree char *stated_type = read_attribute(file, id, "Type");
-    g_autofree char *units = read_attribute(file, id, "Units");
-    const char *type = *stated_type ? stated_type : default_type;
-    bool cartesian = g_ascii_strcasecmp(type, "cartesian") == 0;
-    if ((!cartesian && g_ascii_strcasecmp(type, "spherical") != 0) || strstr(units, "rad"))
-        return fail(error,
-                    "%s gives %s as '%s' in '%s'; it must be cartesian, or spherical in "
-                    "degrees",
-                    file->path, name, type, units);
-
-    for (size_t i = 0; i < file->count; i++) {
-        const double *row = rows + i * COORDINATES;
-        double across = hypot(row[0], row[1]);
-        directions[i] = cartesian ? direction_from_sofa(to_degrees(atan2(row[1], row[0])),
-                                                        to_degrees(atan2(row[2], across)))
-                                  : direction_from_sofa(row[0], row[1]);
-        distances_m[i] = tidy(cartesian ? hypot(across, row[2]) : fabs(row[2]));
+static double spread(const double *values, size_t count) {
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        lowest = fmin(lowest, values[i]);
+        highest = fmax(highest, values[i]);
     }
-    return true;
+    return highest - lowest;
 }
 
-// Source positions are directions from the head only if the head looks along the x axis.
-static bool check_view(const SofaFile *file, GError **error) {
-    if (!has_variable(file, "ListenerView"))
-        return true;
-    g_autofree Direction *views = g_new(Direction, file->count);
-    g_autofree double *lengths = g_new(double, file->count);
-    if (!read_positions(file, "ListenerView", "cartesian", views, lengths, error))
+static bool read_directions(const Source *source, bool ignore_pose, HrirSet *set, GError **error) {
+    g_autofree Vector *points = read_points(source, SOFA_SOURCE_POSITION, NULL, error);
+    g_autofree Vector *heads = NULL, *views = NULL, *ups = NULL;
+    if (!points)
         return false;
-    for (size_t i = 0; i < file->count; i++)
-        if (direction_separation_deg(views[i], (Direction){0, 0}) > 1)
+    if (!ignore_pose) {
+        heads = read_points(source, SOFA_LISTENER_POSITION, (double[]){0, 0, 0}, error);
+        views = heads ? read_points(source, SOFA_LISTENER_VIEW, (double[]){1, 0, 0}, error) : NULL;
+        ups = views ? read_points(source, SOFA_LISTENER_UP, (double[]){0, 0, 1}, error) : NULL;
+        if (!ups)
+            return false;
+    }
+    g_autofree double *radii_m = g_new0(double, set->count);
+    for (size_t i = 0; i < set->count; i++) {
+        Vector point = points[i];
+        radii_m[i] = vector_length(point);
+        if (ups)
+            point = seen_from(
+                vector_minus(point, vector_length(heads[i]) > 1e-5 ? heads[i] : (Vector){0}),
+                views[i], ups[i]);
+        if (vector_length(point) == 0)
             return fail(error,
-                        "%s turns the listener: ListenerView must be (1, 0, 0), with the "
-                        "directions in SourcePosition",
-                        file->path);
+                        "%s has measurement %zu at a distance of 0, in the middle of the head; "
+                        "give its direction in SourcePosition",
+                        source->path, i + 1);
+        Direction direction = direction_of_vector(point);
+        set->directions[i] =
+            (Direction){azimuth_wrap(tidy(direction.azimuth_deg)), tidy(direction.elevation_deg)};
+        set->distances_m[i] = tidy(vector_length(point));
+    }
+    // Some files give the listener's place in the room, and the sources as seen from there.
+    const double clearly_m = 0.1;
+    if (heads && vector_length(heads[0]) > clearly_m &&
+        spread(radii_m, set->count) <=
+            fmax(spread(set->distances_m, set->count) - clearly_m, 1e-3) &&
+        set->count > 1)
+        return fail(
+            error,
+            "%s has its sources around the origin, but its ListenerPosition %.2g m from there; set "
+            "ListenerPosition to 0 if SourcePosition is seen from the head",
+            source->path, vector_length(heads[0]));
     return true;
 }
 
-static bool read_shape(SofaFile *file, GError **error) {
-    g_autofree char *convention = read_attribute(file, NC_GLOBAL, "SOFAConventions");
-    if (strcmp(convention, "SimpleFreeFieldHRIR") != 0)
-        return fail(error, "%s has the SOFA convention '%s'; convert it to SimpleFreeFieldHRIR",
-                    file->path, convention);
-    size_t shape[3];
-    file->responses_id = find_variable(file, "Data.IR", 3, shape);
-    if (file->responses_id < 0 || shape[0] == 0 || shape[1] != EAR_COUNT || shape[2] == 0)
-        return fail_damaged(file, "Data.IR", error);
-    file->count = shape[0];
-    file->taps = shape[2];
-    if (file->count > MOST_MEASUREMENTS || file->taps > MOST_TAPS ||
-        file->count * EAR_COUNT * file->taps > MOST_SAMPLES)
+// Any convention will do that holds a pair of impulse responses for each source.
+static bool read_shape(Source *source, GError **error) {
+    const char *convention = source->copy->convention;
+    const NetcdfVariable *responses = &source->copy->variables[SOFA_RESPONSES];
+    const size_t *shape = responses->shape;
+    bool is_pairs = responses->rank == 3 && shape[0] > 0 && shape[1] == EAR_COUNT && shape[2] > 0;
+    if (strcmp(convention, "SimpleFreeFieldHRIR") != 0) {
+        if (strstr(convention, "Headphone") || (is_pairs && shape[0] == 1))
+            return fail(error,
+                        "%s holds a headphone's filter or another single response (%s), not HRTFs "
+                        "for several directions; "
+                        "choose another file",
+                        source->path, convention);
+        if (!is_pairs)
+            return fail(
+                error,
+                "%s has the SOFA convention '%s', without a pair of impulse responses for each "
+                "direction; convert it to SimpleFreeFieldHRIR",
+                source->path, convention);
+    }
+    if (!is_pairs)
+        return fail_damaged(source, SOFA_RESPONSES, error);
+    source->count = shape[0];
+    source->taps = shape[2];
+    if (source->count > MOST_MEASUREMENTS ||
+        source->taps > MOST_SAMPLES / EAR_COUNT / source->count)
         return fail(error,
                     "%s holds %zu measurements of %zu taps, where the limits are %d "
-                    "measurements, %d taps and %d samples in all; save a part of it",
-                    file->path, file->count, file->taps, MOST_MEASUREMENTS, MOST_TAPS,
-                    MOST_SAMPLES);
-    // Files are often one compressed chunk, which would otherwise be unpacked for each direction.
-    nc_set_var_chunk_cache(file->id, file->responses_id, MOST_SAMPLES * sizeof(double), 1009, 0);
-    return true;
+                    "measurements and %d samples in all; save a part of it",
+                    source->path, source->count, source->taps, MOST_MEASUREMENTS, MOST_SAMPLES);
+    return responses->is_read || fail_damaged(source, SOFA_RESPONSES, error);
 }
 
-static bool read_timing(SofaFile *file, GError **error) {
-    g_autofree double *rates_hz = read_rows(file, "Data.SamplingRate", 1, error);
+static bool read_timing(const Source *source, SofaFile *file, GError **error) {
+    g_autofree double *rates_hz = read_rows(source, SOFA_SAMPLING_RATE, 1, NULL, error);
     if (!rates_hz)
         return false;
-    file->rate_hz = rates_hz[0];
-    for (size_t i = 0; i < file->count; i++)
-        if (rates_hz[i] != file->rate_hz || rates_hz[i] < LOWEST_RATE_HZ ||
-            rates_hz[i] > HIGHEST_RATE_HZ)
+    double rate_hz = file->stored->rate_hz = rates_hz[0];
+    for (size_t i = 0; i < source->count; i++)
+        if (rates_hz[i] != rate_hz || rate_hz < LOWEST_RATE_HZ || rate_hz > HIGHEST_RATE_HZ)
             return fail(error,
-                        "%s has a sample rate of %g Hz; it must have one rate, from %d to "
-                        "%d Hz",
-                        file->path, rates_hz[i], LOWEST_RATE_HZ, HIGHEST_RATE_HZ);
+                        "%s has a sample rate of %g Hz; it must have one rate, from %d to %d Hz",
+                        source->path, rates_hz[i], LOWEST_RATE_HZ, HIGHEST_RATE_HZ);
+    if ((double)source->taps > LONGEST_RESPONSE_S * rate_hz)
+        return fail(
+            error, "%s has responses of %zu taps, or %.1f s, where the limit is %g s; shorten them",
+            source->path, source->taps, (double)source->taps / rate_hz, LONGEST_RESPONSE_S);
 
-    file->delays_frames = has_variable(file, "Data.Delay")
-                              ? read_rows(file, "Data.Delay", EAR_COUNT, error)
-                              : g_malloc0_n(file->count, EAR_COUNT * sizeof(double));
-    if (!file->delays_frames)
-        return false;
-    for (size_t i = 0; i < file->count * EAR_COUNT; i++)
-        if (fabs(file->delays_frames[i]) > LONGEST_DELAY_S * file->rate_hz)
+    file->delays_frames = read_rows(source, SOFA_DELAY, EAR_COUNT, (double[]){0, 0}, error);
+    for (size_t i = 0; file->delays_frames && i < source->count * EAR_COUNT; i++)
+        if (fabs(file->delays_frames[i]) > LONGEST_DELAY_S * rate_hz)
             return fail(error, "%s has a Data.Delay of %g samples, where the limit is %g s",
-                        file->path, file->delays_frames[i], LONGEST_DELAY_S);
-    return true;
+                        source->path, file->delays_frames[i], LONGEST_DELAY_S);
+    return file->delays_frames != NULL;
 }
 
-static SofaFile *open_unguarded(const char *path, GError **error) {
-    // libnetcdf would take some relative names for URLs.
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    int id, status = nc_open(absolute, NC_NOWRITE, &id);
-    if (status != NC_NOERR)
-        return fail_null(error, "%s is damaged or not a SOFA file (%s)", path, nc_strerror(status));
-
-    g_autoptr(SofaFile) file = g_new(SofaFile, 1);
-    *file = (SofaFile){.path = path, .id = id};
-    if (!read_shape(file, error) || !read_timing(file, error) || !check_view(file, error))
+SofaFile *sofa_file_read(const char *path, bool ignore_pose, GError **error) {
+    g_autoptr(NetcdfCopy) copy = netcdf_copy_read(path, error);
+    Source source = {.path = path, .copy = copy};
+    if (!copy || !read_shape(&source, error))
         return NULL;
-    file->directions = g_new(Direction, file->count);
-    file->distances_m = g_new(double, file->count);
-    if (!read_positions(file, "SourcePosition", "spherical", file->directions, file->distances_m,
-                        error))
+    g_autofree Direction *unknown = g_new0(Direction, source.count);
+    g_autoptr(SofaFile) file = g_new0(SofaFile, 1);
+    file->stored = hrir_set_new(unknown, source.count, source.taps, 0);
+    if (!read_timing(&source, file, error) ||
+        !read_directions(&source, ignore_pose, file->stored, error))
         return NULL;
+    memcpy(file->stored->samples, copy->responses,
+           source.count * EAR_COUNT * source.taps * sizeof(float));
     return g_steal_pointer(&file);
 }
 
-static void try_opening(void *path) {
-    G_GNUC_UNUSED g_autoptr(SofaFile) file = open_unguarded(path, NULL);
-}
-
-// Some damaged files make HDF5 crash or loop, so a child process goes first.
-SofaFile *sofa_file_open(const char *path, GError **error) {
-    if (!file_check(path, LARGEST_FILE_BYTES, error))
-        return NULL;
-    if (!child_survives(try_opening, (void *)path, LONGEST_OPENING_S))
-        return fail_null(error, "%s is damaged: libnetcdf cannot get through it. Copy it again",
-                         path);
-    return open_unguarded(path, error);
-}
-
-void sofa_file_close(SofaFile *file) {
-    nc_close(file->id);
-    g_free(file->directions);
-    g_free(file->distances_m);
+void sofa_file_free(SofaFile *file) {
+    hrir_set_free(file->stored);
     g_free(file->delays_frames);
     g_free(file);
-}
-
-static HrirSet *apply_delays(const SofaFile *file, const size_t *indices, const HrirSet *stored) {
-    double earliest = 0, latest = 0;
-    for (size_t i = 0; i < stored->count; i++)
-        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-            double delay = file->delays_frames[indices[i] * EAR_COUNT + ear];
-            double spread = delay == round(delay) ? 0 : DELAY_SPREAD_FRAMES;
-            earliest = fmin(earliest, delay - spread);
-            latest = fmax(latest, delay + spread);
-        }
-    HrirSet *set = hrir_set_padded(stored, (size_t)ceil(-earliest), (size_t)ceil(latest));
-    for (size_t i = 0; i < set->count; i++)
-        for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            delay_response(hrir_set_response(set, i, ear), set->taps,
-                           file->delays_frames[indices[i] * EAR_COUNT + ear]);
-    return set;
-}
-
-HrirSet *sofa_file_responses(const SofaFile *file, const size_t *indices, size_t count,
-                             GError **error) {
-    g_autofree Direction *directions = g_new(Direction, count);
-    for (size_t i = 0; i < count; i++)
-        directions[i] = file->directions[indices[i]];
-    g_autoptr(HrirSet) stored = hrir_set_new(directions, count, file->taps, file->rate_hz);
-    for (size_t i = 0; i < count; i++) {
-        stored->distances_m[i] = file->distances_m[indices[i]];
-        float *pair = hrir_set_response(stored, i, EAR_LEFT);
-        size_t start[] = {indices[i], 0, 0}, shape[] = {1, EAR_COUNT, file->taps};
-        if (nc_get_vara_float(file->id, file->responses_id, start, shape, pair) != NC_NOERR ||
-            !samples_are_sane(pair, EAR_COUNT * file->taps)) {
-            fail_damaged(file, "Data.IR", error);
-            return NULL;
-        }
-    }
-    return apply_delays(file, indices, stored);
 }

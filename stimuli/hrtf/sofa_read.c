@@ -1,120 +1,187 @@
-// Chooses a file's measurements for the wanted directions, and checks that left is left.
+// From all that a file holds to the responses that are wanted, at one distance and checked.
 #include "stimuli/hrtf/sofa.h"
 
+#include "common/text.h"
+#include "stimuli/dsp/delay.h"
+#include "stimuli/dsp/spectrum.h"
 #include "stimuli/hrtf/interaural.h"
 #include "stimuli/hrtf/interpolation.h"
+#include "stimuli/hrtf/plausibility.h"
 #include "stimuli/hrtf/sofa_file.h"
+#include "stimuli/sound.h"
 
 #include <math.h>
 
-static const double TIE = 1e-3; // in degrees or metres
-
-static double nearest_distance_m(const SofaFile *file, double wanted_m) {
-    double best_m = file->distances_m[0];
-    for (size_t i = 1; i < file->count; i++) {
-        double distance_m = file->distances_m[i];
-        double gain_m = wanted_m > 0 ? fabs(best_m - wanted_m) - fabs(distance_m - wanted_m) : 0;
-        if (fabs(gain_m) < TIE ? distance_m > best_m : gain_m > 0)
+static double nearest_distance_m(const HrirSet *set, double wanted_m) {
+    const double tie_m = 1e-3;
+    double best_m = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        double distance_m = set->distances_m[i];
+        bool are_known = wanted_m > 0 && best_m > 0 && distance_m > 0;
+        double gain_m = are_known ? fabs(best_m - wanted_m) - fabs(distance_m - wanted_m) : 0;
+        if (fabs(gain_m) < tie_m ? distance_m > best_m : gain_m > 0)
             best_m = distance_m;
     }
     return best_m;
 }
 
-// The indices of the measurements at about this distance.
-static GArray *shell_at(const SofaFile *file, double distance_m) {
+static void keep_measurement(SofaFile *file, size_t index, size_t *kept) {
+    if (index != *kept)
+        hrir_set_copy_pair(file->stored, *kept, file->stored, index);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        file->delays_frames[*kept * EAR_COUNT + ear] = file->delays_frames[index * EAR_COUNT + ear];
+    ++*kept;
+}
+
+// Keeps the measurements at this distance, and those that state none. Tells whether that is all.
+static bool keep_distance(SofaFile *file, double distance_m) {
     const double radius_spread = 0.08; // the loudspeakers of one arc are not all equally far
-    GArray *shell = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (size_t i = 0; i < file->count; i++)
-        if (fabs(file->distances_m[i] - distance_m) <= radius_spread * distance_m)
-            g_array_append_val(shell, i);
-    return shell;
+    size_t count = file->stored->count, kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (file->stored->distances_m[i] == 0 ||
+            fabs(file->stored->distances_m[i] - distance_m) <= radius_spread * distance_m)
+            keep_measurement(file, i, &kept);
+    file->stored->count = kept;
+    return kept == count;
 }
 
-// Labels and receiver positions are often wrong, so only the sound is trusted.
-static bool check_sides(const SofaFile *file, const HrirSet *all, const SofaRequest *request,
-                        GError **error) {
-    static const Direction probes[] = {{-120, 0}, {-90, 0}, {-60, 0}, {60, 0}, {90, 0}, {120, 0}};
-    const double clear_ild_db = 1, clear_itd_s = 50e-6;
-    g_autoptr(HrirSet) set = hrir_set_at(all, probes, G_N_ELEMENTS(probes), 180, "", NULL);
-
-    double ild_db = 0, itd_s = 0; // toward the labelled side
-    for (size_t i = 0; i < set->count; i++) {
-        double weight = direction_rightward(set->directions[i]) / (double)set->count;
-        ild_db += weight * hrir_ild_db(set, i);
-        itd_s += weight * hrir_itd_s(set, i);
-    }
-    if (!isfinite(ild_db) || !(ild_db < -clear_ild_db || itd_s < -clear_itd_s))
-        return true;
-    if (ild_db > clear_ild_db || itd_s > clear_itd_s)
+static bool check_usable(const HrirSet *set, size_t index, const char *path, GError **error) {
+    Direction at = set->directions[index];
+    if (!samples_are_sane(hrir_set_response(set, index, EAR_LEFT), EAR_COUNT * set->taps))
         return fail(error,
-                    "%s contradicts itself: the ear that hears a sound first is the quieter "
-                    "one; check its Data.Delay",
-                    file->path);
-    if (request->flip != SOFA_FLIP_NONE)
-        return fail(error,
-                    "%s has left and right correct as it is, and would be mirrored by the "
-                    "flip; take the flip away",
-                    file->path);
-    return fail(error,
-                "%s is mirrored: sounds labelled right are earlier and louder in the left "
-                "ear. Write 'flip = azimuths' in its [hrtf] section if it counts azimuths to the "
-                "right, as some copies of CIPIC do, or 'flip = ears' if its channels are swapped; "
-                "with --sofa, "
-                "give --flip",
-                file->path);
-}
-
-static bool check_audible(const HrirSet *set, const char *path, GError **error) {
-    for (size_t i = 0; i < set->count; i++)
-        if (!isfinite(hrir_ild_db(set, i)))
-            return fail(error,
-                        "%s has a silent ear at azimuth %g; choose other azimuths or "
-                        "another file",
-                        path, set->directions[i].azimuth_deg);
+                    "%s is damaged: its Data.IR is not finite at azimuth %g and elevation %g; "
+                    "choose other directions or another file",
+                    path, at.azimuth_deg, at.elevation_deg);
+    if (!isfinite(hrir_ild_db(set, index)))
+        return fail(
+            error,
+            "%s has a silent ear at azimuth %g and elevation %g; choose other directions or "
+            "another file",
+            path, at.azimuth_deg, at.elevation_deg);
     return true;
 }
 
-static HrirSet *read_flipped(const SofaFile *file, const GArray *indices, SofaFlip flip,
-                             GError **error) {
-    HrirSet *set = sofa_file_responses(file, (size_t *)indices->data, indices->len, error);
-    if (set && flip == SOFA_FLIP_EARS)
-        hrir_set_swap_ears(set);
+// Published files fill the directions that were not measured with zeros or NaN.
+static bool keep_usable(SofaFile *file, const SofaRequest *request, const char *path,
+                        GError **error) {
+    size_t count = file->stored->count, kept = 0;
+    g_autoptr(GError) first = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (check_usable(file->stored, i, path, first ? NULL : &first))
+            keep_measurement(file, i, &kept);
+    file->stored->count = kept;
+    if (kept == 0 || (2 * kept < count && !request->trust))
+        return fail(error, "%s", first->message);
+    if (first && request->warnings)
+        texts_add(request->warnings,
+                  "%s is silent or not finite at %zu of its %zu directions, which are left out",
+                  path, count - kept, count);
+    return true;
+}
+
+// Just as much longer as the delays need. `delays_frames` is [count][EAR_COUNT].
+static HrirSet *delayed(const HrirSet *stored, const double *delays_frames) {
+    double earliest = 0, latest = 0;
+    for (size_t i = 0; i < stored->count * EAR_COUNT; i++) {
+        double delay = delays_frames[i], spread = delay == round(delay) ? 0 : DELAY_SPREAD_FRAMES;
+        earliest = fmin(earliest, delay - spread);
+        latest = fmax(latest, delay + spread);
+    }
+    HrirSet *set = hrir_set_padded(stored, (size_t)ceil(-earliest), (size_t)ceil(latest));
+    for (size_t i = 0; i < set->count * EAR_COUNT; i++)
+        if (delays_frames[i] != 0)
+            delay_response(set->samples + i * set->taps, set->taps, delays_frames[i]);
     return set;
 }
 
-static HrirSet *read_set(const char *path, const SofaRequest *request, bool whole, GError **error) {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&netcdf_lock);
-    g_autoptr(SofaFile) file = sofa_file_open(path, error);
+// No head's ITDs all stay under a hundredth of a sample, but in seconds they would.
+static bool check_delay_unit(const SofaFile *file, const char *path, GError **error) {
+    double largest = 0;
+    for (size_t i = 0; i < file->stored->count; i++)
+        largest = fmax(largest, fabs(file->delays_frames[2 * i] - file->delays_frames[2 * i + 1]));
+    if (largest > 2e-4 && largest < 2e-3)
+        return fail(
+            error,
+            "%s has a Data.Delay that looks like seconds: the ears differ by %.2g at most. SOFA "
+            "counts it in samples, so multiply it by %g. " TRUST_ADVICE,
+            path, largest, file->stored->rate_hz);
+    return true;
+}
+
+static HrirSet *whole_set(SofaFile *file, const SofaRequest *request, const char *path,
+                          GError **error) {
+    if (!keep_usable(file, request, path, error))
+        return NULL;
+    g_autoptr(HrirSet) set = delayed(file->stored, file->delays_frames);
+    if (!request->trust && !(check_delay_unit(file, path, error) &&
+                             plausibility_check_wrap(file->stored, path, error) &&
+                             plausibility_check_cues(set, request, path, error)))
+        return NULL;
+    if (request->warnings && !plausibility_is_wideband(set))
+        texts_add(request->warnings, NARROW_BAND_WARNING, path);
+    return g_steal_pointer(&set);
+}
+
+// `name` gets the path, and the distance if the file has several.
+static SofaFile *read_at_distance(const char *path, const SofaRequest *request, char **name,
+                                  GError **error) {
+    SofaFile *file = sofa_file_read(path, request->ignore_pose, error);
     if (!file)
         return NULL;
-    if (request->flip == SOFA_FLIP_AZIMUTHS)
-        for (size_t i = 0; i < file->count; i++)
-            file->directions[i].azimuth_deg = azimuth_wrap(-file->directions[i].azimuth_deg);
-
-    double distance_m = nearest_distance_m(file, request->distance_m);
-    g_autoptr(GArray) shell = shell_at(file, distance_m);
-    g_autoptr(HrirSet) all = read_flipped(file, shell, request->flip, error);
-    if (!all || (!request->trust && !check_sides(file, all, request, error)))
-        return NULL;
-    if (whole)
-        return g_steal_pointer(&all);
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(size_t));
-    for (size_t i = 0; i < request->count; i++) {
-        gssize nearest =
-            hrir_set_nearest(all, request->directions[i], request->tolerance_deg, distance_m);
-        if (nearest < 0)
-            return hrir_set_at(all, request->directions, request->count, request->tolerance_deg,
-                               path, error);
-        g_array_append_val(chosen, g_array_index(shell, size_t, nearest));
+    double distance_m = nearest_distance_m(file->stored, request->distance_m);
+    *name =
+        keep_distance(file, distance_m)
+            ? g_strdup(path)
+            : g_strdup_printf("%s, at %g m of the several distances that distance_m chooses from,",
+                              path, distance_m);
+    for (size_t i = 0; i < file->stored->count; i++) {
+        double *azimuth_deg = &file->stored->directions[i].azimuth_deg;
+        double *delays = &file->delays_frames[i * EAR_COUNT];
+        if (request->flip == SOFA_FLIP_AZIMUTHS)
+            *azimuth_deg = azimuth_wrap(-*azimuth_deg);
+        if (request->flip == SOFA_FLIP_EARS)
+            memcpy(delays, (double[]){delays[EAR_RIGHT], delays[EAR_LEFT]},
+                   EAR_COUNT * sizeof *delays);
     }
-    return read_flipped(file, chosen, request->flip, error);
+    if (request->flip == SOFA_FLIP_EARS)
+        hrir_set_swap_ears(file->stored);
+    return file;
 }
 
 HrirSet *sofa_read_all(const char *path, const SofaRequest *request, GError **error) {
-    return read_set(path, request, true, error);
+    g_autofree char *name = NULL;
+    g_autoptr(SofaFile) file = read_at_distance(path, request, &name, error);
+    return file ? whole_set(file, request, path, error) : NULL;
 }
 
 HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error) {
-    g_autoptr(HrirSet) set = read_set(path, request, false, error);
-    return set && check_audible(set, path, error) ? g_steal_pointer(&set) : NULL;
+    g_autofree char *name = NULL;
+    g_autoptr(SofaFile) file = read_at_distance(path, request, &name, error);
+    if (!file)
+        return NULL;
+    // Targets that were all measured are padded for their own delays alone.
+    const HrirSet *stored = file->stored;
+    double distance_m = nearest_distance_m(stored, request->distance_m);
+    g_autoptr(HrirSet) nearest =
+        hrir_set_new(request->directions, request->count, stored->taps, stored->rate_hz);
+    g_autofree double *delays_frames = g_malloc0_n(request->count, EAR_COUNT * sizeof(double));
+    size_t measured = 0;
+    for (size_t i = 0; i < request->count; i++) {
+        gssize index =
+            hrir_set_nearest(stored, request->directions[i], request->tolerance_deg, distance_m);
+        if (index < 0)
+            continue;
+        if (!check_usable(stored, index, path, error))
+            return NULL;
+        hrir_set_copy_pair(nearest, i, stored, index);
+        memcpy(delays_frames + i * EAR_COUNT, file->delays_frames + index * EAR_COUNT,
+               EAR_COUNT * sizeof(double));
+        measured++;
+    }
+    g_autoptr(HrirSet) all = whole_set(file, request, path, error);
+    if (!all)
+        return NULL;
+    return measured == request->count ? delayed(nearest, delays_frames)
+                                      : hrir_set_at(all, request->directions, request->count,
+                                                    request->tolerance_deg, name, error);
 }

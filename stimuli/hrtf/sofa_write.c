@@ -4,7 +4,7 @@
 #include "common/files.h"
 #include "stimuli/hrtf/grid.h"
 #include "stimuli/hrtf/interpolation.h"
-#include "stimuli/hrtf/sofa_file.h"
+#include "stimuli/hrtf/netcdf_copy.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -132,7 +132,7 @@ static bool write_set(const char *path, const HrirSet *set, const SofaDescriptio
     if (!draft || !check_room(draft, set, error))
         return false;
     g_autofree char *absolute = g_canonicalize_filename(draft->path, NULL);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&netcdf_lock);
+    G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) turn = g_rw_lock_writer_locker_new(&netcdf_lock);
     Writer writer = {0};
     note(&writer, nc_create(absolute, NC_NETCDF4 | NC_CLOBBER, &writer.id));
     if (writer.status == NC_NOERR) {

@@ -25,7 +25,7 @@ static void copy_attribute(int file, int id, const char *name, char text[LONGEST
         g_strlcpy(text, string, LONGEST_ATTRIBUTE);
 }
 
-static void copy_variable(int file, SofaVariable which, NetcdfCopy *copy) {
+static void copy_variable(int file, SofaVariable which, bool with_samples, NetcdfCopy *copy) {
     NetcdfVariable *variable = &copy->variables[which];
     int id, dimensions[3];
     variable->is_present = nc_inq_varid(file, SOFA_VARIABLE_NAMES[which], &id) == NC_NOERR;
@@ -41,7 +41,7 @@ static void copy_variable(int file, SofaVariable which, NetcdfCopy *copy) {
     copy_attribute(file, id, "Units", variable->units);
     int status = NC_ENOMEM;
     if (which == SOFA_RESPONSES && count <= MOST_SAMPLES)
-        status = nc_get_var_float(file, id, copy->responses);
+        status = with_samples ? nc_get_var_float(file, id, copy->responses) : NC_NOERR;
     else if (which != SOFA_RESPONSES && count <= 3 * MOST_MEASUREMENTS)
         status = nc_get_var_double(file, id, copy->values[which]);
     variable->is_read = status == NC_NOERR || status == NC_ERANGE;
@@ -49,6 +49,7 @@ static void copy_variable(int file, SofaVariable which, NetcdfCopy *copy) {
 
 typedef struct {
     const char *path;
+    bool with_samples;
     NetcdfCopy *copy;
 } Reading;
 
@@ -60,8 +61,14 @@ static void copy_file(void *context) {
     if (reading->copy->status != NC_NOERR)
         return;
     copy_attribute(file, NC_GLOBAL, "SOFAConventions", reading->copy->convention);
+    copy_attribute(file, NC_GLOBAL, "DatabaseName", reading->copy->database);
+    copy_attribute(file, NC_GLOBAL, "ListenerShortName", reading->copy->listener);
+    copy_attribute(file, NC_GLOBAL, "License", reading->copy->licence);
+    const char *credits[] = {"References", "Organization", "AuthorContact"};
+    for (size_t i = 0; i < G_N_ELEMENTS(credits) && !*reading->copy->credit; i++)
+        copy_attribute(file, NC_GLOBAL, credits[i], reading->copy->credit);
     for (SofaVariable which = 0; which < SOFA_VARIABLE_COUNT; which++)
-        copy_variable(file, which, reading->copy);
+        copy_variable(file, which, reading->with_samples, reading->copy);
 }
 
 // Once here, and not again in every child.
@@ -72,7 +79,7 @@ static void *start_netcdf(G_GNUC_UNUSED void *nothing) {
     return NULL;
 }
 
-NetcdfCopy *netcdf_copy_read(const char *path, GError **error) {
+NetcdfCopy *netcdf_copy_read(const char *path, bool with_samples, GError **error) {
     const size_t largest_bytes = 1000000000, least_cpu_s = 5, bytes_per_cpu_s = 10000000;
     struct stat facts = {0};
     if (!file_check(path, largest_bytes, error))
@@ -87,7 +94,7 @@ NetcdfCopy *netcdf_copy_read(const char *path, GError **error) {
     // libnetcdf would take some relative names for URLs.
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_rw_lock_reader_lock(&netcdf_lock);
-    bool survived = child_survives(copy_file, &(Reading){absolute, copy},
+    bool survived = child_survives(copy_file, &(Reading){absolute, with_samples, copy},
                                    (unsigned)(least_cpu_s + facts.st_size / bytes_per_cpu_s));
     g_rw_lock_reader_unlock(&netcdf_lock);
     if (!survived)

@@ -4,7 +4,7 @@
 
 #include "common/error.h"
 
-enum { MOST_MEASUREMENTS = 200000, MOST_SAMPLES = 64000000, LONGEST_ATTRIBUTE = 100 };
+enum { MOST_MEASUREMENTS = 200000, MOST_SAMPLES = 64000000, LONGEST_ATTRIBUTE = 2000 };
 
 typedef enum {
     SOFA_SOURCE_POSITION,
@@ -30,13 +30,15 @@ typedef struct {
 // Only the pages that are used cost anything.
 typedef struct {
     int status; // libnetcdf's, of opening the file
-    char convention[LONGEST_ATTRIBUTE];
+    char convention[LONGEST_ATTRIBUTE], database[LONGEST_ATTRIBUTE];
+    char listener[LONGEST_ATTRIBUTE], licence[LONGEST_ATTRIBUTE], credit[LONGEST_ATTRIBUTE];
     NetcdfVariable variables[SOFA_VARIABLE_COUNT];
     double values[SOFA_RESPONSES][3 * MOST_MEASUREMENTS];
     float responses[MOST_SAMPLES];
 } NetcdfCopy;
 
-NetcdfCopy *netcdf_copy_read(const char *path, GError **error);
+// Without `with_samples`, which are most of the work, `responses` stays zero.
+NetcdfCopy *netcdf_copy_read(const char *path, bool with_samples, GError **error);
 void netcdf_copy_free(NetcdfCopy *copy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NetcdfCopy, netcdf_copy_free)
 

@@ -30,6 +30,19 @@ HrirSet *sofa_read_all(const char *path, const SofaRequest *request, GError **er
 // The wanted directions of that set, as hrir_set_at gives them.
 HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error);
 
+// What sofa_read_all would give at the farthest distance, as far as that is known without reading
+// the responses: it leaves out any that are silent.
+typedef struct {
+    char *database, *listener, *licence, *credit; // empty where the file has none
+    double rate_hz;
+    size_t taps, count;
+    Direction *directions; // [count]
+} SofaOutline;
+
+SofaOutline *sofa_outline(const char *path, GError **error);
+void sofa_outline_free(SofaOutline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SofaOutline, sofa_outline_free)
+
 typedef struct {
     const char *title;
     const char *listener;

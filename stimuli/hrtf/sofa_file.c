@@ -192,8 +192,8 @@ static bool read_timing(const Source *source, SofaFile *file, GError **error) {
     return file->delays_frames != NULL;
 }
 
-SofaFile *sofa_file_read(const char *path, bool ignore_pose, GError **error) {
-    g_autoptr(NetcdfCopy) copy = netcdf_copy_read(path, error);
+SofaFile *sofa_file_read(const char *path, bool ignore_pose, bool with_samples, GError **error) {
+    g_autoptr(NetcdfCopy) copy = netcdf_copy_read(path, with_samples, error);
     Source source = {.path = path, .copy = copy};
     if (!copy || !read_shape(&source, error))
         return NULL;
@@ -203,13 +203,22 @@ SofaFile *sofa_file_read(const char *path, bool ignore_pose, GError **error) {
     if (!read_timing(&source, file, error) ||
         !read_directions(&source, ignore_pose, file->stored, error))
         return NULL;
-    memcpy(file->stored->samples, copy->responses,
-           source.count * EAR_COUNT * source.taps * sizeof(float));
+    file->database = g_utf8_make_valid(copy->database, -1);
+    file->listener = g_utf8_make_valid(copy->listener, -1);
+    file->licence = g_utf8_make_valid(copy->licence, -1);
+    file->credit = g_utf8_make_valid(copy->credit, -1);
+    if (with_samples)
+        memcpy(file->stored->samples, copy->responses,
+               source.count * EAR_COUNT * source.taps * sizeof(float));
     return g_steal_pointer(&file);
 }
 
 void sofa_file_free(SofaFile *file) {
     hrir_set_free(file->stored);
     g_free(file->delays_frames);
+    g_free(file->database);
+    g_free(file->listener);
+    g_free(file->licence);
+    g_free(file->credit);
     g_free(file);
 }

@@ -7,10 +7,11 @@
 typedef struct {
     HrirSet *stored;       // every measurement, without its delays; samples may be anything
     double *delays_frames; // [stored->count][EAR_COUNT]
+    char *database, *listener, *licence, *credit;
 } SofaFile;
 
 // Directions are as seen from the head, wherever the file puts and turns it. `ignore_pose` takes
-// them from SourcePosition alone.
-SofaFile *sofa_file_read(const char *path, bool ignore_pose, GError **error);
+// them from SourcePosition alone. Without `with_samples` the responses are silent.
+SofaFile *sofa_file_read(const char *path, bool ignore_pose, bool with_samples, GError **error);
 void sofa_file_free(SofaFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SofaFile, sofa_file_free)

@@ -79,15 +79,24 @@ static bool keep_usable(SofaFile *file, const SofaRequest *request, const char *
     return true;
 }
 
-// Just as much longer as the delays need. `delays_frames` is [count][EAR_COUNT].
-static HrirSet *delayed(const HrirSet *stored, const double *delays_frames) {
+typedef struct {
+    size_t before, after;
+} Padding;
+
+// Just as much as the delays need. `delays_frames` is [count][EAR_COUNT].
+static Padding padding_for(const double *delays_frames, size_t count) {
     double earliest = 0, latest = 0;
-    for (size_t i = 0; i < stored->count * EAR_COUNT; i++) {
+    for (size_t i = 0; i < count * EAR_COUNT; i++) {
         double delay = delays_frames[i], spread = delay == round(delay) ? 0 : DELAY_SPREAD_FRAMES;
         earliest = fmin(earliest, delay - spread);
         latest = fmax(latest, delay + spread);
     }
-    HrirSet *set = hrir_set_padded(stored, (size_t)ceil(-earliest), (size_t)ceil(latest));
+    return (Padding){(size_t)ceil(-earliest), (size_t)ceil(latest)};
+}
+
+static HrirSet *delayed(const HrirSet *stored, const double *delays_frames) {
+    Padding padding = padding_for(delays_frames, stored->count);
+    HrirSet *set = hrir_set_padded(stored, padding.before, padding.after);
     for (size_t i = 0; i < set->count * EAR_COUNT; i++)
         if (delays_frames[i] != 0)
             delay_response(set->samples + i * set->taps, set->taps, delays_frames[i]);
@@ -125,7 +134,7 @@ static HrirSet *whole_set(SofaFile *file, const SofaRequest *request, const char
 // `name` gets the path, and the distance if the file has several.
 static SofaFile *read_at_distance(const char *path, const SofaRequest *request, char **name,
                                   GError **error) {
-    SofaFile *file = sofa_file_read(path, request->ignore_pose, error);
+    SofaFile *file = sofa_file_read(path, request->ignore_pose, true, error);
     if (!file)
         return NULL;
     double distance_m = nearest_distance_m(file->stored, request->distance_m);
@@ -184,4 +193,33 @@ HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error)
     return measured == request->count ? delayed(nearest, delays_frames)
                                       : hrir_set_at(all, request->directions, request->count,
                                                     request->tolerance_deg, name, error);
+}
+
+SofaOutline *sofa_outline(const char *path, GError **error) {
+    g_autoptr(SofaFile) file = sofa_file_read(path, false, false, error);
+    if (!file)
+        return NULL;
+    keep_distance(file, nearest_distance_m(file->stored, 0));
+    Padding padding = padding_for(file->delays_frames, file->stored->count);
+    SofaOutline *outline = g_new(SofaOutline, 1);
+    *outline = (SofaOutline){
+        .database = g_steal_pointer(&file->database),
+        .listener = g_steal_pointer(&file->listener),
+        .licence = g_steal_pointer(&file->licence),
+        .credit = g_steal_pointer(&file->credit),
+        .rate_hz = file->stored->rate_hz,
+        .taps = padding.before + file->stored->taps + padding.after,
+        .count = file->stored->count,
+        .directions = g_steal_pointer(&file->stored->directions),
+    };
+    return outline;
+}
+
+void sofa_outline_free(SofaOutline *outline) {
+    g_free(outline->database);
+    g_free(outline->listener);
+    g_free(outline->licence);
+    g_free(outline->credit);
+    g_free(outline->directions);
+    g_free(outline);
 }

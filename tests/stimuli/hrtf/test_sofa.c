@@ -105,7 +105,7 @@ static void delays_are_applied(void) {
     save_clicks((Direction[]){{0, 0}}, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(delays); i++) {
         edit("Data.Delay", delays[i], NULL, NULL);
-        g_autoptr(HrirSet) set = read_at(0, SOFA_FLIP_NONE, NULL);
+        g_autoptr(HrirSet) set = sofa_read_all(PATH, &(SofaRequest){.trust = true}, NULL);
         assert_near(hrir_itd_s(set, 0), (delays[i][0] - delays[i][1]) / 48000, 0.5e-6);
         assert_near(hrir_ild_db(set, 0), 0, 0.3);
     }
@@ -144,7 +144,6 @@ static void bad_files_are_refused(void) {
         {"Data.IR", {1}, .reason = "silent ear"},
         {"SourcePosition", {INFINITY}, .reason = "SourcePosition"},
         {"SourcePosition", {5.5, 0, 1}, "Units", "radian", "in degrees"},
-        {"ListenerView", {0, 1, 0}, .reason = "turns the listener"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         save_clicks((Direction[]){{45, 0}}, 1);
@@ -157,9 +156,9 @@ static void bad_files_are_refused(void) {
     assert_refused("damaged");
     write_text(PATH, "azimuth,elevation\n");
     assert_refused("not a SOFA file");
-    g_autoptr(HrirSet) too_long = hrir_set_new(eight_azimuths, 1, 20000, 48000);
+    g_autoptr(HrirSet) too_long = hrir_set_new(eight_azimuths, 1, 500000, 48000);
     save(too_long);
-    assert_refused("20000 taps");
+    assert_refused("500000 taps");
 }
 
 // About one of these in twenty crashes HDF5 1.10.

@@ -112,6 +112,21 @@ static EarSpectra long_term_spectra(const Sound *sound) {
     return spectra;
 }
 
+static EarSpectra filtered_spectra(const EarSpectra *source, const HrirSet *hrirs, size_t index) {
+    g_autoptr(Fft) left = fft_for_rate(hrirs->rate_hz);
+    g_autoptr(Fft) right = fft_for_rate(hrirs->rate_hz);
+    fft_forward_signal(left, hrir_set_response(hrirs, index, EAR_LEFT), hrirs->taps);
+    fft_forward_signal(right, hrir_set_response(hrirs, index, EAR_RIGHT), hrirs->taps);
+    EarSpectra spectra = {0};
+    spectra_add(&spectra, left, right);
+    for (size_t bin = 0; bin < BINS; bin++) {
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            spectra.power[ear][bin] *= source->power[ear][bin];
+        spectra.cross[bin] = product(spectra.cross[bin], source->cross[bin]);
+    }
+    return spectra;
+}
+
 Hearing *hearing_new(ListenerModel model, const Sound *familiar) {
     bool slopes = model == LISTENER_SLOPES;
     Hearing *hearing = g_new0(Hearing, 1);
@@ -125,6 +140,10 @@ Hearing *hearing_new(ListenerModel model, const Sound *familiar) {
 
 void hearing_free(Hearing *hearing) {
     g_free(hearing);
+}
+
+void hearing_add_filter(Hearing *hearing, const HrirSet *filter) {
+    hearing->familiar = filtered_spectra(&hearing->familiar, filter, 0);
 }
 
 ListenerModel hearing_model(const Hearing *hearing) {
@@ -183,16 +202,6 @@ Cues hearing_of_sound(const Hearing *hearing, const Sound *sound) {
 }
 
 Cues hearing_of_hrirs(const Hearing *hearing, const HrirSet *hrirs, size_t index) {
-    g_autoptr(Fft) left = fft_for_rate(hrirs->rate_hz);
-    g_autoptr(Fft) right = fft_for_rate(hrirs->rate_hz);
-    fft_forward_signal(left, hrir_set_response(hrirs, index, EAR_LEFT), hrirs->taps);
-    fft_forward_signal(right, hrir_set_response(hrirs, index, EAR_RIGHT), hrirs->taps);
-    EarSpectra spectra = {0};
-    spectra_add(&spectra, left, right);
-    for (size_t bin = 0; bin < BINS; bin++) {
-        for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            spectra.power[ear][bin] *= hearing->familiar.power[ear][bin];
-        spectra.cross[bin] = product(spectra.cross[bin], hearing->familiar.cross[bin]);
-    }
+    EarSpectra spectra = filtered_spectra(&hearing->familiar, hrirs, index);
     return cues_of_spectra(hearing, &spectra);
 }

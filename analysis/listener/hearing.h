@@ -29,6 +29,9 @@ Hearing *hearing_new(ListenerModel model, const Sound *familiar);
 void hearing_free(Hearing *hearing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hearing, hearing_free)
 
+// Makes the source familiar as it sounds through a set of one pair.
+void hearing_add_filter(Hearing *hearing, const HrirSet *filter);
+
 ListenerModel hearing_model(const Hearing *hearing);
 
 // The sound is stereo.

@@ -111,10 +111,12 @@ Listener *listener_new(const Hearing *hearing, const HrirSet *ears, bool with_el
     for (int azimuth_deg = 0; azimuth_deg < 360; azimuth_deg += GRID_STEP_DEG)
         add_template(listener, &measured, (Direction){azimuth_wrap(azimuth_deg), 0});
     listener->horizontal_count = listener->templates->len;
+    if (listener->horizontal_count < 360 / GRID_STEP_DEG)
+        return NULL;
     if (with_elevation)
         for (int deg = -WIDEST_LATERAL_DEG; deg <= WIDEST_LATERAL_DEG; deg += GRID_STEP_DEG)
             add_elevated_templates(listener, &measured, deg);
-    return listener->horizontal_count ? g_steal_pointer(&listener) : NULL;
+    return g_steal_pointer(&listener);
 }
 
 void listener_free(Listener *listener) {
@@ -172,10 +174,14 @@ static const Template *best_match(const Template *templates, size_t count, const
     return best;
 }
 
+Direction question_answer(Question question, Direction direction) {
+    if (question == ASKED_FRONT_OR_BACK)
+        return (Direction){fabs(direction.azimuth_deg) <= 90 ? 0 : 180, 0};
+    return question == ASKED_AZIMUTH ? (Direction){direction.azimuth_deg, 0} : direction;
+}
+
 static Direction point_at(Vector aim, const ListenerTraits *traits, Question question,
                           Random *random) {
-    if (question == ASKED_FRONT_OR_BACK)
-        return (Direction){aim.x > 0 ? 0 : 180, 0};
     double noise = to_radians(traits->motor_noise_deg);
     aim.x += noise * random_normal(random);
     aim.y += noise * random_normal(random);
@@ -201,5 +207,7 @@ Direction listener_answer(const Listener *listener, const ListenerTraits *traits
         Percept percept = perceive(listener->model, cues, traits->spectral_noise_db, random);
         chosen = best_match(templates, count, &percept, traits->front_bias);
     }
+    if (question == ASKED_FRONT_OR_BACK)
+        return question_answer(question, direction_of_vector(chosen->place));
     return point_at(chosen->place, traits, question, random);
 }

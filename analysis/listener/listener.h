@@ -25,11 +25,14 @@ typedef enum {
     ASKED_FRONT_OR_BACK, // the same, but it answers only with straight ahead or straight behind
 } Question;
 
+// What is left of any direction as an answer to the question.
+Direction question_answer(Question question, Direction direction);
+
 // The cues of its own ears, on an even grid. Threads may share one.
 typedef struct Listener Listener;
 
 // The ears are on any grid, at any rate. Templates above and below the horizontal plane take most
-// of the time, and are left out unless `with_elevation`. NULL if the ears give no template in that
+// of the time, and are left out unless `with_elevation`. NULL if the ears leave a hole in that
 // plane.
 Listener *listener_new(const Hearing *hearing, const HrirSet *ears, bool with_elevation);
 void listener_free(Listener *listener);

@@ -5,92 +5,202 @@
 #include "harness/conditions/materials.h"
 #include "harness/sitting/playback.h"
 #include "harness/study/study_files.h"
+#include "stimuli/hrtf/diffuse_field.h"
 #include "stimuli/hrtf/equaliser.h"
-#include "stimuli/resample.h"
+#include "stimuli/hrtf/interpolation.h"
+#include "stimuli/render.h"
 
 #include <math.h>
 
-HrirSet *listener_ears_read(const char *path, Flip flip, GError **error) {
-    enum { STEP_DEG = 5, COUNT = 360 / STEP_DEG, WIDEST_GAP_DEG = 30 };
-    Direction ring[COUNT];
-    for (int i = 0; i < COUNT; i++)
-        ring[i] = (Direction){azimuth_wrap(i * STEP_DEG), 0};
-    SofaRequest request = {ring, COUNT, WIDEST_GAP_DEG / 2.0, .flip = sofa_flip_of(flip)};
-    HrirSet *ears = sofa_read(path, &request, error);
-    if (!ears)
-        g_prefix_error(error, "cannot give a virtual listener these ears: ");
-    return ears;
-}
+// A listener model that is used to one source.
+typedef struct {
+    Hearing *hearing;
+    Listener *listener;
+} Accustomed;
 
-static bool answer_trial(Sitting *sitting, const ScheduledTrial *trial, const Hearing *hearing,
-                         const Listener *listener, GError **error) {
-    g_autoptr(Sound) sound = sitting_render(sitting, trial, error);
-    if (!sound)
-        return false;
-    Cues cues = hearing_of_sound(hearing, sound);
-    Random random = random_from_seed(seed_derive(trial->noise_seed, "listener", 0));
-    ListenerTraits traits = listener_typical_traits(LISTENER_SLOPES);
-    Record played = {RECORD_PRESENTATION, trial->number,
-                     .onset_s = (double)g_get_monotonic_time() / G_USEC_PER_SEC};
-    Record answered = {
-        RECORD_ANSWER, trial->number,
-        .answer = {
-            .trial = trial->number,
-            .response = listener_answer(listener, &traits, &cues, ASKED_AZIMUTH, &random),
-            .way = ANSWERED_BY_MODEL,
-            .pointer_start = {NAN, NAN},
-            .first_key_ms = NAN,
-            .response_ms = NAN,
-        }};
-    return sitting_record(sitting, &played, error) && sitting_record(sitting, &answered, error);
+typedef struct {
+    Study *study;
+    const char *id;
+    const Answerer *answerer;
+    const HrirSet *ears;
+    ListenerTraits traits;
+    Accustomed test, fit; // `fit` is empty unless the fit plays another source than the test
+    Sitting *sitting;     // the present one
+} Attendance;
+
+static void attendance_clear(Attendance *attendance) {
+    g_clear_pointer(&attendance->test.hearing, hearing_free);
+    g_clear_pointer(&attendance->test.listener, listener_free);
+    g_clear_pointer(&attendance->fit.hearing, hearing_free);
+    g_clear_pointer(&attendance->fit.listener, listener_free);
+    g_clear_pointer(&attendance->sitting, sitting_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attendance, attendance_clear)
+
+static Sound *dry_sound(const Attendance *attendance, bool of_fit, GError **error) {
+    g_autoptr(Playback) playback = playback_load(attendance->study, attendance->id, error);
+    if (!playback)
+        return NULL;
+    const Protocol *protocol = playback->protocol;
+    g_autoptr(Sound) source = playback->source && !of_fit ? g_steal_pointer(&playback->source)
+                                                          : protocol_noise(protocol, 0);
+    if (!protocol->equalisation)
+        return g_steal_pointer(&source);
+    g_autofree char *path = path_within(study_folder(attendance->study), protocol->equalisation);
+    g_autoptr(HrirSet) equaliser = equaliser_read(path, STUDY_RATE_HZ, error);
+    return equaliser ? render_direction(source, equaliser, 0, 0) : NULL;
 }
 
 // The listener wears no headphones to undo an equaliser, so it is used to the equalised sound.
-static HrirSet *ears_as_heard(const Study *study, const Protocol *protocol, const HrirSet *ears,
-                              GError **error) {
-    g_autoptr(HrirSet) resampled = hrir_set_resample(ears, STUDY_RATE_HZ);
-    if (!protocol->equalisation)
-        return g_steal_pointer(&resampled);
-    g_autofree char *path = path_within(study_folder(study), protocol->equalisation);
-    g_autoptr(HrirSet) equaliser = equaliser_read(path, STUDY_RATE_HZ, error);
-    return equaliser ? hrir_set_equalised(resampled, equaliser) : NULL;
-}
-
-static Listener *listener_for(Study *study, const char *id, const HrirSet *ears, Hearing **hearing,
-                              GError **error) {
-    g_autoptr(Playback) playback = playback_load(study, id, error);
-    g_autoptr(HrirSet) heard =
-        playback ? ears_as_heard(study, playback->protocol, ears, error) : NULL;
-    if (!heard)
-        return NULL;
-    g_autoptr(Sound) noise = playback->source ? NULL : protocol_noise(playback->protocol, 0);
-    *hearing = hearing_new(LISTENER_SLOPES, noise ? noise : playback->source);
-    return listener_new(*hearing, heard, false);
-}
-
-static bool answer_sitting(Sitting *sitting, const Hearing *hearing, const Listener *listener,
-                           GError **error) {
-    DeviceFacts device = {.name = "virtual listener", .host_api = "", .rate_hz = STUDY_RATE_HZ};
-    if (!sitting_use_device(sitting, &device, error))
+static bool accustom(const Attendance *attendance, bool of_fit, Accustomed *accustomed,
+                     GError **error) {
+    const Protocol *protocol = sitting_protocol(attendance->sitting);
+    g_autoptr(Sound) dry = dry_sound(attendance, of_fit, error);
+    if (!dry)
         return false;
-    for (const ScheduledTrial *trial; (trial = sitting_next(sitting));)
-        if (!answer_trial(sitting, trial, hearing, listener, error))
-            return false;
+    accustomed->hearing = hearing_new(attendance->answerer->model, dry);
+    if (protocol->diffuse_field) {
+        g_autoptr(HrirSet) filter = diffuse_field_filter(attendance->ears);
+        hearing_add_filter(accustomed->hearing, filter);
+    }
+    bool with_elevation = protocol_has_elevations(protocol) || protocol_has_fit(protocol);
+    accustomed->listener = listener_new(accustomed->hearing, attendance->ears, with_elevation);
+    return accustomed->listener ||
+           fail(error, "a virtual listener's ears must go all around the horizontal plane, with "
+                       "no gap over 30 degrees");
+}
+
+static bool check_ears_reach_targets(const HrirSet *ears, const Protocol *protocol,
+                                     GError **error) {
+    const double reach_deg = 25;
+    for (size_t i = 0; i < protocol->directions->len; i++) {
+        Direction target = protocol_direction(protocol, i);
+        if (hrir_set_nearest(ears, target, reach_deg, 0) < 0)
+            return fail(error,
+                        "a virtual listener could never answer %g/%g, as its ears were not "
+                        "measured within %g degrees of there. Give it other ears",
+                        target.azimuth_deg, target.elevation_deg, reach_deg);
+    }
     return true;
 }
 
-bool simulate_sittings(Study *study, const char *id, const HrirSet *ears,
-                       const SittingOptions *options, size_t *trials, GError **error) {
-    SittingProgress progress;
-    do {
-        g_autoptr(Sitting) sitting = sitting_open(study, id, options, error);
-        g_autoptr(Hearing) hearing = NULL;
-        g_autoptr(Listener) listener =
-            sitting ? listener_for(study, id, ears, &hearing, error) : NULL;
-        if (!listener || !answer_sitting(sitting, hearing, listener, error))
+static bool prepare_model(Attendance *attendance, GError **error) {
+    const Protocol *protocol = sitting_protocol(attendance->sitting);
+    uint64_t seed = seed_derive(store_seed(study_store(attendance->study)), attendance->id, 0);
+    ListenerTraits traits = attendance->traits =
+        listener_draw_traits(listener_typical_traits(attendance->answerer->model), seed);
+    g_autofree char *detail = g_strdup_printf(
+        "spectral noise %.1f dB, motor noise %.1f deg, polar noise %.1f deg, front bias %.2f, "
+        "lapses %.1f%%",
+        traits.spectral_noise_db, traits.motor_noise_deg, traits.polar_noise_deg, traits.front_bias,
+        100 * traits.lapse_rate);
+    bool has_two_sources = protocol_has_fit(protocol) && protocol_has_sound_file(protocol);
+    return accustom(attendance, false, &attendance->test, error) &&
+           (!has_two_sources || accustom(attendance, true, &attendance->fit, error)) &&
+           check_ears_reach_targets(attendance->ears, protocol, error) &&
+           sitting_record_event(attendance->sitting, "listener traits", detail, error);
+}
+
+// For the report's "The answers came from ...".
+static char *describe(const Answerer *answerer, const Protocol *protocol) {
+    if (answerer->command)
+        return g_strdup_printf(
+            "the outside command '%s'%s", listener_command_line(answerer->command),
+            protocol_has_elevations(protocol) ? "" : ", of which only the azimuths were taken");
+    const char *name = LISTENER_MODEL_NAMES[answerer->model];
+    if (answerer->guessing == 0)
+        return g_strdup_printf("the listener model %s", name);
+    return g_strdup_printf("the listener model %s, which guessed in %g%% of the fit's trials", name,
+                           100 * answerer->guessing);
+}
+
+static bool introduce(Attendance *attendance, GError **error) {
+    g_autofree char *who = describe(attendance->answerer, sitting_protocol(attendance->sitting));
+    return sitting_record_event(attendance->sitting, "listener", who, error) &&
+           (attendance->answerer->command || prepare_model(attendance, error));
+}
+
+static Question question_of(const Attendance *attendance, const ScheduledTrial *trial) {
+    if (trial->role == ROLE_FIT)
+        return ASKED_FRONT_OR_BACK;
+    return protocol_has_elevations(sitting_protocol(attendance->sitting)) ? ASKED_DIRECTION
+                                                                          : ASKED_AZIMUTH;
+}
+
+static Direction model_response(const Attendance *attendance, const ScheduledTrial *trial,
+                                const Sound *sound) {
+    bool is_fit = trial->role == ROLE_FIT;
+    const Accustomed *accustomed =
+        is_fit && attendance->fit.listener ? &attendance->fit : &attendance->test;
+    ListenerTraits traits = attendance->traits;
+    if (is_fit)
+        traits.lapse_rate += attendance->answerer->guessing * (1 - traits.lapse_rate);
+    Cues cues = hearing_of_sound(accustomed->hearing, sound);
+    Random random = random_from_seed(seed_derive(trial->noise_seed, "listener", 0));
+    return listener_answer(accustomed->listener, &traits, &cues, question_of(attendance, trial),
+                           &random);
+}
+
+static bool respond(const Attendance *attendance, const ScheduledTrial *trial, Direction *response,
+                    GError **error) {
+    g_autoptr(Sound) sound = sitting_render(attendance->sitting, trial, error);
+    if (!sound)
+        return false;
+    ListenerCommand *command = attendance->answerer->command;
+    if (!command) {
+        *response = model_response(attendance, trial, sound);
+        return true;
+    }
+    if (!listener_command_ask(command, attendance->id, sound, response, error))
+        return false;
+    *response = question_answer(question_of(attendance, trial), *response);
+    return true;
+}
+
+static bool record(Sitting *sitting, int trial, Direction response, GError **error) {
+    Record played = {.kind = RECORD_PRESENTATION,
+                     .trial = trial,
+                     .onset_s = (double)g_get_monotonic_time() / G_USEC_PER_SEC};
+    Record answered = {.kind = RECORD_ANSWER,
+                       .trial = trial,
+                       .answer = {.trial = trial,
+                                  .response = response,
+                                  .way = ANSWERED_BY_MODEL,
+                                  .pointer_start = {NAN, NAN},
+                                  .first_key_ms = NAN,
+                                  .response_ms = NAN}};
+    return sitting_record(sitting, &played, error) && sitting_record(sitting, &answered, error);
+}
+
+static bool answer_sitting(const Attendance *attendance, size_t *scored, GError **error) {
+    Sitting *sitting = attendance->sitting;
+    for (const ScheduledTrial *trial; (trial = sitting_agenda(sitting).trial);) {
+        Direction response;
+        *scored += trial->role == ROLE_SCORED;
+        if (!respond(attendance, trial, &response, error) ||
+            !record(sitting, trial->number, response, error))
             return false;
-        progress = sitting_progress(sitting);
-        *trials += progress.done;
-    } while (progress.sitting < progress.sittings);
+    }
+    return true;
+}
+
+bool simulate_sittings(Study *study, const char *id, const Answerer *answerer, const HrirSet *ears,
+                       const SittingOptions *options, size_t *scored, GError **error) {
+    const DeviceFacts device = {
+        .name = "virtual listener", .host_api = "", .rate_hz = STUDY_RATE_HZ};
+    g_auto(Attendance) attendance = {.study = study, .id = id, .answerer = answerer, .ears = ears};
+    for (bool is_first = true, is_last = false; !is_last; is_first = false) {
+        Sitting *sitting = attendance.sitting = sitting_open(study, id, options, error);
+        if (!sitting || !sitting_use_device(sitting, &device, error))
+            return false;
+        if ((is_first && !introduce(&attendance, error)) ||
+            !answer_sitting(&attendance, scored, error)) {
+            g_prefix_error(error, "%s: ", id);
+            return false;
+        }
+        SittingProgress progress = sitting_progress(sitting);
+        is_last = progress.sitting == progress.sittings;
+        g_clear_pointer(&attendance.sitting, sitting_free);
+    }
     return true;
 }

@@ -1,12 +1,18 @@
 // One virtual listener's way through the test.
 #pragma once
 
+#include "analysis/listener/hearing.h"
+#include "harness/simulation/listener_command.h"
 #include "harness/sitting/sitting.h"
-#include "protocols/protocol.h"
 
-// A SOFA file's responses all around the horizontal plane.
-HrirSet *listener_ears_read(const char *path, Flip flip, GError **error);
+// What gives the answers.
+typedef struct {
+    ListenerModel model;
+    double guessing;          // the share of the model's answers in a fit that are random
+    ListenerCommand *command; // if not NULL, it answers in the model's place
+} Answerer;
 
-// Answers every trial that is left, in all sittings, and adds the scored ones to `trials`.
-bool simulate_sittings(Study *study, const char *id, const HrirSet *ears,
-                       const SittingOptions *options, size_t *trials, GError **error);
+// Answers every trial that is left, in all sittings, and adds the scored ones to `scored`. A model
+// hears with `ears`, which are all that was measured; a command needs none.
+bool simulate_sittings(Study *study, const char *id, const Answerer *answerer, const HrirSet *ears,
+                       const SittingOptions *options, size_t *scored, GError **error);

@@ -29,8 +29,8 @@ static void member_free(void *member) {
 static Member *member_new(ListenerModel model, const HrirSet *ears, uint64_t seed) {
     g_autoptr(Sound) source = pink_bursts(&BURSTS, 0, ears->rate_hz);
     g_autoptr(HrirSet) filter = diffuse_field_filter(ears);
-    g_autoptr(Sound) equalised = render_direction(source, filter, 0, 0);
-    g_autoptr(Hearing) hearing = hearing_new(model, equalised);
+    g_autoptr(Hearing) hearing = hearing_new(model, source);
+    hearing_add_filter(hearing, filter);
     Member *member = g_new(Member, 1);
     member->listener = listener_new(hearing, ears, true);
     Random random = random_from_seed(seed);

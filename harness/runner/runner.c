@@ -1,6 +1,6 @@
 #include "harness/runner/runner.h"
 
-#include "harness/runner/equipment.h"
+#include "common/random.h"
 #include "harness/runner/study_output.h"
 #include "harness/screen/screen.h"
 #include "harness/session/session.h"
@@ -12,10 +12,12 @@ static const double RETRY_S = 0.5;
 
 typedef struct {
     Study *study;
-    Equipment equipment;
-    Device device;  // the only one that may take the place of a lost output
-    bool in_use;    // the sitting knows the present output
-    double retry_s; // when to look for a lost one again
+    Sitting *sitting;
+    Output *output;    // NULL while the device is lost
+    double duration_s; // of the latest sound
+    Device device;     // the only one that may take the place of a lost output
+    bool in_use;       // the sitting knows the present output
+    double retry_s;    // when to look for a lost one again
     Session *session;
     Screen *screen;
 } Runner;
@@ -23,10 +25,58 @@ typedef struct {
 static void runner_clear(Runner *runner) {
     g_clear_pointer(&runner->screen, screen_close);
     g_clear_pointer(&runner->session, session_free);
-    g_clear_pointer(&runner->equipment.output, output_free);
-    g_clear_pointer(&runner->equipment.sitting, sitting_free);
+    g_clear_pointer(&runner->output, output_free);
+    g_clear_pointer(&runner->sitting, sitting_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)
+
+// ---- The booth in which the session runs
+
+static Agenda agenda(void *context) {
+    return sitting_agenda(((Runner *)context)->sitting);
+}
+
+static Levels levels(void *context) {
+    return sitting_levels(((Runner *)context)->sitting);
+}
+
+static void set_level(void *context, double level_db) {
+    sitting_set_level(((Runner *)context)->sitting, level_db);
+}
+
+static bool play(Runner *runner, const Sound *sound, GError **error) {
+    runner->duration_s = sound_duration_s(sound);
+    return output_play(runner->output, sound, error);
+}
+
+static bool play_trial(void *context, const ScheduledTrial *trial, GError **error) {
+    Runner *runner = context;
+    g_autoptr(Sound) sound = sitting_render(runner->sitting, trial, error);
+    return sound && play(runner, sound, error);
+}
+
+static bool play_check(void *context, Side side, GError **error) {
+    Runner *runner = context;
+    g_autoptr(Sound) sound = sitting_check_sound(runner->sitting, side, error);
+    return sound && play(runner, sound, error);
+}
+
+static void silence(void *context) {
+    Runner *runner = context;
+    if (runner->output)
+        output_stop(runner->output);
+}
+
+static bool store_record(void *context, const Record *record, GError **error) {
+    return sitting_record(((Runner *)context)->sitting, record, error);
+}
+
+// A disk that refuses a note stops the test at the next record.
+static void note(void *context, const char *kind, const char *detail) {
+    sitting_record_event(((Runner *)context)->sitting, kind, detail, NULL);
+}
+
+// ---- The loop
 
 static void tell(Runner *runner, Event event) {
     event.time_s = monotonic_s();
@@ -34,10 +84,10 @@ static void tell(Runner *runner, Event event) {
 }
 
 static bool use_output(Runner *runner, GError **error) {
-    runner->device = *output_device(runner->equipment.output);
+    runner->device = *output_device(runner->output);
     DeviceFacts facts = device_facts(&runner->device);
     runner->in_use = study_check_calibration(runner->study, &facts, error) &&
-                     sitting_use_device(runner->equipment.sitting, &facts, error);
+                     sitting_use_device(runner->sitting, &facts, error);
     return runner->in_use;
 }
 
@@ -49,12 +99,12 @@ static void announce_device(Runner *runner) {
 static void reopen_output(Runner *runner, GError **error) {
     DeviceFacts facts = device_facts(&runner->device);
     DeviceChoice same = {.name = facts.name, .host_api = facts.host_api, .sink = facts.sink};
-    runner->equipment.output = output_open(&same, error);
+    runner->output = output_open(&same, error);
 }
 
 static void watch_device(Runner *runner) {
     g_autoptr(GError) error = NULL;
-    Output *output = runner->equipment.output;
+    Output *output = runner->output;
     if (!output) {
         if (monotonic_s() >= runner->retry_s)
             reopen_output(runner, &error);
@@ -64,7 +114,7 @@ static void watch_device(Runner *runner) {
     }
     if (!error)
         return;
-    g_clear_pointer(&runner->equipment.output, output_free);
+    g_clear_pointer(&runner->output, output_free);
     runner->in_use = false;
     runner->retry_s = monotonic_s() + RETRY_S;
     tell(runner, (Event){EVENT_DEVICE_LOST, .text = error->message});
@@ -73,8 +123,8 @@ static void watch_device(Runner *runner) {
 static void report_sound(Runner *runner) {
     if (!runner->in_use)
         return;
-    FeedProgress progress = output_progress(runner->equipment.output);
-    SoundReport report = {progress.onset_s, progress.heard_s, runner->equipment.duration_s,
+    FeedProgress progress = output_progress(runner->output);
+    SoundReport report = {progress.onset_s, progress.heard_s, runner->duration_s,
                           progress.underrun};
     if (progress.started)
         tell(runner, (Event){EVENT_SOUND, .sound = report});
@@ -105,9 +155,9 @@ static bool open_booth(void *context, GError **error) {
     if (!screen_is_possible())
         return fail(error, "a test needs a terminal for both its input and its output. "
                            "'earshot simulate' runs virtual listeners without one.");
-    if (!output_wait(runner->equipment.output, error))
+    if (!output_wait(runner->output, error))
         return false;
-    DeviceFacts facts = device_facts(output_device(runner->equipment.output));
+    DeviceFacts facts = device_facts(output_device(runner->output));
     if (study_check_calibration(runner->study, &facts, error))
         runner->screen = screen_open(error);
     return runner->screen;
@@ -116,14 +166,13 @@ static bool open_booth(void *context, GError **error) {
 // Nothing is stored unless the test can begin.
 static bool prepare(Runner *runner, const char *id, const RunOptions *options, GError **error) {
     // The device opens in its own process while the participant's sounds are made.
-    Equipment *equipment = &runner->equipment;
-    equipment->output = study_open_output(runner->study, id, options->device, error);
-    if (!equipment->output)
+    runner->output = study_open_output(runner->study, id, options->device, error);
+    if (!runner->output)
         return false;
     SittingOptions sitting = {
         .new_version = options->new_version, .may_begin = open_booth, .context = runner};
-    equipment->sitting = sitting_open(runner->study, id, &sitting, error);
-    return equipment->sitting && use_output(runner, error);
+    runner->sitting = sitting_open(runner->study, id, &sitting, error);
+    return runner->sitting && use_output(runner, error);
 }
 
 bool runner_run(Study *study, const char *id, const RunOptions *options, SittingProgress *progress,
@@ -136,8 +185,9 @@ bool runner_run(Study *study, const char *id, const RunOptions *options, Sitting
     g_auto(Runner) runner = {.study = study};
     if (!prepare(&runner, id, options, error))
         return false;
-    Sitting *sitting = runner.equipment.sitting;
-    Booth booth = equipment_booth(&runner.equipment);
+    Sitting *sitting = runner.sitting;
+    Booth booth = {&runner,    agenda,  levels,       set_level, play_trial,
+                   play_check, silence, store_record, note};
     runner.session = session_new(sitting_protocol(sitting), &booth, seed_fresh());
     announce_device(&runner);
     run_session(&runner);

@@ -1,7 +1,7 @@
 #include "harness/screen/keys.h"
 
 #include "harness/screen/terminal.h"
-#include "harness/session/side_check.h"
+#include "harness/session/booth.h"
 
 enum { FINE_DEG = 1, COARSE_DEG = 30, MOST_KEYS = 6, LABEL_COLUMNS = 12, HELP_LABEL_COLUMNS = 22 };
 

@@ -1,7 +1,5 @@
 #include "harness/screen/wording.h"
 
-#include "harness/session/side_check.h"
-
 #include <math.h>
 
 static const char default_instructions[] =

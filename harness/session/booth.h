@@ -2,8 +2,9 @@
 #pragma once
 
 #include "common/answer.h"
-#include "harness/session/side_check.h"
 #include "protocols/schedule.h"
+
+typedef enum { SIDE_LEFT, SIDE_RIGHT, SIDE_BOTH } Side;
 
 typedef struct {
     const ScheduledTrial *trial; // the one to do now; NULL when the sitting is finished

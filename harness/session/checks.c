@@ -1,12 +1,17 @@
-// The level check and the left/right check.
-#include "harness/session/state.h"
+#include "harness/session/checks.h"
 
 #include <math.h>
 
-enum { QUIET_START_STEPS = -6, LOWEST_STEPS = -12 };
+enum { LEVEL_STEP_DB = 3, QUIET_START_STEPS = -6, LOWEST_STEPS = -12 };
 
 // A level must be heard before it can be raised, so that a held key gives no sudden loud sound.
 static const double LEAST_HEARD_S = 0.15;
+
+void require_checks(Session *session) {
+    session->level_due = session->sides_due = session->protocol->checks;
+    session->ready_due |= session->protocol->checks;
+    session->level_begun = false;
+}
 
 static void play_level(Session *session) {
     const Booth *booth = session->booth;
@@ -43,7 +48,7 @@ static void step_level(Session *session, int steps) {
     play_level(session);
 }
 
-void level_handle(Session *session, const Event *event) {
+Step level_handle(Session *session, const Event *event) {
     if (event->kind == EVENT_STEP) {
         step_level(session, event->value);
     } else if (event->kind == EVENT_REPLAY) {
@@ -52,9 +57,32 @@ void level_handle(Session *session, const Event *event) {
         g_autofree char *detail = g_strdup_printf("%+.1f dB", session->view.level_db);
         log_note(session, "level check", detail);
         session->level_due = false;
-        proceed(session);
+        return STEP_LEAVE;
     }
     session->view.answerable = cue_was_heard(session, LEAST_HEARD_S);
+    return STEP_STAY;
+}
+
+// Three sounds all on the wrong side need no more proof.
+enum { REVERSED_PROOF = 3 };
+
+SideCheck side_check_new(Random *random) {
+    SideCheck check = {.sides = {SIDE_LEFT, SIDE_RIGHT}};
+    for (int i = 2; i < SIDE_CHECK_SOUNDS; i++)
+        check.sides[i] = random_below(random, 2) ? SIDE_LEFT : SIDE_RIGHT;
+    random_shuffle(random, check.sides, SIDE_CHECK_SOUNDS, sizeof(Side));
+    return check;
+}
+
+SideVerdict side_check_answer(SideCheck *check, Side heard) {
+    Side played = check->sides[check->answered++];
+    check->right += heard == played;
+    check->reversed += heard != played && heard != SIDE_BOTH;
+    if (check->right == check->answered)
+        return check->answered == SIDE_CHECK_SOUNDS ? SIDES_PASSED : SIDES_UNDECIDED;
+    if (check->reversed == check->answered)
+        return check->answered == REVERSED_PROOF ? SIDES_REVERSED : SIDES_UNDECIDED;
+    return SIDES_MIXED;
 }
 
 static void play_side(Session *session) {
@@ -68,26 +96,27 @@ void sides_begin(Session *session) {
     play_side(session);
 }
 
-static void take_side(Session *session, Side heard) {
+static Step take_side(Session *session, Side heard) {
     SideVerdict verdict = side_check_answer(&session->sides, heard);
     if (verdict == SIDES_UNDECIDED) {
         play_side(session);
     } else if (verdict == SIDES_PASSED) {
         log_note(session, "side check", "passed");
         session->sides_due = false;
-        proceed(session);
     } else {
         bool reversed = verdict == SIDES_REVERSED;
         log_note(session, "side check", reversed ? "failed: reversed" : "failed: not told apart");
         enter_stage(session, STAGE_SIDES_FAILED);
         session->view.notice = reversed ? NOTICE_REVERSED : NOTICE_MIXED;
     }
+    return session->sides_due ? STEP_STAY : STEP_LEAVE;
 }
 
-void sides_handle(Session *session, const Event *event) {
+Step sides_handle(Session *session, const Event *event) {
     session->view.answerable |= cue_was_heard(session, LEAST_HEARD_S);
     if (event->kind == EVENT_CHOOSE && session->view.answerable)
-        take_side(session, event->value);
-    else if (event->kind == EVENT_REPLAY)
+        return take_side(session, event->value);
+    if (event->kind == EVENT_REPLAY)
         cue_after(session, 0);
+    return STEP_STAY;
 }

@@ -1,5 +1,9 @@
 // Takes each event: first as one that any stage may get, then to the present stage.
-#include "harness/session/state.h"
+#include "harness/session/session.h"
+
+#include "harness/session/checks.h"
+#include "harness/session/flow.h"
+#include "harness/session/trial.h"
 
 #include <math.h>
 
@@ -14,7 +18,7 @@ Session *session_new(const Protocol *protocol, const Booth *booth, uint64_t seed
         .instructions_due = true,
     };
     require_checks(session);
-    proceed(session);
+    flow_take(session, STEP_LEAVE);
     return session;
 }
 
@@ -63,12 +67,12 @@ static void lose_device(Session *session, const Event *event) {
     require_checks(session);
     Stage stage = session->view.stage;
     if (stage == STAGE_TRIAL && session->attempt.playings > 0) {
-        trial_spoil(session, SPOILED_BY_DEVICE);
+        flow_take(session, trial_spoil(session, SPOILED_BY_DEVICE));
         return;
     }
     session->attempt.heard_playings = 0; // nobody could recall a paused trial after the checks
     if (leads_to_sound(stage))
-        proceed(session);
+        flow_take(session, STEP_LEAVE);
 }
 
 static bool take_sound_report(Session *session, const SoundReport *report) {
@@ -99,7 +103,7 @@ static bool take_detour(Session *session, EventKind kind) {
 }
 
 // The stages that only wait for Enter.
-static void leave_waiting_stage(Session *session) {
+static Step leave_waiting_stage(Session *session) {
     Stage stage = session->view.stage;
     if (stage == STAGE_INSTRUCTIONS) {
         session->instructions_due = false;
@@ -111,48 +115,38 @@ static void leave_waiting_stage(Session *session) {
         session->break_due = false;
         log_note(session, "break ended", NULL);
     }
-    proceed(session);
+    return STEP_LEAVE;
 }
 
-static void handle_in_stage(Session *session, const Event *event) {
+static Step handle_in_stage(Session *session, const Event *event) {
     bool goes_on = event->kind == EVENT_CONFIRM || session->now_s >= session->deadline_s;
     switch (session->view.stage) {
     case STAGE_LEVEL:
-        level_handle(session, event);
-        break;
+        return level_handle(session, event);
     case STAGE_SIDES:
-        sides_handle(session, event);
-        break;
+        return sides_handle(session, event);
     case STAGE_TRIAL:
-        trial_handle(session, event);
-        break;
+        return trial_handle(session, event);
     case STAGE_CORRECTION:
-        correction_handle(session, event);
-        break;
+        return correction_handle(session, event);
     case STAGE_RATING:
-        rating_handle(session, event);
-        break;
+        return rating_handle(session, event);
     case STAGE_UNSAVED:
-        if (goes_on)
-            save_record(session, session->unsaved);
-        break;
+        return goes_on ? STEP_SAVE : STEP_STAY;
     case STAGE_QUITTING:
     case STAGE_FINISHED:
         if (goes_on)
             enter_stage(session, STAGE_ENDED);
-        else if (event->kind == EVENT_CANCEL)
-            proceed(session);
-        break;
+        return !goes_on && event->kind == EVENT_CANCEL ? STEP_LEAVE : STEP_STAY;
     default:
-        if (goes_on)
-            leave_waiting_stage(session);
+        return goes_on ? leave_waiting_stage(session) : STEP_STAY;
     }
 }
 
 // While a record is unsaved nothing else may happen, and leaving tries it once more.
 static void end_now(Session *session) {
     if (session->view.stage == STAGE_UNSAVED)
-        save_record(session, session->unsaved);
+        flow_take(session, STEP_SAVE);
     g_prefix_error(&session->failure, "the last step was not saved, though all before it were: ");
     if (!session->failure && session->view.stage != STAGE_FINISHED)
         fail(&session->failure, "interrupted. Every answer so far is saved.");
@@ -173,7 +167,7 @@ void session_handle(Session *session, const Event *event) {
     else if (event->kind == EVENT_SOUND && !take_sound_report(session, &event->sound))
         return;
     else if (stage == STAGE_UNSAVED || !take_detour(session, event->kind))
-        handle_in_stage(session, event);
+        flow_take(session, handle_in_stage(session, event));
 
     session->view.break_left_s = (int)ceil(MAX(session->break_end_s - session->now_s, 0));
     // Only on a tick, so that a key is answered on the screen before any sound is rendered.

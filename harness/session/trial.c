@@ -1,5 +1,4 @@
-// A trial, from its sound to its answer, rating and correction.
-#include "harness/session/state.h"
+#include "harness/session/trial.h"
 
 #include <math.h>
 
@@ -33,33 +32,31 @@ void trial_begin(Session *session, const ScheduledTrial *trial) {
     cue_after(session, session->protocol->pause_ms / 1000);
 }
 
-void trial_spoil(Session *session, SpoilCause cause) {
+Step trial_spoil(Session *session, SpoilCause cause) {
     cue_cancel(session);
     session->attempt.heard_playings = 0;
-    save_record(session, (Record){RECORD_SPOILED, session->attempt.trial->number, .cause = cause});
+    return stage_save(session,
+                      (Record){RECORD_SPOILED, session->attempt.trial->number, .cause = cause});
 }
 
-static void count_playing(Session *session, double onset_s) {
+static Step count_playing(Session *session, double onset_s) {
     Attempt *attempt = &session->attempt;
     int replay = attempt->playings++;
     attempt->answer.replays = replay;
     if (isnan(attempt->onset_s))
         attempt->onset_s = onset_s;
     show_replays_left(session);
-    save_record(session,
-                (Record){RECORD_PRESENTATION, attempt->trial->number, replay, .onset_s = onset_s});
+    return stage_save(
+        session, (Record){RECORD_PRESENTATION, attempt->trial->number, replay, .onset_s = onset_s});
 }
 
-static void follow_sound(Session *session, const SoundReport *sound) {
+static Step follow_sound(Session *session, const SoundReport *sound) {
     if (session->cue.queued) {
         session->cue.queued = false;
-        count_playing(session, sound->onset_s);
-        return;
+        return count_playing(session, sound->onset_s);
     }
-    if (sound->underrun) {
-        trial_spoil(session, SPOILED_BY_UNDERRUN);
-        return;
-    }
+    if (sound->underrun)
+        return trial_spoil(session, SPOILED_BY_UNDERRUN);
     View *view = &session->view;
     view->has_pointer |= cue_was_heard(session, 0);
     view->answerable |= cue_was_heard(session, session->protocol->min_listening_ms / 1000);
@@ -67,6 +64,7 @@ static void follow_sound(Session *session, const SoundReport *sound) {
         session->attempt.heard_playings = session->attempt.playings;
     if (view->answerable && view->notice == NOTICE_LISTEN_FIRST)
         view->notice = NOTICE_NONE;
+    return STEP_STAY;
 }
 
 static double elapsed_ms(const Session *session, const Attempt *attempt) {
@@ -81,12 +79,12 @@ static Notice objection(const View *view) {
     return view->pointer.touched ? NOTICE_NONE : NOTICE_MOVE_FIRST;
 }
 
-static void confirm(Session *session, const Attempt *attempt, RecordKind kind) {
+static Step confirm(Session *session, const Attempt *attempt, RecordKind kind) {
     View *view = &session->view;
     view->notice = objection(view);
     pointer_end_typing(&view->pointer);
     if (view->notice != NOTICE_NONE)
-        return;
+        return STEP_STAY;
 
     session->last = *attempt;
     Answer *answer = &session->last.answer;
@@ -95,7 +93,7 @@ static void confirm(Session *session, const Attempt *attempt, RecordKind kind) {
     answer->way = view->pointer.way;
     answer->response_ms = elapsed_ms(session, attempt);
     cue_let_finish(session);
-    save_record(session, (Record){kind, answer->trial, .answer = *answer});
+    return stage_save(session, (Record){kind, answer->trial, .answer = *answer});
 }
 
 static void replay(Session *session) {
@@ -108,24 +106,25 @@ static void replay(Session *session) {
     }
 }
 
-void trial_handle(Session *session, const Event *event) {
+Step trial_handle(Session *session, const Event *event) {
     View *view = &session->view;
     Attempt *attempt = &session->attempt;
     if (event->kind == EVENT_SOUND) {
-        follow_sound(session, &event->sound);
+        return follow_sound(session, &event->sound);
     } else if (!view->has_pointer) {
-        return; // keys typed ahead of the sound are dropped
+        return STEP_STAY; // keys typed ahead of the sound are dropped
     } else if (pointer_move(&view->pointer, event)) {
         view->notice = NOTICE_NONE;
         if (isnan(attempt->answer.first_key_ms))
             attempt->answer.first_key_ms = elapsed_ms(session, attempt);
     } else if (event->kind == EVENT_CONFIRM) {
-        confirm(session, attempt, RECORD_ANSWER);
+        return confirm(session, attempt, RECORD_ANSWER);
     } else if (event->kind == EVENT_REPLAY) {
         replay(session);
     } else if (event->kind == EVENT_MISSED) {
-        trial_spoil(session, SPOILED_BY_MISS);
+        return trial_spoil(session, SPOILED_BY_MISS);
     }
+    return STEP_STAY;
 }
 
 void correction_begin(Session *session) {
@@ -137,19 +136,18 @@ void correction_begin(Session *session) {
     view->has_pointer = view->answerable = true;
 }
 
-void correction_handle(Session *session, const Event *event) {
+Step correction_handle(Session *session, const Event *event) {
     if (pointer_move(&session->view.pointer, event))
         session->view.notice = NOTICE_NONE;
     else if (event->kind == EVENT_CONFIRM)
-        confirm(session, &session->last, RECORD_CORRECTION);
-    else if (event->kind == EVENT_CANCEL)
-        proceed(session);
+        return confirm(session, &session->last, RECORD_CORRECTION);
+    return event->kind == EVENT_CANCEL ? STEP_LEAVE : STEP_STAY;
 }
 
-void rating_handle(Session *session, const Event *event) {
+Step rating_handle(Session *session, const Event *event) {
     if (event->kind != EVENT_CHOOSE)
-        return;
+        return STEP_STAY;
     Answer *answer = &session->last.answer;
     answer->rating = event->value;
-    save_record(session, (Record){RECORD_RATING, answer->trial, .answer = *answer});
+    return stage_save(session, (Record){RECORD_RATING, answer->trial, .answer = *answer});
 }

@@ -3,6 +3,9 @@
 
 #include "harness/session/pointer.h"
 
+// Guessing, as with mono output, passes once in about 250 tries.
+enum { SIDE_CHECK_SOUNDS = 8 };
+
 typedef enum {
     STAGE_INSTRUCTIONS,
     STAGE_LEVEL,

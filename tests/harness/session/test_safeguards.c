@@ -1,3 +1,4 @@
+#include "harness/session/checks.h"
 #include "tests/harness/session/rehearsal.h"
 
 static Rehearsal *start_with_checks(void) {

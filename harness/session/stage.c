@@ -1,4 +1,4 @@
-#include "harness/session/state.h"
+#include "harness/session/stage.h"
 
 #include <math.h>
 
@@ -28,6 +28,26 @@ void cue_let_finish(Session *session) {
     }
     session->quiet_s = MAX(session->quiet_s, session->now_s + left_s);
     forget(session);
+}
+
+Step stage_save(Session *session, Record record) {
+    session->unsaved = record;
+    return STEP_SAVE;
+}
+
+void log_note(Session *session, const char *kind, const char *detail) {
+    session->booth->note(session->booth->context, kind, detail);
+}
+
+void enter_stage(Session *session, Stage stage) {
+    if (session->cue.queued || session->cue.started || isfinite(session->cue.due_s))
+        cue_cancel(session);
+    View *view = &session->view;
+    view->stage = stage;
+    view->notice = NOTICE_NONE;
+    view->answerable = false;
+    view->target_deg = NAN;
+    session->deadline_s = INFINITY;
 }
 
 static bool play(Session *session, GError **error) {

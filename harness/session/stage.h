@@ -1,9 +1,14 @@
-// The inside of a session, for this folder's files only.
+// The inside of a session, and what all its stages share. Only this folder includes it.
 #pragma once
 
-#include "harness/session/session.h"
+#include "common/random.h"
+#include "harness/session/booth.h"
+#include "harness/session/view.h"
 
-enum { LEVEL_STEP_DB = 3 };
+typedef struct {
+    Side sides[SIDE_CHECK_SOUNDS];
+    int answered, right, reversed;
+} SideCheck;
 
 // The sound of the present stage.
 typedef struct {
@@ -21,7 +26,7 @@ typedef struct {
     Answer answer;
 } Attempt;
 
-struct Session {
+typedef struct Session {
     const Protocol *protocol;
     const Booth *booth;
     Random random;
@@ -44,34 +49,17 @@ struct Session {
     Record unsaved;
     GError *failure;
     char *device, *loss_cause, *absence_cause; // the view's texts
-};
+} Session;
 
-// flow.c: the order of the stages.
+// What a stage asks for once it has taken an event.
+typedef enum { STEP_STAY, STEP_SAVE, STEP_LEAVE } Step;
+
 void enter_stage(Session *session, Stage stage);
-void proceed(Session *session);
-void require_checks(Session *session);
+Step stage_save(Session *session, Record record);
 void log_note(Session *session, const char *kind, const char *detail);
 
-// cue.c: when sounds start and stop.
 void cue_after(Session *session, double wait_s);
 void cue_cancel(Session *session);
 void cue_let_finish(Session *session);
 void cue_play_if_due(Session *session);
 bool cue_was_heard(const Session *session, double least_s);
-
-// checks.c
-void level_begin(Session *session);
-void level_handle(Session *session, const Event *event);
-void sides_begin(Session *session);
-void sides_handle(Session *session, const Event *event);
-
-// trial.c
-void trial_begin(Session *session, const ScheduledTrial *trial);
-void trial_handle(Session *session, const Event *event);
-void trial_spoil(Session *session, SpoilCause cause);
-void correction_begin(Session *session);
-void correction_handle(Session *session, const Event *event);
-void rating_handle(Session *session, const Event *event);
-
-// saving.c: stores a record and goes on from it, or waits in STAGE_UNSAVED.
-void save_record(Session *session, Record record);

@@ -28,6 +28,105 @@ int compare_methods(const char *a, const char *b) {
     return order != 0 ? order : compare_names(a, b);
 }
 
+static GHashTable *ranks_of(const GPtrArray *names) {
+    GHashTable *ranks = g_hash_table_new(NULL, NULL);
+    for (size_t i = names->len; i > 0; i--)
+        g_hash_table_insert(ranks, names->pdata[i - 1], GSIZE_TO_POINTER(i));
+    return ranks;
+}
+
+static GHashTable *ranks_as_listed(const NameList *known, char *const *listed) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; *listed; listed++)
+        g_ptr_array_add(names, g_hash_table_lookup(known->index, *listed));
+    return ranks_of(names);
+}
+
+static int compare_method_items(const void *a, const void *b) {
+    return compare_methods(*(char *const *)a, *(char *const *)b);
+}
+
+GHashTable *rank_methods(const TrialSet *trials) {
+    if (trials->method_order)
+        return ranks_as_listed(&trials->methods, trials->method_order);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_extend(names, trials->methods.items, NULL, NULL);
+    g_ptr_array_sort(names, compare_method_items);
+    return ranks_of(names);
+}
+
+static int find_any(const GPtrArray *names, const char *pattern) {
+    for (int i = 0; i < (int)names->len; i++)
+        if (g_regex_match_simple(pattern, names->pdata[i], G_REGEX_CASELESS, 0))
+            return i;
+    return -1;
+}
+
+// A file whose rows were sorted no longer shows which phase came first, but these names do.
+static void put_before_first(GPtrArray *names) {
+    int before = find_any(names, "^(before|baseline|pre([-_ ]?test)?)$");
+    int after = find_any(names, "^(after|post([-_ ]?test)?)$");
+    if (after < 0 || before < after)
+        return;
+    g_ptr_array_insert(names, 0, g_ptr_array_steal_index(names, before));
+    g_ptr_array_add(names, g_ptr_array_steal_index(names, after + 1));
+}
+
+GHashTable *rank_phases(const TrialSet *trials) {
+    if (trials->phase_order)
+        return ranks_as_listed(&trials->phases, trials->phase_order);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < trials->count && names->len < trials->phases.items->len; i++) {
+        const Trial *trial = &trials->items[i], *previous = trial - (i > 0);
+        if (!trial->phase || !g_hash_table_add(seen, (char *)trial->phase))
+            continue;
+        // A phase that only later sittings have goes after the one that it follows there.
+        unsigned place;
+        bool follows = previous->participant == trial->participant &&
+                       previous->sitting == trial->sitting &&
+                       g_ptr_array_find(names, previous->phase, &place);
+        g_ptr_array_insert(names, follows ? (int)place + 1 : -1, (char *)trial->phase);
+    }
+    put_before_first(names);
+    return ranks_of(names);
+}
+
+// How far each character lies from the nearest one that must be kept.
+static long *distances_from_anchors(const gunichar *name, long length, const char *const *others) {
+    long *distances = g_new(long, length);
+    for (long i = 0; i < length; i++)
+        distances[i] = MIN(i, length - 1 - i);
+    for (; others && *others; others++) {
+        long anchor = 0;
+        for (const char *at = *others;
+             anchor < length && *at && g_utf8_get_char(at) == name[anchor];
+             at = g_utf8_next_char(at))
+            anchor++;
+        // What follows a difference tells more than the shared part before it.
+        for (long i = 0; i < length; i++)
+            distances[i] = MIN(distances[i], i < anchor ? 2 * (anchor - i) : i - anchor);
+    }
+    return distances;
+}
+
+char *name_shortened(const char *name, const char *const *others, long length) {
+    long full;
+    g_autofree gunichar *letters = g_utf8_to_ucs4_fast(name, -1, &full);
+    g_autofree long *distances = distances_from_anchors(letters, full, others);
+    GString *text = g_string_new(name);
+    for (long reach = full; reach > 0 && g_utf8_strlen(text->str, -1) > length; reach--) {
+        g_string_truncate(text, 0);
+        for (long i = 0; i < full; i++) {
+            if (distances[i] < reach)
+                g_string_append_unichar(text, letters[i]);
+            else if (distances[i - 1] < reach)
+                g_string_append(text, "…");
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
 const char *method_label(const char *name) {
     static const char *const labels[][2] = {
         {"average", "Average"},

@@ -1,5 +1,6 @@
 #include "analysis/results.h"
 
+#include "analysis/names.h"
 #include "common/text.h"
 
 Results *results_new(const char *path) {
@@ -13,6 +14,7 @@ Results *results_new(const char *path) {
     results->listeners = g_array_new(FALSE, FALSE, sizeof(ListenerFacts));
     results->procedures = g_array_new(FALSE, FALSE, sizeof(Procedure));
     results->planned_pairs = g_array_new(FALSE, FALSE, sizeof(MethodPair));
+    results->labels = g_hash_table_new(g_str_hash, g_str_equal);
     for (int fact = 0; fact < FACT_COUNT; fact++)
         results->facts[fact] = g_ptr_array_new();
     return results;
@@ -21,6 +23,7 @@ Results *results_new(const char *path) {
 void results_free(Results *results) {
     for (int fact = 0; fact < FACT_COUNT; fact++)
         g_ptr_array_unref(results->facts[fact]);
+    g_hash_table_unref(results->labels);
     g_array_unref(results->planned_pairs);
     g_array_unref(results->procedures);
     g_array_unref(results->listeners);
@@ -44,45 +47,54 @@ void results_add_fact(Results *results, Fact fact, const char *format, ...) {
         g_ptr_array_add(results->facts[fact], (char *)kept);
 }
 
-// The names of the methods that have trials, ended by NULL.
-static const char **list_methods(const TrialSet *trials) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    GPtrArray *methods = g_ptr_array_new();
-    for (size_t i = 0; i < trials->count; i++)
-        if (g_hash_table_add(seen, (char *)trials->items[i].method))
-            g_ptr_array_add(methods, (char *)trials->items[i].method);
-    g_ptr_array_add(methods, NULL);
-    return (const char **)g_ptr_array_free(methods, FALSE);
-}
-
-static void note_methods_left_out(Results *results, const char **known, char *const *kept) {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (; *known; known++)
-        if (!g_strv_contains((const char *const *)kept, *known))
-            g_string_append_printf(names, "%s%s", results->methods_left_out++ ? ", " : "", *known);
-    if (results->methods_left_out > 0)
-        results_add_fact(results, FACT_READING, "Methods left out on request: %s.", names->str);
+static bool keep_names(Results *results, const NameList *known, char *const *kept, size_t *left_out,
+                       GError **error) {
+    TrialSet *trials = results->trials;
+    bool of_methods = known == &trials->methods;
+    g_autoptr(GPtrArray) all = texts_new(), dropped = texts_new();
+    for (size_t i = 0; i < known->items->len; i++) {
+        const char *name = known->items->pdata[i];
+        texts_add(all, "%s", name);
+        if (!g_strv_contains((const char *const *)kept, name))
+            texts_add(dropped, "%s", results_label(results, name));
+    }
+    g_autofree char *all_text = texts_join(all, ", "), *dropped_text = texts_join(dropped, ", ");
+    g_ptr_array_add(all, NULL);
+    for (char *const *name = kept; *name; name++) {
+        if (g_hash_table_contains(known->index, *name))
+            continue;
+        g_autofree char *suggestion = text_suggestion(*name, (const char *const *)all->pdata);
+        return fail(error, "%s has no trials of '%s'.%s Its %s are %.400s", results->name, *name,
+                    suggestion, of_methods ? "methods" : "phases", all_text ? all_text : "none");
+    }
+    *left_out = dropped->len;
+    if (dropped_text)
+        results_add_fact(results, FACT_READING, "%s left out on request: %s.",
+                         of_methods ? "Methods" : "Phases", dropped_text);
+    size_t count = 0;
+    for (size_t i = 0; i < trials->count; i++) {
+        const char *name = of_methods ? trials->items[i].method : trials->items[i].phase;
+        if (name && g_strv_contains((const char *const *)kept, name))
+            trials->items[count++] = trials->items[i];
+    }
+    trials->count = count;
+    *(of_methods ? &trials->method_order : &trials->phase_order) = g_strdupv((char **)kept);
+    g_clear_pointer(&results->details, table_free);
+    return true;
 }
 
 bool results_keep_methods(Results *results, char *const *methods, GError **error) {
-    TrialSet *trials = results->trials;
-    g_autofree const char **known = list_methods(trials);
-    for (char *const *method = methods; *method; method++) {
-        if (!g_strv_contains(known, *method)) {
-            g_autofree char *suggestion = text_suggestion(*method, known);
-            g_autofree char *all = g_strjoinv(", ", (char **)known);
-            return fail(error, "%s has no trials of '%s'.%s Its methods are %.400s", results->name,
-                        *method, suggestion, all);
-        }
-    }
-    note_methods_left_out(results, known, methods);
-    size_t kept = 0;
-    for (size_t i = 0; i < trials->count; i++)
-        if (g_strv_contains((const char *const *)methods, trials->items[i].method))
-            trials->items[kept++] = trials->items[i];
-    trials->count = kept;
-    g_clear_pointer(&results->details, table_free);
-    return true;
+    return keep_names(results, &results->trials->methods, methods, &results->methods_left_out,
+                      error);
+}
+
+bool results_keep_phases(Results *results, char *const *phases, GError **error) {
+    return keep_names(results, &results->trials->phases, phases, &results->phases_left_out, error);
+}
+
+const char *results_label(const Results *results, const char *name) {
+    const char *label = g_hash_table_lookup(results->labels, name);
+    return label ? label : method_label(name);
 }
 
 const char *results_exclusion(const Results *results, const char *id) {

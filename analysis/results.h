@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *id;
-    const char *exclusion; // the reason; NULL unless excluded
+    const char *exclusion; // the reason; NULL unless excluded and personal data was asked for
     const char *sex;       // NULL if unknown
     double age_years;      // NaN if unknown
 } ListenerFacts;
@@ -40,6 +40,9 @@ typedef enum {
     FACT_LEVEL_DB_SPL,   // "65"; "uncalibrated" for a sitting without calibration
     FACT_EQUALISATION,   // the name of the headphone filter's file
     FACT_MODEL,          // "dnn37: 35 CIPIC subjects, 100000 epochs, SHA-256 1f3a9c0e"
+    FACT_LISTENER_MODEL, // a phrase for what gave simulated answers
+    FACT_HRTF,           // a sentence on how a condition's HRTFs came about
+    FACT_FAULT,          // a sentence on something that went wrong
     FACT_ADJUSTMENT,     // a sentence on an input that was limited, a direction that was moved...
     FACT_READING, // a sentence on how the trials were read or picked, shown under every table
 } Fact;
@@ -48,7 +51,7 @@ enum { FACT_COUNT = FACT_READING + 1 };
 typedef struct {
     const char *name; // of the study's folder or the file, without its path
     TrialSet *trials; // of every status, by participant and then in the order of presentation
-    size_t methods_left_out; // by results_keep_methods
+    size_t methods_left_out, phases_left_out; // on request
 
     // The rest is known only for a study.
     Table *details;    // more columns for exports, with one row for each trial; or NULL
@@ -57,6 +60,8 @@ typedef struct {
     GPtrArray *facts[FACT_COUNT];
     const char *primary_score; // a column of `score`, fixed by the protocol; or NULL
     GArray *planned_pairs;     // MethodPair
+    GHashTable *labels;        // the protocol's, by the name of a method or phase
+    bool personal;             // holds reasons for exclusion, or other personal data
 
     GStringChunk *texts;
 } Results;
@@ -72,9 +77,13 @@ const char *results_keep(Results *results, const char *text);
 // Adds a value to a fact's list, unless it is there already.
 void results_add_fact(Results *results, Fact fact, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-// Drops, on record, the trials of all methods but these (ended by NULL). Fails for one that has no
-// trials.
+// Drops, on record, the trials of all methods or phases but these (ended by NULL), which keep this
+// order. Fails for one that has no trials.
 bool results_keep_methods(Results *results, char *const *methods, GError **error);
+bool results_keep_phases(Results *results, char *const *phases, GError **error);
+
+// What people read for a method or phase: the protocol's label, the papers' name, or its own.
+const char *results_label(const Results *results, const char *name);
 
 // Why the participant is excluded; NULL if they are not, or no reason is known.
 const char *results_exclusion(const Results *results, const char *id);

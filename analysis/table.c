@@ -17,6 +17,7 @@ Table *table_new(const char *title, const Column *columns, size_t column_count) 
     Table *table = g_new0(Table, 1);
     table->texts = g_string_chunk_new(1024);
     table->title = keep(table, title);
+    table->source = "";
     table->columns = g_array_new(FALSE, FALSE, sizeof(Column));
     table->headings = g_new0(const char *, column_count);
     table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
@@ -52,6 +53,10 @@ void table_add_labelled(Table *table, const char *name, const char *label) {
 
 void table_set_heading(Table *table, size_t column, const char *heading) {
     table->headings[column] = keep(table, heading);
+}
+
+void table_set_source(Table *table, const char *source) {
+    table->source = keep(table, source);
 }
 
 void table_add_number(Table *table, double number) {

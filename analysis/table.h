@@ -30,6 +30,9 @@ void table_add_number(Table *table, double number);
 void table_add_labelled(Table *table, const char *name, const char *label);
 void table_set_heading(Table *table, size_t column, const char *heading);
 
+// Names the study or file that the table is of. It joins the title in LaTeX's \label.
+void table_set_source(Table *table, const char *source);
+
 // A remark that readers need beside the table.
 void table_add_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -43,6 +43,11 @@ static inline bool trial_is_horizontal(const Trial *trial) {
     return trial->target.elevation_deg == 0 && trial->response.elevation_deg == 0;
 }
 
+// False if the target or the response is a pole.
+static inline bool trial_has_azimuths(const Trial *trial) {
+    return ABS(trial->target.elevation_deg) < 90 && ABS(trial->response.elevation_deg) < 90;
+}
+
 // Distinct names, in the order in which they first came.
 typedef struct {
     GPtrArray *items;

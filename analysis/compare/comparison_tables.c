@@ -5,11 +5,12 @@
 
 #include <math.h>
 
+// What a column shows. The level of a factor is LEVEL + factor.
 typedef enum {
     OUTCOME,
     TEST,
     PLANNED,
-    METHOD,
+    COMPARED,
     VERSUS,
     LISTENERS,
     DIFFERENCE,
@@ -21,136 +22,228 @@ typedef enum {
     P_HOLM,
     NEEDED,
     VERSION,
+    LEVEL,
 } Item;
-enum { ITEM_COUNT = VERSION + 1, READING_DECIMALS = 2 };
+enum { ITEM_COUNT = LEVEL + FACTOR_COUNT, READING_DECIMALS = 2 };
 
-static const Column item_columns[ITEM_COUNT] = {
-    {"outcome", COLUMN_TEXT, 0, "The score that is compared."},
-    {"test", COLUMN_TEXT, 0, "friedman, over all methods, or sign-flip, for one pair."},
-    {"planned", COLUMN_TEXT, 0, "Yes if the protocol fixed this comparison beforehand."},
-    {"method", COLUMN_TEXT, 0, "The first method of the pair."},
-    {"versus", COLUMN_TEXT, 0, "The second method of the pair."},
-    {"listeners", COLUMN_NUMBER, 0, "The listeners who have this score for each method tested."},
-    {"difference", COLUMN_NUMBER, 4,
-     "The mean over listeners of method minus versus, in the score's unit."},
-    {"low", COLUMN_NUMBER, 4, "The lower end of the difference's 95% t interval, not corrected."},
-    {"high", COLUMN_NUMBER, 4, "The upper end of that interval."},
-    {"chi_squared", COLUMN_NUMBER, 4, "Friedman's statistic, corrected for ties."},
-    {"df", COLUMN_NUMBER, 0, "Its degrees of freedom."},
-    {"p", COLUMN_NUMBER, -1, "The test's p, two-sided for a pair, before correction."},
-    {"p_holm", COLUMN_NUMBER, -1, "The p after Holm's correction."},
-    {"listeners_needed", COLUMN_NUMBER, 0,
-     "The listeners needed to find the difference that was asked about."},
-    {"protocol_version", COLUMN_NUMBER, 0,
-     "The version of the protocol. Versions are tested apart."},
+static const struct {
+    const char *heading;
+    Column column;
+} items[LEVEL] = {
+    {"Score", {"outcome", COLUMN_TEXT, 0, "The score that is compared."}},
+    {"Test", {"test", COLUMN_TEXT, 0, "friedman, over all levels, or sign-flip, for one pair."}},
+    {"Planned",
+     {"planned", COLUMN_TEXT, 0, "Yes if the protocol fixed this comparison beforehand."}},
+    {"Compared",
+     {"compared", COLUMN_TEXT, 0,
+      "The factor whose levels are compared, such as method or phase."}},
+    {"Versus", {"versus", COLUMN_TEXT, 0, "The second method, phase or other level of the pair."}},
+    {"Listeners",
+     {"listeners", COLUMN_NUMBER, 0, "The listeners who have this score at each level tested."}},
+    {"Difference",
+     {"difference", COLUMN_NUMBER, 4,
+      "The mean over listeners of the first level minus versus, in the score's unit."}},
+    {"95% interval from",
+     {"low", COLUMN_NUMBER, 4, "The lower end of the difference's 95% t interval, not corrected."}},
+    {"to", {"high", COLUMN_NUMBER, 4, "The upper end of that interval."}},
+    {"Chi-squared", {"chi_squared", COLUMN_NUMBER, 4, "Friedman's statistic, corrected for ties."}},
+    {"df", {"df", COLUMN_NUMBER, 0, "Its degrees of freedom."}},
+    {"p", {"p", COLUMN_NUMBER, -1, "The test's p, two-sided for a pair, before correction."}},
+    {"p (Holm)", {"p_holm", COLUMN_NUMBER, -1, "The p after Holm's correction."}},
+    {"Listeners needed",
+     {"listeners_needed", COLUMN_NUMBER, 0,
+      "The listeners needed to find the difference that was asked about."}},
+    {"Protocol version",
+     {"protocol_version", COLUMN_NUMBER, 0,
+      "The version of the protocol. Versions are tested apart."}},
 };
 
-#define WITH(item) (1U << (item))
-
+// A table of tests in the making.
 typedef struct {
-    Table *table;
-    unsigned items;
+    const Results *results;
+    const Comparison *comparison;
     bool as_data;
-    double difference;
+    double difference; // that the user asked about, or NaN
+    int items[ITEM_COUNT];
+    size_t item_count;
+    Table *table;
 } Sheet;
 
+static void add_items(Sheet *sheet, int first, int last) {
+    for (int item = first; item <= last; item++)
+        sheet->items[sheet->item_count++] = item;
+}
+
+static void add_item(Sheet *sheet, int item) {
+    add_items(sheet, item, item);
+}
+
+static void add_factors_but(Sheet *sheet, Factor factor) {
+    const Grouping *by = &sheet->comparison->grouping;
+    for (size_t i = 0; i < by->count; i++)
+        if (by->factors[i] != factor)
+            add_item(sheet, LEVEL + (int)by->factors[i]);
+}
+
+static void start_table(Sheet *sheet, const char *title) {
+    Column columns[ITEM_COUNT];
+    for (size_t i = 0; i < sheet->item_count; i++) {
+        int item = sheet->items[i];
+        columns[i] = item < LEVEL ? items[item].column : *factor_column(item - LEVEL);
+        if (!sheet->as_data)
+            columns[i].decimals = MIN(columns[i].decimals, READING_DECIMALS);
+    }
+    sheet->table = table_new(title, columns, sheet->item_count);
+    for (size_t i = 0; i < sheet->item_count; i++) {
+        int item = sheet->items[i];
+        table_set_heading(sheet->table, i,
+                          item < LEVEL ? items[item].heading : factor_heading(item - LEVEL));
+    }
+}
+
 typedef struct {
-    const char *texts[LISTENERS];
-    double numbers[ITEM_COUNT];
+    Score score;
+    Factor factor;
+    const GroupKey *key;
+    const PairTest *pair; // NULL for Friedman's test
+    double numbers[LEVEL];
 } Row;
 
-static Sheet sheet_new(const char *title, Sheet style, unsigned items) {
-    style.items |= items;
-    Column columns[ITEM_COUNT];
-    size_t count = 0;
-    for (int item = 0; item < ITEM_COUNT; item++) {
-        if (!(style.items & WITH(item)))
-            continue;
-        columns[count] = item_columns[item];
-        if (!style.as_data)
-            columns[count].decimals = MIN(columns[count].decimals, READING_DECIMALS);
-        count++;
-    }
-    style.table = table_new(title, columns, count);
-    return style;
-}
-
-// Significant digits, so that a small p never shows as 0.
-static double rounded_p(double p, const Sheet *sheet) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(
-        g_ascii_formatd(digits, sizeof digits, sheet->as_data ? "%.6g" : "%.3g", p), NULL);
-}
-
-static Row row_new(Score score, const char *test, size_t listener_count, int version) {
-    Row row = {.texts = {[OUTCOME] = score_facts(score)->name, [TEST] = test}};
-    for (int item = 0; item < ITEM_COUNT; item++)
+static Row row_new(Score score, Factor factor, const GroupKey *key, size_t listener_count) {
+    Row row = {.score = score, .factor = factor, .key = key};
+    for (int item = 0; item < LEVEL; item++)
         row.numbers[item] = NAN;
     row.numbers[LISTENERS] = (double)listener_count;
-    row.numbers[VERSION] = version;
+    row.numbers[VERSION] = key->protocol_version;
     return row;
 }
 
-static void add_row(const Sheet *sheet, const Row *row) {
-    for (int item = 0; item < ITEM_COUNT; item++) {
-        if (!(sheet->items & WITH(item)))
-            continue;
-        if (item < LISTENERS)
-            table_add_text(sheet->table, row->texts[item]);
-        else
-            table_add_number(sheet->table, row->numbers[item]);
-    }
+// With significant digits, so that a small p never shows as 0.
+static void add_p(const Sheet *sheet, double p) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (!sheet->as_data && p < 0.0001)
+        table_add_text(sheet->table, "<0.0001");
+    else
+        table_add_number(
+            sheet->table,
+            g_ascii_strtod(
+                g_ascii_formatd(digits, sizeof digits, sheet->as_data ? "%.6g" : "%.3g", p), NULL));
 }
 
-static void add_overall_tests(const Sheet *sheet, const GArray *tests) {
+static void add_cell(const Sheet *sheet, const Row *row, int item) {
+    Table *table = sheet->table;
+    Factor factor = item >= LEVEL ? (Factor)(item - LEVEL) : row->factor;
+    if (item == OUTCOME)
+        table_add_labelled(table, score_facts(row->score)->name, score_facts(row->score)->label);
+    else if (item == TEST)
+        table_add_text(table, row->pair ? "sign-flip" : "friedman");
+    else if (item == COMPARED)
+        table_add_text(table, factor_name(factor));
+    else if (item == PLANNED && row->pair)
+        table_add_text(table, row->pair->planned ? "yes" : "no");
+    else if (item == VERSUS && row->pair)
+        table_add_level(table, &row->pair->versus, factor, sheet->results, sheet->as_data);
+    else if (item >= LEVEL && (row->pair || factor != row->factor))
+        table_add_level(table, row->key, factor, sheet->results, sheet->as_data);
+    else if (item == P || item == P_HOLM)
+        add_p(sheet, row->numbers[item]);
+    else
+        table_add_number(table, item < LEVEL ? row->numbers[item] : NAN);
+}
+
+static void add_row(const Sheet *sheet, const Row *row) {
+    for (size_t i = 0; i < sheet->item_count; i++)
+        add_cell(sheet, row, sheet->items[i]);
+}
+
+// `factor` is NULL for the tests of all factors.
+static void add_overall_tests(const Sheet *sheet, const Factor *factor) {
+    const GArray *tests = sheet->comparison->overall;
     for (size_t i = 0; i < tests->len; i++) {
         const OverallTest *test = &g_array_index(tests, OverallTest, i);
-        Row row = row_new(test->score, "friedman", test->listener_count, test->protocol_version);
+        Row row = row_new(test->score, test->factor, &test->key, test->listener_count);
         row.numbers[CHI_SQUARED] = test->test.chi_squared;
-        row.numbers[FREEDOM] = (double)test->method_count - 1;
-        row.numbers[P] = rounded_p(test->test.p, sheet);
-        add_row(sheet, &row);
+        row.numbers[FREEDOM] = (double)test->level_count - 1;
+        row.numbers[P] = test->test.p;
+        if (!factor || test->factor == *factor)
+            add_row(sheet, &row);
     }
 }
 
 // `score` picks among the pairs that were not planned; NULL takes the planned ones.
-static void add_pair_tests(const Sheet *sheet, const GArray *tests, const Score *score) {
+static void add_pair_tests(const Sheet *sheet, const Factor *factor, const Score *score) {
+    const GArray *tests = sheet->comparison->pairs;
     for (size_t i = 0; i < tests->len; i++) {
         const PairTest *test = &g_array_index(tests, PairTest, i);
-        if (score ? test->planned || test->score != *score : !test->planned)
+        if ((factor && test->factor != *factor) ||
+            (score ? test->planned || test->score != *score : !test->planned))
             continue;
-        Row row = row_new(test->score, "sign-flip", test->listener_count, test->protocol_version);
-        row.texts[PLANNED] = test->planned ? "yes" : "no";
-        row.texts[METHOD] = test->methods.first;
-        row.texts[VERSUS] = test->methods.second;
+        Row row = row_new(test->score, test->factor, &test->key, test->listener_count);
+        row.pair = test;
         row.numbers[DIFFERENCE] = test->difference;
         row.numbers[LOW] = test->interval.low;
         row.numbers[HIGH] = test->interval.high;
-        row.numbers[P] = rounded_p(test->p, sheet);
-        row.numbers[P_HOLM] = rounded_p(test->p_holm, sheet);
+        row.numbers[P] = test->p;
+        row.numbers[P_HOLM] = test->p_holm;
         row.numbers[NEEDED] = listeners_needed(sheet->difference, test->spread, test->family_size);
         add_row(sheet, &row);
     }
 }
 
-// The scores that were compared, each once.
-static GArray *list_scores(const Comparison *comparison) {
-    GArray *scores = g_array_new(FALSE, FALSE, sizeof(Score));
-    const OverallTest *tests = (const OverallTest *)comparison->overall->data;
-    for (size_t i = 0; i < comparison->overall->len; i++)
-        if (tests[i].protocol_version == tests[0].protocol_version)
-            g_array_append_val(scores, tests[i].score);
-    return scores;
+static bool compares_methods_alone(const Comparison *comparison) {
+    return comparison->grouping.count == 1 && comparison->grouping.factors[0] == BY_METHOD;
 }
 
-static void add_data_table(GPtrArray *tables, const Comparison *comparison, Sheet style) {
-    g_autoptr(GArray) scores = list_scores(comparison);
-    Sheet sheet = sheet_new("Comparisons", style, (WITH(NEEDED) - 1) | WITH(VERSION));
-    add_pair_tests(&sheet, comparison->pairs, NULL);
-    add_overall_tests(&sheet, comparison->overall);
-    for (size_t i = 0; i < scores->len; i++)
-        add_pair_tests(&sheet, comparison->pairs, &g_array_index(scores, Score, i));
-    g_ptr_array_add(tables, sheet.table);
+// Scripts count on these places, so the columns of other factors come last.
+static Table *data_table(Sheet sheet) {
+    const Comparison *comparison = sheet.comparison;
+    add_items(&sheet, OUTCOME, PLANNED);
+    add_item(&sheet, LEVEL + BY_METHOD);
+    add_items(&sheet, VERSUS, isnan(sheet.difference) ? P_HOLM : NEEDED);
+    add_item(&sheet, VERSION);
+    if (!compares_methods_alone(comparison))
+        add_item(&sheet, COMPARED);
+    add_factors_but(&sheet, BY_METHOD);
+    start_table(&sheet, "Comparisons");
+    add_pair_tests(&sheet, NULL, NULL);
+    add_overall_tests(&sheet, NULL);
+    for (size_t i = 0; i < comparison->score_count; i++)
+        add_pair_tests(&sheet, NULL, &comparison->scores[i]);
+    return sheet.table;
+}
+
+// The planned pairs of the factor's levels, or the others on one score.
+static Table *pair_table(Sheet sheet, Factor factor, const Score *score) {
+    if (!score)
+        add_item(&sheet, OUTCOME);
+    add_factors_but(&sheet, factor);
+    add_item(&sheet, LEVEL + (int)factor);
+    add_items(&sheet, VERSUS, HIGH);
+    add_items(&sheet, P, isnan(sheet.difference) ? P_HOLM : NEEDED);
+    if (sheet.comparison->several_versions)
+        add_item(&sheet, VERSION);
+    g_autoptr(GString) title =
+        g_string_new(score ? "Exploratory comparisons" : "Planned comparisons");
+    if (!compares_methods_alone(sheet.comparison))
+        g_string_append_printf(title, " of %ss", factor_name(factor));
+    if (score)
+        g_string_append_printf(title, ": %s", score_facts(*score)->label);
+    start_table(&sheet, title->str);
+    add_pair_tests(&sheet, &factor, score);
+    return sheet.table;
+}
+
+static Table *overall_table(Sheet sheet, Factor factor) {
+    add_item(&sheet, OUTCOME);
+    add_factors_but(&sheet, factor);
+    add_item(&sheet, LISTENERS);
+    add_items(&sheet, CHI_SQUARED, P);
+    if (sheet.comparison->several_versions)
+        add_item(&sheet, VERSION);
+    g_autofree char *title = g_strdup_printf("Friedman's test over all %ss", factor_name(factor));
+    start_table(&sheet, title);
+    add_overall_tests(&sheet, &factor);
+    return sheet.table;
 }
 
 static void keep_unless_empty(GPtrArray *tables, Table *table) {
@@ -160,86 +253,74 @@ static void keep_unless_empty(GPtrArray *tables, Table *table) {
         table_free(table);
 }
 
-static void add_reading_tables(GPtrArray *tables, const Comparison *comparison, Sheet style) {
-    const unsigned pair_items = WITH(METHOD) | WITH(VERSUS) | WITH(LISTENERS) | WITH(DIFFERENCE) |
-                                WITH(LOW) | WITH(HIGH) | WITH(P) | WITH(P_HOLM);
-    Sheet planned = sheet_new("Planned comparisons", style, pair_items | WITH(OUTCOME));
-    add_pair_tests(&planned, comparison->pairs, NULL);
-    keep_unless_empty(tables, planned.table);
-
-    Sheet overall_style = style;
-    overall_style.items &= ~WITH(NEEDED);
-    Sheet overall =
-        sheet_new("Friedman's test over all methods", overall_style,
-                  WITH(OUTCOME) | WITH(LISTENERS) | WITH(CHI_SQUARED) | WITH(FREEDOM) | WITH(P));
-    add_overall_tests(&overall, comparison->overall);
-    g_ptr_array_add(tables, overall.table);
-
-    g_autoptr(GArray) scores = list_scores(comparison);
-    for (size_t i = 0; i < scores->len; i++) {
-        const Score *score = &g_array_index(scores, Score, i);
-        g_autofree char *title =
-            g_strconcat("Exploratory comparisons: ", score_facts(*score)->name, NULL);
-        Sheet others = sheet_new(title, style, pair_items);
-        add_pair_tests(&others, comparison->pairs, score);
-        keep_unless_empty(tables, others.table);
+// The last factor goes first, so that a training study opens with after against before.
+static void add_reading_tables(GPtrArray *tables, Sheet blank) {
+    const Comparison *comparison = blank.comparison;
+    const Grouping *by = &comparison->grouping;
+    for (size_t i = by->count; i-- > 0;)
+        keep_unless_empty(tables, pair_table(blank, by->factors[i], NULL));
+    for (size_t i = by->count; i-- > 0;) {
+        keep_unless_empty(tables, overall_table(blank, by->factors[i]));
+        for (size_t k = 0; k < comparison->score_count; k++)
+            keep_unless_empty(tables, pair_table(blank, by->factors[i], &comparison->scores[k]));
     }
 }
 
-// Of the planned tests or the others: warns if even the best placed one cannot be significant.
-static void note_too_few(Table *table, const GArray *tests, bool planned) {
+char *comparison_shortfall(const Comparison *comparison, bool planned) {
+    const GArray *tests = comparison->pairs;
     const PairTest *largest = NULL;
     for (size_t i = 0; i < tests->len; i++) {
         const PairTest *test = &g_array_index(tests, PairTest, i);
         if (test->planned != planned)
             continue;
         if (test->listener_count >= fewest_listeners(test->family_size))
-            return;
+            return NULL;
         if (!largest || test->listener_count > largest->listener_count)
             largest = test;
     }
-    if (largest)
-        table_add_note(
-            table,
-            "Too few listeners: with %zu, no %s pair can be significant at 5%%, whatever "
-            "they answer. For a family of %zu test%s that takes at least %zu listeners.",
-            largest->listener_count, planned ? "planned" : "exploratory", largest->family_size,
-            plural(largest->family_size), fewest_listeners(largest->family_size));
+    if (!largest)
+        return NULL;
+    return g_strdup_printf(
+        "Too few listeners: with %zu, no %s pair can be significant at 5%%, whatever "
+        "they answer. For a family of %zu test%s that takes at least %zu listeners.",
+        largest->listener_count, planned ? "planned" : "exploratory", largest->family_size,
+        plural(largest->family_size), fewest_listeners(largest->family_size));
 }
 
 static void add_notes(Table *table, const Comparison *comparison, double difference) {
-    note_too_few(table, comparison->pairs, true);
-    note_too_few(table, comparison->pairs, false);
+    for (int planned = true; planned >= false; planned--) {
+        g_autofree char *shortfall = comparison_shortfall(comparison, planned);
+        if (shortfall)
+            table_add_note(table, "%s", shortfall);
+    }
     table_add_note(
         table,
-        "A difference is method minus versus, averaged over the listeners who have both, "
+        "A difference is the first of a pair minus the second, averaged over the listeners who "
+        "have both, "
         "with its 95%% t interval. p is from a two-sided sign-flip test: exact if at most "
         "%d listeners differ, else from %d fixed draws. Holm's correction is over the "
         "planned tests, and apart from them over each score's other pairs. Friedman's p "
         "is the chi-squared approximation, which is rough for few listeners.",
         SIGN_FLIP_MOST_EXACT, SIGN_FLIP_SAMPLES);
     if (!isnan(difference))
-        table_add_note(table,
-                       "listeners_needed would find a true difference of %g with 80%% power at 5%% "
-                       "after correction, if they vary as these listeners do and have as many "
-                       "trials. A small pilot makes it rough; it is empty where nobody varied.",
-                       difference);
+        table_add_note(
+            table,
+            "The listeners needed would find a true difference of %g with 80%% power at 5%% "
+            "after correction, if they vary as these listeners do and have as many "
+            "trials. A small pilot makes it rough; it is empty where nobody varied.",
+            difference);
 }
 
 GPtrArray *comparison_tables(const Results *results, const Comparison *comparison, bool as_data,
                              double difference) {
     GPtrArray *tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
-    Sheet style = {
-        .items = (isnan(difference) ? 0 : WITH(NEEDED)) |
-                 (comparison->several_versions ? WITH(VERSION) : 0),
-        .as_data = as_data,
-        .difference = difference,
-    };
+    Sheet blank = {
+        .results = results, .comparison = comparison, .as_data = as_data, .difference = difference};
     if (as_data)
-        add_data_table(tables, comparison, style);
+        g_ptr_array_add(tables, data_table(blank));
     else
-        add_reading_tables(tables, comparison, style);
+        add_reading_tables(tables, blank);
     add_notes(tables->pdata[tables->len - 1], comparison, difference);
-    tables_add_census(tables, results);
+    tables_add_census(tables, results, &comparison->grouping);
     return tables;
 }

@@ -7,3 +7,7 @@
 // other pairs for each score. A `difference` that is not NaN adds the listeners needed to find it.
 GPtrArray *comparison_tables(const Results *results, const Comparison *comparison, bool as_data,
                              double difference);
+
+// A warning if even the best placed of the planned tests, or of the others, cannot be significant.
+// Else NULL.
+char *comparison_shortfall(const Comparison *comparison, bool planned);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double row_height = 20, widest_names = 90, diamond_reach = 3;
+static const double row_height = 20, widest_names = 112, diamond_reach = 3;
 static const Pen interval_pen = {INK, 1.1, SOLID}, chance_pen = {DARK_GREY, 0.5, DASHED};
 static const Pen listener_pen = {BLUE, 0.5, SOLID};
 
@@ -26,38 +26,54 @@ static void draw_method(Canvas *canvas, const Axes *axes, double row, const Grou
                         Score score) {
     for (size_t i = 0; i < group->listener_count; i++) {
         double depth = 0.45 + 0.42 * ((double)i + 0.5) / (double)group->listener_count;
-        draw_listener(
-            canvas, axes_point(axes, tally_value(&group->listeners[i]->tally, score), row + depth));
+        double value = tally_value(&group->listeners[i]->tally, score);
+        if (!isnan(value))
+            draw_listener(canvas, axes_point(axes, value, row + depth));
     }
     Interval interval = group_interval(group, score, false);
     double height = row + 0.27;
-    canvas_line(canvas, axes_point(axes, interval.low, height),
-                axes_point(axes, interval.high, height), interval_pen);
-    draw_diamond(canvas, axes_point(axes, tally_value(&group->total, score), height));
+    if (!isnan(interval.low))
+        canvas_line(canvas, axes_point(axes, interval.low, height),
+                    axes_point(axes, MIN(interval.high, axes->high.x), height), interval_pen);
+    if (group->total.trials[score] > 0)
+        draw_diamond(canvas, axes_point(axes, tally_value(&group->total, score), height));
 }
 
-static void draw_score(Canvas *canvas, const Grid *grid, const Panels *panels, Score score,
-                       double chance_pct) {
-    double rows = (double)panels->count;
-    Axes axes = {grid_box(grid, score), {-4, rows}, {104, 0}};
-    for (int percent = 0; percent <= 100; percent += 25) {
-        canvas_line(canvas, axes_point(&axes, percent, 0), axes_point(&axes, percent, rows),
-                    grid_pen);
-        axes_tick_x(canvas, &axes, percent, grid_is_lowest(grid, score) ? (double)percent : NAN);
+static double limit_of(const Groups *groups, Score score, double chance) {
+    double largest = chance;
+    for (size_t i = 0; i < groups->listeners->len; i++)
+        largest = fmax(largest,
+                       tally_value(&((ListenerTally *)groups->listeners->pdata[i])->tally, score));
+    return score_facts(score)->kind == KIND_RATE ? 100 : axis_limit(largest);
+}
+
+static void draw_score(Canvas *canvas, const Grid *grid, const Panels *panels, size_t place,
+                       const Chance *chance) {
+    Score score = usual_scores[place];
+    double rows = (double)panels->count, by_chance = chance->values[score],
+           limit = limit_of(panels->groups, score, by_chance);
+    Axes axes = {grid_box(grid, place), {-0.04 * limit, rows}, {1.04 * limit, 0}};
+    bool has_labels = grid_is_lowest(grid, place) || grid->count > MAIN_SCORE_COUNT;
+    for (int quarter = 0; quarter <= 4; quarter++) {
+        double value = limit * quarter / 4;
+        canvas_line(canvas, axes_point(&axes, value, 0), axes_point(&axes, value, rows), grid_pen);
+        axes_tick_x(canvas, &axes, value, has_labels ? value : NAN);
     }
-    canvas_line(canvas, axes_point(&axes, chance_pct, 0), axes_point(&axes, chance_pct, rows),
+    canvas_line(canvas, axes_point(&axes, by_chance, 0), axes_point(&axes, by_chance, rows),
                 chance_pen);
     for (size_t i = 0; i < panels->count; i++) {
         double row = (double)i;
         canvas_line(canvas, axes_point(&axes, axes.low.x, row), axes_point(&axes, axes.high.x, row),
                     grid_pen);
         draw_method(canvas, &axes, row, &panels->groups->items[i], score);
-        if (grid_is_leftmost(grid, score))
-            canvas_text(canvas, (Point){axes.box.left - 3, axes_point(&axes, 0, row + 0.5).y},
-                        (Lettering){.anchor = 1, .room = axes.box.left - 4}, panels->titles[i]);
+        if (grid_is_leftmost(grid, place))
+            canvas_text(
+                canvas, (Point){axes.box.left - 3, axes_point(&axes, 0, row + 0.5).y},
+                (Lettering){.anchor = 1, .room = axes.box.left - 4, .others = panels->titles},
+                panels->titles[i]);
     }
     axes_frame(canvas, &axes);
-    grid_title(canvas, grid, score, score_facts(score)->label);
+    grid_title(canvas, grid, place, score_facts(score)->label, NULL);
 }
 
 static void draw_key(Canvas *canvas, Point at) {
@@ -75,26 +91,27 @@ static double width_of_names(const Panels *panels) {
     long longest = 0;
     for (size_t i = 0; i < panels->count; i++)
         longest = MAX(longest, g_utf8_strlen(panels->titles[i], -1));
-    return fmin(8 + 0.68 * FONT_PT * (double)longest, widest_names);
+    return fmin(8 + 0.64 * FONT_PT * (double)longest, widest_names);
 }
 
 Canvas *draw_accuracy(const Drawing *drawing) {
     const Panels *panels = drawing->panels;
     size_t per_row = drawing->spans_page ? MAIN_SCORE_COUNT : 1;
     double left = width_of_names(panels), gap = 8;
-    Grid grid = {MAIN_SCORE_COUNT,
+    size_t count = usual_score_count(panels->groups->space);
+    Grid grid = {count,
                  per_row,
                  left,
                  drawing->top,
                  (drawing->width - left) / (double)per_row - gap,
                  row_height * (double)panels->count,
                  gap,
-                 5};
+                 count > MAIN_SCORE_COUNT ? 14 : 5};
     Box all = grid_bounds(&grid);
     Canvas *canvas = drawing_start(drawing, all.top + all.height + 27);
-    Chance chance = chance_of(panels->trials);
-    for (int score = 0; score < MAIN_SCORE_COUNT; score++)
-        draw_score(canvas, &grid, panels, score, chance.main_pct[score]);
+    Chance chance = chance_of(panels->trials, panels->groups->space);
+    for (size_t place = 0; place < count; place++)
+        draw_score(canvas, &grid, panels, place, &chance);
     draw_key(canvas, (Point){drawing->width / 2 - 98, all.top + all.height + 20});
     return canvas;
 }

@@ -50,11 +50,20 @@ Box grid_bounds(const Grid *grid) {
                  last.top + last.height - first.top};
 }
 
-void grid_title(Canvas *canvas, const Grid *grid, size_t panel, const char *title) {
+void grid_title(Canvas *canvas, const Grid *grid, size_t panel, const char *title,
+                const char *const *others) {
     Box box = grid_box(grid, panel);
-    Lettering style = {.anchor = 0.5, .room = box.width + grid->gap_x - 2, .bold = true};
-    canvas_text(canvas, (Point){box.left + box.width / 2, box.top - title_height / 2}, style,
-                title);
+    const char first[] = {panel < 26 ? '\0' : (char)('a' + panel / 26 - 1), '\0'};
+    g_autofree char *letter =
+        grid->count > 1 ? g_strdup_printf("(%s%c) ", first, (int)('a' + panel % 26)) : g_strdup("");
+    const Lettering bold = {.bold = true};
+    double letter_width = canvas_text_width(canvas, bold, letter);
+    Lettering style = {.room = box.width + MIN(grid->gap_x, 8) - 2 - letter_width,
+                       .others = others};
+    double width = letter_width + canvas_text_width(canvas, style, title);
+    Point start = {box.left + (box.width - width) / 2, box.top - title_height / 2};
+    canvas_text(canvas, start, bold, letter);
+    canvas_text(canvas, (Point){start.x + letter_width, start.y}, style, title);
 }
 
 bool grid_is_leftmost(const Grid *grid, size_t panel) {
@@ -72,4 +81,12 @@ void grid_name_axes(Canvas *canvas, const Grid *grid, const char *x_name, const 
                 x_name);
     canvas_text(canvas, (Point){all.left - AXES_MARGIN + LINE_PT / 2 + 1, all.top + all.height / 2},
                 (Lettering){.anchor = 0.5, .upward = true}, y_name);
+}
+
+double axis_limit(double largest) {
+    static const double limits[] = {2, 4, 8, 12, 20, 40, 60, 80, 100, 120, 180};
+    size_t chosen = 0;
+    while (chosen + 1 < G_N_ELEMENTS(limits) && largest > limits[chosen])
+        chosen++;
+    return limits[chosen];
 }

@@ -15,6 +15,9 @@ void axes_frame(Canvas *canvas, const Axes *axes);
 void axes_tick_x(Canvas *canvas, const Axes *axes, double x, double label);
 void axes_tick_y(Canvas *canvas, const Axes *axes, double y, double label);
 
+// A round end, in four equal steps from 0, for an axis of percentages or degrees.
+double axis_limit(double largest);
+
 // Keeps drawing inside the frame, until cairo_restore.
 void axes_clip(Canvas *canvas, const Axes *axes);
 
@@ -31,7 +34,9 @@ Box grid_box(const Grid *grid, size_t panel);
 // The box around all panels.
 Box grid_bounds(const Grid *grid);
 
-void grid_title(Canvas *canvas, const Grid *grid, size_t panel, const char *title);
+// Puts the panel's letter before it. `others` are as for Lettering.
+void grid_title(Canvas *canvas, const Grid *grid, size_t panel, const char *title,
+                const char *const *others);
 
 // Only the outer panels have their ticks labelled.
 bool grid_is_leftmost(const Grid *grid, size_t panel);

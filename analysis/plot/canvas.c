@@ -1,5 +1,6 @@
 #include "analysis/plot/canvas.h"
 
+#include "analysis/names.h"
 #include "common/files.h"
 #include "common/text.h"
 
@@ -68,6 +69,21 @@ static void set_colour(Canvas *canvas, unsigned colour, double opacity) {
                           (colour & 0xFF) / 255.0, opacity);
 }
 
+Pen curve_pen(size_t index) {
+    static const Pen pens[] = {
+        {INK, 1.3, SOLID},
+        {0xE69F00, 0.8, SOLID},
+        {BLUE, 0.8, DASHED},
+        {0x009E73, 0.8, DASH_DOTTED},
+        {0xD55E00, 0.9, DOTTED},
+        {0x56B4E9, 0.8, DASHED},
+        {0xCC79A7, 0.8, DASH_DOTTED},
+        {DARK_GREY, 0.5, SOLID},
+        {GREY, 0.9, DOTTED},
+    };
+    return pens[index % G_N_ELEMENTS(pens)];
+}
+
 void canvas_stroke(Canvas *canvas, Pen pen) {
     static const double dashes[][4] = {[DASHED] = {3, 1.5, 3, 1.5},
                                        [DOTTED] = {0.8, 1.2, 0.8, 1.2},
@@ -104,25 +120,28 @@ static double text_width(Canvas *canvas, const char *text) {
     return extents.x_advance;
 }
 
-// Names tend to differ at their ends, so it is the middle that goes.
-static char *fitted(Canvas *canvas, const char *text, double room) {
+// Sets the font, and gives the text as it is to be shown.
+static char *prepare_text(Canvas *canvas, Lettering style, const char *text) {
+    cairo_select_font_face(canvas->cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
+                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     g_autofree char *safe = text_one_line(text);
     char *shown = g_strdup(safe);
-    long length = g_utf8_strlen(safe, -1);
-    for (long kept = length - 1; kept > 1 && room > 0 && text_width(canvas, shown) > room; kept--) {
-        int head_bytes = (int)(g_utf8_offset_to_pointer(safe, kept / 2) - safe);
+    for (long length = MIN(g_utf8_strlen(safe, -1) - 1, (long)(style.room / 2));
+         length > 1 && text_width(canvas, shown) > style.room; length--) {
         g_free(shown);
-        shown = g_strdup_printf("%.*s…%s", head_bytes, safe,
-                                g_utf8_offset_to_pointer(safe, length - (kept + 1) / 2));
+        shown = name_shortened(safe, style.others, length);
     }
     return shown;
 }
 
+double canvas_text_width(Canvas *canvas, Lettering style, const char *text) {
+    g_autofree char *shown = prepare_text(canvas, style, text);
+    return text_width(canvas, shown);
+}
+
 double canvas_text(Canvas *canvas, Point at, Lettering style, const char *text) {
     cairo_t *cairo = canvas->cairo;
-    cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
-                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
-    g_autofree char *shown = fitted(canvas, text, style.room);
+    g_autofree char *shown = prepare_text(canvas, style, text);
     double width = text_width(canvas, shown), half_digit_height = 0.365 * FONT_PT;
     cairo_save(cairo);
     cairo_translate(cairo, at.x, at.y);

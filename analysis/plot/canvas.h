@@ -48,6 +48,9 @@ typedef struct {
 
 static const Pen frame_pen = {INK, 0.5, SOLID}, grid_pen = {PALE_GREY, 0.4, SOLID};
 
+// Okabe and Ito's colours, each with a dash that tells it from its neighbours in grey.
+Pen curve_pen(size_t index);
+
 // These two use up cairo's current path.
 void canvas_stroke(Canvas *canvas, Pen pen);
 void canvas_fill(Canvas *canvas, unsigned colour, double opacity);
@@ -59,8 +62,9 @@ void canvas_circle(Canvas *canvas, Point centre, double radius);
 void canvas_box(Canvas *canvas, Box box);
 
 typedef struct {
-    double anchor; // 0 puts the text's start at the point, 0.5 its middle and 1 its end
-    double room;   // longer text loses its middle; 0 for no limit
+    double anchor;             // 0 puts the text's start at the point, 0.5 its middle and 1 its end
+    double room;               // longer text is shortened; 0 for no limit
+    const char *const *others; // ended by NULL: texts from which it must still differ then
     unsigned colour;
     bool bold, upward;
 } Lettering;
@@ -70,6 +74,9 @@ static const Lettering flush_left = {.anchor = 0}, centred = {.anchor = 0.5},
 
 // The point is half way up the digits. Gives the text's width.
 double canvas_text(Canvas *canvas, Point at, Lettering style, const char *text);
+
+// The width that canvas_text would give.
+double canvas_text_width(Canvas *canvas, Lettering style, const char *text);
 
 // With a true minus sign.
 void canvas_number(Canvas *canvas, Point at, Lettering style, double number);

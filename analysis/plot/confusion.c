@@ -16,7 +16,7 @@ static Matrix *count_answers(const Panels *panels, const Sectors *targets,
     Matrix *matrices = g_new0(Matrix, panels->count);
     const TrialSet *trials = panels->trials;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
-        if (!trial_counts(trial))
+        if (!trial_counts(trial) || !trial_has_azimuths(trial))
             continue;
         Matrix *matrix = &matrices[panel_of(panels, trial)];
         size_t target = nearest_sector(targets, trial->target.azimuth_deg);
@@ -76,7 +76,7 @@ Canvas *draw_confusion(const Drawing *drawing) {
         Axes axes = {
             grid_box(&grid, panel), {0, 0}, {(double)targets.count, (double)responses.count}};
         draw_matrix(canvas, &axes, &matrices[panel], &targets, &responses);
-        grid_title(canvas, &grid, panel, drawing->panels->titles[panel]);
+        drawing_title(canvas, drawing, &grid, panel);
         for (size_t y = 0; y < responses.count && grid_is_leftmost(&grid, panel); y++)
             axes_tick_y(canvas, &axes, (double)y + 0.5, label_of(&responses, y));
         for (size_t x = 0; x < targets.count && grid_is_lowest(&grid, panel); x++) {

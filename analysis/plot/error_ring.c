@@ -79,17 +79,22 @@ static void draw_errors(Canvas *canvas, const Dial *dial, const Group *targets, 
     }
 }
 
-// The trials that count, with their targets turned to their sectors and their errors kept.
-static TrialSet *gather_in_sectors(const TrialSet *trials) {
+// The trials that count, with their targets turned to their sectors and their errors kept. Each has
+// the number of its panel as its sitting, and all are of one version.
+static TrialSet *gather_in_sectors(const Panels *panels) {
+    const TrialSet *trials = panels->trials;
     Sectors sectors = target_sectors(trials);
     TrialSet *gathered = trial_set_new();
     for (size_t i = 0; i < trials->count; i++) {
         Trial trial = trials->items[i];
+        if (!trial_counts(&trial) || fabs(trial.target.elevation_deg) == 90)
+            continue;
+        trial.sitting = (int)panel_of(panels, &trial);
+        trial.protocol_version = 1;
         double centre_deg = sectors.centres_deg[nearest_sector(&sectors, trial.target.azimuth_deg)];
         trial.response.azimuth_deg += centre_deg - trial.target.azimuth_deg;
         trial.target.azimuth_deg = centre_deg;
-        if (trial_counts(&trial))
-            trial_set_add(gathered, &trial);
+        trial_set_add(gathered, &trial);
     }
     return gathered;
 }
@@ -105,23 +110,21 @@ static double round_limit_deg(const Groups *groups) {
 }
 
 Canvas *draw_error_ring(const Drawing *drawing) {
-    g_autoptr(TrialSet) trials = gather_in_sectors(drawing->panels->trials);
-    g_autoptr(Groups) groups = groups_new(trials, (Grouping){{BY_METHOD, BY_AZIMUTH}, 2});
+    g_autoptr(TrialSet) trials = gather_in_sectors(drawing->panels);
+    g_autoptr(Groups) groups = groups_new(trials, (Grouping){{BY_SITTING, BY_AZIMUTH}, 2});
     double limit_deg = round_limit_deg(groups);
     Grid grid = drawing_grid(drawing, 5, 3, 110);
     Box all = grid_bounds(&grid);
     Canvas *canvas = drawing_start(drawing, all.top + all.height + 22);
     for (size_t panel = 0, start = 0, end = 0; panel < grid.count; panel++, start = end) {
-        const GroupKey *key = &groups->items[start].key;
-        while (end < groups->count && groups->items[end].key.method == key->method &&
-               groups->items[end].key.protocol_version == key->protocol_version)
+        while (end < groups->count && groups->items[end].key.sitting == (int)panel)
             end++;
         Box box = grid_box(&grid, panel);
         double outer = box.width / 2 - 8;
         Dial dial = {{box.left + box.width / 2, box.top + outer + 3}, outer / 4, outer, limit_deg};
         draw_dial(canvas, &dial);
         draw_errors(canvas, &dial, &groups->items[start], end - start);
-        grid_title(canvas, &grid, panel, drawing->panels->titles[panel]);
+        drawing_title(canvas, drawing, &grid, panel);
     }
     Point foot = {all.left + all.width / 2, all.top + all.height + 4};
     canvas_text(canvas, foot, centred, "Mean absolute error (°), from 0 at the innermost ring");

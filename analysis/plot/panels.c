@@ -6,37 +6,52 @@
 
 static const double right_margin = 5, largest_side = 190;
 
-Panels *panels_new(const Results *results, GError **error) {
-    g_autoptr(Groups) groups = groups_new(results->trials, by_method);
+const AngleScale angle_scales[] = {
+    [ANGLE_AZIMUTH] = {"azimuth", 0, 1},
+    [ANGLE_LATERAL] = {"lateral angle", 0, 0.5},
+    [ANGLE_POLAR] = {"polar angle", 90, 1},
+};
+
+static char *title_of(const Results *results, const Groups *groups, const GroupKey *key) {
+    GString *title = g_string_new(groups->grouping.count == 0 ? "All" : "");
+    for (size_t i = 0; i < groups->grouping.count; i++) {
+        g_autofree char *label = group_key_label(key, groups->grouping.factors[i], results);
+        g_string_append_printf(title, "%s%s", i > 0 ? ", " : "", label);
+    }
+    if (groups->several_versions)
+        g_string_append_printf(title, " (v%d)", key->protocol_version);
+    return g_string_free(title, FALSE);
+}
+
+Panels *panels_new(const Results *results, Grouping grouping, GError **error) {
+    g_autoptr(Groups) groups = groups_new(results->trials, grouping);
     size_t count = groups->count;
     if (count > MOST_PANELS)
-        return fail_null(error, "%zu methods are too many to draw. Pick up to %d with --methods",
-                         count, MOST_PANELS);
-    char **titles = g_new0(char *, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        const GroupKey *key = &groups->items[i].key;
-        titles[i] = groups->several_versions
-                        ? g_strdup_printf("%s (v%d)", key->method, key->protocol_version)
-                        : g_strdup(key->method);
-    }
+        return fail_null(
+            error,
+            "%zu panels are too many to draw. Pick up to %d with --methods, --phases or --by",
+            count, MOST_PANELS);
+    const char **titles = g_new0(const char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        titles[i] = title_of(results, groups, &groups->items[i].key);
     Panels *panels = g_new(Panels, 1);
-    *panels = (Panels){results->trials, g_steal_pointer(&groups), count, titles,
-                       results_are_simulated(results)};
+    *panels = (Panels){results, results->trials, g_steal_pointer(&groups),
+                       count,   titles,          results_are_simulated(results)};
     return panels;
 }
 
 void panels_free(Panels *panels) {
     groups_free(panels->groups);
-    g_strfreev(panels->titles);
+    g_strfreev((char **)panels->titles);
     g_free(panels);
 }
 
 size_t panel_of(const Panels *panels, const Trial *trial) {
-    const Group *group = panels->groups->items;
-    while (group->key.method != trial->method ||
-           group->key.protocol_version != trial->protocol_version)
-        group++;
-    return group - panels->groups->items;
+    GroupKey key = group_key_of(trial, &panels->groups->grouping);
+    size_t panel = 0;
+    while (!group_key_equal(&panels->groups->items[panel].key, &key))
+        panel++;
+    return panel;
 }
 
 unsigned *density_at(const Density *density, size_t panel, int x, int y) {
@@ -44,22 +59,33 @@ unsigned *density_at(const Density *density, size_t panel, int x, int y) {
     return &density->counts[(panel * height + y + density->reach_y) * width + x + density->reach_x];
 }
 
-Density density_new(const Panels *panels, double step_x_deg, double step_y_deg, double reach_deg) {
-    Density density = {
-        step_x_deg, step_y_deg, (int)lround(180 / step_x_deg), (int)lround(reach_deg / step_y_deg),
-        NULL,       0};
+static double place_of(Direction direction, Angle angle) {
+    double angle_deg = angle == ANGLE_LATERAL ? direction_lateral_deg(direction)
+                       : angle == ANGLE_POLAR ? direction_polar_deg(direction)
+                                              : direction.azimuth_deg;
+    return (angle_deg - angle_scales[angle].centre_deg) / angle_scales[angle].deg_per_place;
+}
+
+static bool has_angle(const Trial *trial, Angle angle) {
+    if (angle == ANGLE_POLAR)
+        return angle_is_within(direction_lateral_deg(trial->response), CENTRAL_DEG);
+    return angle == ANGLE_LATERAL || trial_has_azimuths(trial);
+}
+
+Density density_new(const Panels *panels, Angle angle, double step_x, double step_y, double reach) {
+    Density density = {(int)lround(180 / step_x), (int)lround(reach / step_y), NULL, 0};
     size_t size = panels->count * (2 * density.reach_x + 1) * (2 * density.reach_y + 1);
     density.counts = g_new0(unsigned, size);
     const TrialSet *trials = panels->trials;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
-        if (!trial_counts(trial))
+        if (!trial_counts(trial) || !has_angle(trial, angle))
             continue;
-        double target = trial->target.azimuth_deg;
-        double beside = target + azimuth_wrap(trial->response.azimuth_deg - target);
-        double response = fabs(beside) <= reach_deg ? beside : trial->response.azimuth_deg;
-        unsigned *count =
-            density_at(&density, panel_of(panels, trial), (int)lround(target / step_x_deg),
-                       (int)lround(response / step_y_deg));
+        double target = place_of(trial->target, angle), response = place_of(trial->response, angle);
+        double beside = target + azimuth_wrap(response - target);
+        if (angle != ANGLE_LATERAL && fabs(beside) <= reach)
+            response = beside;
+        unsigned *count = density_at(&density, panel_of(panels, trial),
+                                     (int)lround(target / step_x), (int)lround(response / step_y));
         ++*count;
         density.largest = MAX(density.largest, *count);
     }
@@ -78,12 +104,29 @@ Canvas *drawing_start(const Drawing *drawing, double bottom) {
     return canvas;
 }
 
+// The panels that differ only in the last factor, such as one method's phases, if all have as many.
+static size_t natural_row_length(const Groups *groups) {
+    const Grouping *by = &groups->grouping;
+    size_t length = by->count > 1 ? groups_count_levels(groups, 0) : 0;
+    for (size_t start = 0; length > 0 && start < groups->count; start += length)
+        if (groups_count_levels(groups, start) != length)
+            return 0;
+    return length;
+}
+
 Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_side) {
     size_t count = drawing->panels->count;
     double room = drawing->width - left - right_margin + gap;
     size_t fitting = MAX((size_t)(room / (least_side + gap)), 1);
     size_t rows = (count + fitting - 1) / fitting, per_row = (count + rows - 1) / rows;
-    double side = fmin(room / (double)per_row - gap, largest_side);
+    size_t natural = natural_row_length(drawing->panels->groups);
+    if (natural > 1 && natural <= fitting)
+        per_row = natural;
+    double side = fmin(room / (double)per_row - gap, MAX(largest_side, 1.2 * least_side));
     double slack = room - (double)per_row * (side + gap);
     return (Grid){count, per_row, left + slack / 2, drawing->top, side, side, gap, 4};
+}
+
+void drawing_title(Canvas *canvas, const Drawing *drawing, const Grid *grid, size_t panel) {
+    grid_title(canvas, grid, panel, drawing->panels->titles[panel], drawing->panels->titles);
 }

@@ -1,40 +1,50 @@
-// What the plots of answers share: one panel for each method.
+// What the plots of answers share: one panel for each method, or for each group of other factors.
 #pragma once
 
 #include "analysis/plot/axes.h"
-#include "analysis/results.h"
 #include "analysis/score/groups.h"
 
 enum { MOST_PANELS = 64 };
 
 typedef struct {
+    const Results *results;
     const TrialSet *trials;
-    Groups *groups; // by method, one for each panel
+    Groups *groups; // one for each panel
     size_t count;
-    char **titles;
+    const char **titles; // ended by NULL
     bool simulated;
 } Panels;
 
-Panels *panels_new(const Results *results, GError **error);
+Panels *panels_new(const Results *results, Grouping grouping, GError **error);
 void panels_free(Panels *panels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Panels, panels_free)
 
 // The panel of a trial that counts.
 size_t panel_of(const Panels *panels, const Trial *trial);
 
-// The trials that count, by panel, target and response, each angle to the nearest step.
+typedef enum { ANGLE_AZIMUTH, ANGLE_LATERAL, ANGLE_POLAR } Angle;
+
+// Any angle is drawn at a place from -180 to 180: it is centre_deg + place * deg_per_place.
 typedef struct {
-    double step_x_deg, step_y_deg;
-    int reach_x, reach_y; // cells on each side of 0°
+    const char *name;
+    double centre_deg, deg_per_place;
+} AngleScale;
+
+extern const AngleScale angle_scales[];
+
+// The trials that count, by panel and by the places of target and response, to the nearest step.
+// Azimuths leave out the poles, and polar angles the trials that quadrant errors leave out.
+typedef struct {
+    int reach_x, reach_y; // cells on each side of the centre
     unsigned *counts, largest;
 } Density;
 
-// A response may be moved by a full turn, up to `reach_deg`, to lie beside its target.
-Density density_new(const Panels *panels, double step_x_deg, double step_y_deg, double reach_deg);
+// A response may be moved by a full turn, up to the place `reach`, to lie beside its target.
+Density density_new(const Panels *panels, Angle angle, double step_x, double step_y, double reach);
 void density_clear(Density *density);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Density, density_clear)
 
-// `x` and `y` count steps from 0°.
+// `x` and `y` count steps from the centre.
 unsigned *density_at(const Density *density, size_t panel, int x, int y);
 
 typedef struct {
@@ -48,10 +58,17 @@ typedef struct {
 // A canvas that reaches down to `bottom`, with the mark of simulated answers.
 Canvas *drawing_start(const Drawing *drawing, double bottom);
 
-// Square panels, one for each method, none smaller than `least_side` if the width allows.
+// Square panels, none smaller than `least_side` if the width allows.
 Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_side);
 
+// Titles the panel with its group's name.
+void drawing_title(Canvas *canvas, const Drawing *drawing, const Grid *grid, size_t panel);
+
 Canvas *draw_scatter(const Drawing *drawing);
+Canvas *draw_lateral(const Drawing *drawing);
+Canvas *draw_polar(const Drawing *drawing);
 Canvas *draw_accuracy(const Drawing *drawing);
 Canvas *draw_error_ring(const Drawing *drawing);
+Canvas *draw_error_map(const Drawing *drawing);
 Canvas *draw_confusion(const Drawing *drawing);
+Canvas *draw_learning(const Drawing *drawing); // with a curve for each panel's group

@@ -15,18 +15,40 @@ static const struct {
      "answers, gathered in steps of 5°. The solid lines mark a correct answer and ±30°; the dashed "
      "and dotted lines mark the front/back mirror image and ±30°."},
     {draw_accuracy,
-     "The three main scores. Diamonds show each method, bars its 95% interval, and circles each "
+     "The main scores. Diamonds show each method, bars its 95% interval, and circles each "
      "listener. The dashed line is chance."},
     {draw_error_ring,
      "Mean absolute error at each target, seen from above with the nose up. Bars show 95% "
      "intervals."},
     {draw_confusion, "Where each target was heard, in percent of its trials. Each answer goes to "
                      "the nearest of the directions shown. Outlined cells are correct."},
+    {draw_lateral,
+     "Judged against target lateral angle, positive to the right. A circle's area shows the number "
+     "of answers, gathered in steps of 2.5°. The lines mark a correct answer and ±30°."},
+    {draw_polar,
+     "Judged against target polar angle (0° ahead, 90° above, 180° behind), for answers within 30° "
+     "of the median plane. A circle's area shows the number of answers, gathered in steps of 5°. "
+     "The solid lines mark a correct answer and ±90°, beyond which lie quadrant errors; the dashed "
+     "line marks the front/back mirror image."},
+    {draw_error_map,
+     "Mean great-circle error at each target, on an equal-area map of the sphere with straight "
+     "ahead in the middle. A disc's area and shade grow with the error."},
+    {draw_learning,
+     "Errors over the course of the test. Bars show 95% intervals, cut at the frame."},
 };
 
-GBytes *plot_draw(const Results *results, Plot plot, PlotWidth width, FigureFormat format,
-                  GError **error) {
-    g_autoptr(Panels) panels = panels_new(results, error);
+static Grouping without_time(Grouping grouping) {
+    Grouping rest = {0};
+    for (size_t i = 0; i < grouping.count; i++)
+        if (grouping.factors[i] != BY_PHASE && grouping.factors[i] != BY_SITTING)
+            rest.factors[rest.count++] = grouping.factors[i];
+    return rest;
+}
+
+GBytes *plot_draw(const Results *results, Grouping grouping, Plot plot, PlotWidth width,
+                  FigureFormat format, GError **error) {
+    g_autoptr(Panels) panels =
+        panels_new(results, plot == PLOT_LEARNING ? without_time(grouping) : grouping, error);
     if (!panels)
         return NULL;
     Drawing drawing = {panels, format, width == WIDTH_PAGE,

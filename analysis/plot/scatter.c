@@ -1,31 +1,43 @@
-// Judged against target azimuth, after Lee & Kim's Figure 8.
+// Judged against target angle, after Lee & Kim's Figure 8. All is drawn by an AngleScale's places.
 #include "analysis/plot/panels.h"
 
 #include <math.h>
 
 // The axes reach past 180°, so that answers just across that line stay beside their target.
-static const double reach_deg = 210, step_deg = 5, margin_deg = 30;
+static const double reach = 210, step = 5;
 
 static const Pen correct_pen = {INK, 0.5, SOLID}, correct_margin_pen = {GREY, 0.4, SOLID};
 static const Pen mirror_pen = {INK, 0.5, DASHED}, mirror_margin_pen = {DARK_GREY, 0.5, DOTTED};
 static const Pen bubble_pen = {0x003F63, 0.3, SOLID};
 
 typedef struct {
+    Angle angle;
     Density density;
     double unit_radius; // of one answer
 } Bubbles;
 
-static void draw_slope(Canvas *canvas, const Axes *axes, double slope, double offset_deg, Pen pen) {
-    canvas_line(canvas, axes_point(axes, -reach_deg, offset_deg - slope * reach_deg),
-                axes_point(axes, reach_deg, offset_deg + slope * reach_deg), pen);
+static void draw_slope(Canvas *canvas, const Axes *axes, double slope, double offset, Pen pen) {
+    canvas_line(canvas, axes_point(axes, -reach, offset - slope * reach),
+                axes_point(axes, reach, offset + slope * reach), pen);
 }
 
-static void draw_guides(Canvas *canvas, const Axes *axes) {
+// Polar errors beyond their margin are quadrant errors.
+static double margin_deg(Angle angle) {
+    return angle == ANGLE_POLAR ? 90 : 30;
+}
+
+static void draw_guides(Canvas *canvas, const Axes *axes, Angle angle) {
     for (int side = -1; side <= 1; side++) {
-        double offset_deg = side * margin_deg;
-        draw_slope(canvas, axes, 1, offset_deg, side ? correct_margin_pen : correct_pen);
-        draw_slope(canvas, axes, -1, offset_deg + 180, side ? mirror_margin_pen : mirror_pen);
-        draw_slope(canvas, axes, -1, offset_deg - 180, side ? mirror_margin_pen : mirror_pen);
+        double offset = side * margin_deg(angle) / angle_scales[angle].deg_per_place;
+        draw_slope(canvas, axes, 1, offset, side ? correct_margin_pen : correct_pen);
+        if (angle == ANGLE_AZIMUTH) {
+            draw_slope(canvas, axes, -1, offset + 180, side ? mirror_margin_pen : mirror_pen);
+            draw_slope(canvas, axes, -1, offset - 180, side ? mirror_margin_pen : mirror_pen);
+        } else if (angle == ANGLE_POLAR && side) {
+            draw_slope(canvas, axes, 1, side * 360 - offset, correct_margin_pen);
+        } else if (angle == ANGLE_POLAR) {
+            draw_slope(canvas, axes, -1, 0, mirror_pen);
+        }
     }
 }
 
@@ -40,23 +52,25 @@ static void draw_bubble(Canvas *canvas, Point at, const Bubbles *bubbles, unsign
 
 static void draw_panel(Canvas *canvas, const Grid *grid, size_t panel, const Bubbles *bubbles) {
     const Density *density = &bubbles->density;
-    Axes axes = {grid_box(grid, panel), {-reach_deg, -reach_deg}, {reach_deg, reach_deg}};
+    Axes axes = {grid_box(grid, panel), {-reach, -reach}, {reach, reach}};
     axes_clip(canvas, &axes);
-    draw_guides(canvas, &axes);
+    draw_guides(canvas, &axes, bubbles->angle);
     cairo_restore(canvas->cairo);
     for (int x = -density->reach_x; x <= density->reach_x; x++) {
         for (int y = -density->reach_y; y <= density->reach_y; y++) {
             unsigned count = *density_at(density, panel, x, y);
             if (count > 0)
-                draw_bubble(canvas, axes_point(&axes, x * step_deg, y * step_deg), bubbles, count);
+                draw_bubble(canvas, axes_point(&axes, x * step, y * step), bubbles, count);
         }
     }
     axes_frame(canvas, &axes);
-    for (int angle = -180; angle <= 180; angle += 90) {
-        bool has_room = grid->panel_width > 100 || angle % 180 == 0;
-        axes_tick_x(canvas, &axes, angle,
-                    grid_is_lowest(grid, panel) && has_room ? (double)angle : NAN);
-        axes_tick_y(canvas, &axes, angle, grid_is_leftmost(grid, panel) ? (double)angle : NAN);
+    const AngleScale *scale = &angle_scales[bubbles->angle];
+    for (int place = -180; place <= 180; place += 90) {
+        double angle_deg = scale->centre_deg + place * scale->deg_per_place;
+        bool has_room = grid->panel_width > 100 || place % 180 == 0;
+        axes_tick_x(canvas, &axes, place,
+                    grid_is_lowest(grid, panel) && has_room ? angle_deg : NAN);
+        axes_tick_y(canvas, &axes, place, grid_is_leftmost(grid, panel) ? angle_deg : NAN);
     }
 }
 
@@ -68,9 +82,12 @@ static double draw_line_key(Canvas *canvas, Point at, Pen pen, const char *label
 static void draw_key(Canvas *canvas, Point at, const Bubbles *bubbles) {
     Point next = at;
     next.x = draw_line_key(canvas, next, correct_pen, "correct");
-    next.x = draw_line_key(canvas, next, correct_margin_pen, "±30°");
-    next.x = draw_line_key(canvas, next, mirror_pen, "front/back");
-    draw_line_key(canvas, next, mirror_margin_pen, "±30°");
+    g_autofree char *margin = g_strdup_printf("±%g°", margin_deg(bubbles->angle));
+    next.x = draw_line_key(canvas, next, correct_margin_pen, margin);
+    if (bubbles->angle != ANGLE_LATERAL)
+        next.x = draw_line_key(canvas, next, mirror_pen, "front/back");
+    if (bubbles->angle == ANGLE_AZIMUTH)
+        draw_line_key(canvas, next, mirror_margin_pen, margin);
 
     next = (Point){at.x, at.y + LINE_PT + 3};
     next.x += 9 + canvas_text(canvas, next, flush_left, "Answers:");
@@ -85,18 +102,32 @@ static void draw_key(Canvas *canvas, Point at, const Bubbles *bubbles) {
     }
 }
 
-Canvas *draw_scatter(const Drawing *drawing) {
+static Canvas *draw_angle(const Drawing *drawing, Angle angle) {
     Grid grid = drawing_grid(drawing, AXES_MARGIN, 7, drawing->spans_page ? 120 : 85);
-    g_auto(Density) density = density_new(drawing->panels, step_deg, step_deg, reach_deg);
+    g_auto(Density) density = density_new(drawing->panels, angle, step, step, reach);
     double largest_radius = fmin(grid.panel_width / 26, 5);
-    Bubbles bubbles = {density, largest_radius / sqrt(MAX(density.largest, 5))};
+    Bubbles bubbles = {angle, density, largest_radius / sqrt(MAX(density.largest, 5))};
     Box all = grid_bounds(&grid);
     Canvas *canvas = drawing_start(drawing, all.top + all.height + 50);
     for (size_t panel = 0; panel < grid.count; panel++) {
         draw_panel(canvas, &grid, panel, &bubbles);
-        grid_title(canvas, &grid, panel, drawing->panels->titles[panel]);
+        drawing_title(canvas, drawing, &grid, panel);
     }
-    grid_name_axes(canvas, &grid, "Target azimuth (°)", "Judged azimuth (°)", 18);
+    g_autofree char *across = g_strdup_printf("Target %s (°)", angle_scales[angle].name);
+    g_autofree char *up = g_strdup_printf("Judged %s (°)", angle_scales[angle].name);
+    grid_name_axes(canvas, &grid, across, up, 18);
     draw_key(canvas, (Point){all.left, all.top + all.height + 31}, &bubbles);
     return canvas;
+}
+
+Canvas *draw_scatter(const Drawing *drawing) {
+    return draw_angle(drawing, ANGLE_AZIMUTH);
+}
+
+Canvas *draw_lateral(const Drawing *drawing) {
+    return draw_angle(drawing, ANGLE_LATERAL);
+}
+
+Canvas *draw_polar(const Drawing *drawing) {
+    return draw_angle(drawing, ANGLE_POLAR);
 }

@@ -4,21 +4,9 @@
 #include "common/files.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double lowest_hz = 200, deepest_db = 70, step_db = 10, key_width = 105;
-
-// Okabe and Ito's colours, each with a dash that tells it from its neighbours in grey.
-static const Pen pens[SPECTRA_MOST_CURVES] = {
-    {INK, 1.3, SOLID},
-    {0xE69F00, 0.8, SOLID},
-    {BLUE, 0.8, DASHED},
-    {0x009E73, 0.8, DASH_DOTTED},
-    {0xD55E00, 0.9, DOTTED},
-    {0x56B4E9, 0.8, DASHED},
-    {0xCC79A7, 0.8, DASH_DOTTED},
-    {DARK_GREY, 0.5, SOLID},
-    {GREY, 0.9, DOTTED},
-};
 
 static double frequency_hz(const Spectra *spectra, size_t bin) {
     return spectra->rate_hz / 2 * (double)bin / (double)(spectra->bin_count - 1);
@@ -69,18 +57,20 @@ static void draw_curves(Canvas *canvas, const Axes *axes, const Spectra *spectra
                                   fmax(level_db[bin], axes->low.y - step_db));
             cairo_line_to(canvas->cairo, at.x, at.y);
         }
-        canvas_stroke(canvas, pens[curve]);
+        canvas_stroke(canvas, curve_pen(curve));
     }
     cairo_restore(canvas->cairo);
 }
 
 static void draw_key(Canvas *canvas, const Spectra *spectra, Point start, size_t per_row) {
+    const char *labels[SPECTRA_MOST_CURVES + 1] = {NULL};
+    memcpy(labels, spectra->labels, spectra->curve_count * sizeof *labels);
     for (size_t curve = 0; curve < spectra->curve_count; curve++) {
         size_t row = curve / per_row, column = curve % per_row;
         Point at = {start.x + key_width * (double)column, start.y + LINE_PT * (double)row};
-        canvas_line(canvas, at, (Point){at.x + 18, at.y}, pens[curve]);
-        canvas_text(canvas, (Point){at.x + 21, at.y}, (Lettering){.room = key_width - 24},
-                    spectra->labels[curve]);
+        canvas_line(canvas, at, (Point){at.x + 18, at.y}, curve_pen(curve));
+        canvas_text(canvas, (Point){at.x + 21, at.y},
+                    (Lettering){.room = key_width - 24, .others = labels}, spectra->labels[curve]);
     }
 }
 
@@ -109,7 +99,7 @@ bool spectra_save(const Spectra *spectra, const char *path, GError **error) {
         draw_scales(canvas, &axes, grid_is_lowest(&grid, panel), grid_is_leftmost(&grid, panel));
         draw_curves(canvas, &axes, spectra, &spectra->panels[panel]);
         axes_frame(canvas, &axes);
-        grid_title(canvas, &grid, panel, spectra->panels[panel].title);
+        grid_title(canvas, &grid, panel, spectra->panels[panel].title, NULL);
     }
     grid_name_axes(canvas, &grid, "Frequency (kHz)", "Level (dB)", 18);
     draw_key(canvas, spectra, (Point){all.left, key_top}, keys_per_row);

@@ -1,5 +1,6 @@
 #include "analysis/plot/terminal_scatter.h"
 
+#include "analysis/names.h"
 #include "analysis/plot/panels.h"
 #include "common/text.h"
 
@@ -8,6 +9,7 @@
 enum { REACH_X = 16, REACH_Y = 8, WIDTH = 2 * REACH_X + 1, PER_ROW = 2, LABELLED_ROWS = 4 };
 
 typedef struct {
+    Angle angle;
     Density density;
     unsigned some, many; // the least counts that are drawn as 'O' and '@'
 } Marks;
@@ -17,15 +19,17 @@ static char mark_at(const Marks *marks, size_t panel, int x, int y) {
     if (count > 0)
         return count >= marks->many ? '@' : count >= marks->some ? 'O' : 'o';
     // A row is two columns high.
-    return x == 2 * y ? '/' : abs(x + 2 * y) == REACH_X ? '\\' : ' ';
+    bool is_mirror = marks->angle == ANGLE_AZIMUTH ? abs(x + 2 * y) == REACH_X
+                                                   : marks->angle == ANGLE_POLAR && x == -2 * y;
+    return x == 2 * y ? '/' : is_mirror ? '\\' : ' ';
 }
 
 static void write_titles(const Panels *panels, size_t first, size_t end, FILE *stream) {
     fputs("\n    ", stream);
     for (size_t panel = first; panel < end; panel++) {
         g_autofree char *safe = text_one_line(panels->titles[panel]);
-        long length = MIN(g_utf8_strlen(safe, -1), WIDTH - 2);
-        g_autofree char *title = g_utf8_substring(safe, 0, length);
+        g_autofree char *title = name_shortened(safe, panels->titles, WIDTH - 2);
+        long length = g_utf8_strlen(title, -1);
         fprintf(stream, " + %s ", title);
         for (long i = length + 2; i < WIDTH; i++)
             fputc('-', stream);
@@ -34,10 +38,14 @@ static void write_titles(const Panels *panels, size_t first, size_t end, FILE *s
     fputc('\n', stream);
 }
 
+static double angle_at(const Marks *marks, double place) {
+    return angle_scales[marks->angle].centre_deg + place * angle_scales[marks->angle].deg_per_place;
+}
+
 static void write_panels(const Marks *marks, size_t first, size_t end, FILE *stream) {
     for (int y = REACH_Y; y >= -REACH_Y; y--) {
         if (y % LABELLED_ROWS == 0)
-            fprintf(stream, "%4d", 180 * y / REACH_Y);
+            fprintf(stream, "%4g", angle_at(marks, 180.0 * y / REACH_Y));
         else
             fputs("    ", stream);
         for (size_t panel = first; panel < end; panel++) {
@@ -50,18 +58,16 @@ static void write_panels(const Marks *marks, size_t first, size_t end, FILE *str
     }
     fputs("    ", stream);
     for (size_t panel = first; panel < end; panel++)
-        fputs(" -180    -90      0      90      180", stream);
+        fprintf(stream, "%5g%7g%7g%8g%9g", angle_at(marks, -180), angle_at(marks, -90),
+                angle_at(marks, 0), angle_at(marks, 90), angle_at(marks, 180));
     fputc('\n', stream);
 }
 
-bool terminal_scatter_write(const Results *results, FILE *stream, GError **error) {
-    g_autoptr(Panels) panels = panels_new(results, error);
-    if (!panels)
-        return false;
-    g_auto(Density) density = density_new(panels, 180.0 / REACH_X, 180.0 / REACH_Y, 191);
-    Marks marks = {density, MAX(density.largest / 8, 2), MAX(density.largest / 2, 3)};
-    fprintf(stream, "\nJudged azimuth (up) against target azimuth (across), in degrees%s\n",
-            panels->simulated ? " (SIMULATED)" : "");
+static void write_angle(const Panels *panels, Angle angle, FILE *stream) {
+    g_auto(Density) density = density_new(panels, angle, 180.0 / REACH_X, 180.0 / REACH_Y, 191);
+    Marks marks = {angle, density, MAX(density.largest / 8, 2), MAX(density.largest / 2, 3)};
+    fprintf(stream, "\nJudged %s (up) against target (across), in degrees%s\n",
+            angle_scales[angle].name, panels->simulated ? " (SIMULATED)" : "");
     for (size_t first = 0; first < panels->count; first += PER_ROW) {
         size_t end = MIN(first + PER_ROW, panels->count);
         write_titles(panels, first, end, stream);
@@ -70,5 +76,16 @@ bool terminal_scatter_write(const Results *results, FILE *stream, GError **error
     fprintf(stream,
             "\n/ correct   \\ front/back mirror   Answers: o from 1, O from %u, @ from %u\n",
             marks.some, marks.many);
+}
+
+bool terminal_scatter_write(const Results *results, FILE *stream, GError **error) {
+    g_autoptr(Panels) panels = panels_new(results, grouping_usual(results->trials), error);
+    if (!panels)
+        return false;
+    Space space = panels->groups->space;
+    if (space != SPACE_MEDIAN)
+        write_angle(panels, space == SPACE_HORIZONTAL ? ANGLE_AZIMUTH : ANGLE_LATERAL, stream);
+    if (space != SPACE_HORIZONTAL)
+        write_angle(panels, ANGLE_POLAR, stream);
     return true;
 }

@@ -1,4 +1,4 @@
-// Judged against target azimuth, drawn in ASCII within 80 columns.
+// Judged against target azimuth, or lateral and polar angle, drawn in ASCII within 80 columns.
 #pragma once
 
 #include "analysis/results.h"

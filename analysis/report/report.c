@@ -81,7 +81,8 @@ static void write_scores(FILE *page, const Results *results) {
 // A study with one method still gets a report, which says why it has no tests.
 static void write_comparisons(FILE *page, const Results *results) {
     g_autoptr(GError) obstacle = NULL;
-    g_autoptr(Comparison) comparison = comparison_new(results, NULL, 0, &obstacle);
+    g_autoptr(Comparison) comparison =
+        comparison_new(results, grouping_usual(results->trials), NULL, 0, &obstacle);
     write_element(page, "h2", "Comparisons");
     if (!comparison) {
         write_element(page, "p", obstacle->message);
@@ -96,7 +97,8 @@ static void write_comparisons(FILE *page, const Results *results) {
 static bool write_figures(FILE *page, const Results *results, GError **error) {
     write_element(page, "h2", "Figures");
     for (int plot = 0; plot < PLOT_COUNT; plot++) {
-        g_autoptr(GBytes) figure = plot_draw(results, plot, WIDTH_PAGE, FIGURE_SVG, error);
+        g_autoptr(GBytes) figure = plot_draw(results, grouping_usual(results->trials), plot,
+                                             WIDTH_PAGE, FIGURE_SVG, error);
         if (!figure)
             return false;
         // As images, because the names of cairo's glyphs would clash within one document.

@@ -20,7 +20,6 @@ Census *census_new(const TrialSet *trials) {
             census->left_out[trial->status]++;
         } else {
             census->scored++;
-            census->elevated += trial->target.elevation_deg != 0;
             if (participant != last_listener)
                 g_hash_table_add(census->listeners, participant);
             last_listener = participant;
@@ -74,9 +73,9 @@ bool results_check(const Results *results, GError **error) {
                 *left_out ? ". Trials left out: " : " yet", left_out);
 }
 
-static void note_names(Table *table, const char *lead, GHashTable *set, const Results *results) {
+char *census_names(GHashTable *set, const Results *results) {
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(set), (GCompareFunc)compare_names);
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     unsigned listed = 0;
     for (GList *name = names; name && listed < MOST_NAMES_LISTED; name = name->next, listed++) {
         const char *reason = results_exclusion(results, name->data);
@@ -86,8 +85,21 @@ static void note_names(Table *table, const char *lead, GHashTable *set, const Re
     }
     if (g_hash_table_size(set) > listed)
         g_string_append_printf(text, " and %u more", g_hash_table_size(set) - listed);
-    if (listed > 0)
-        table_add_note(table, "%s: %s.", lead, text->str);
+    return g_string_free(text, listed == 0);
+}
+
+static void note_names(Table *table, const char *lead, GHashTable *set, const Results *results) {
+    g_autofree char *names = census_names(set, results);
+    if (names)
+        table_add_note(table, "%s: %s.", lead, names);
+}
+
+static void mark_table(Table *table, const Results *results) {
+    table_set_source(table, results->name);
+    if (results_are_simulated(results))
+        table_mark_simulated(table);
+    if (results->personal)
+        table_mark_personal(table);
 }
 
 void table_add_census(Table *table, const Results *results) {
@@ -102,12 +114,14 @@ void table_add_census(Table *table, const Results *results) {
     note_names(table, "Excluded", census->excluded_listeners, results);
     for (size_t i = 0; i < results->facts[FACT_READING]->len; i++)
         table_add_note(table, "%s", (char *)results->facts[FACT_READING]->pdata[i]);
-    if (results_are_simulated(results))
-        table_mark_simulated(table);
+    mark_table(table, results);
 }
 
-void tables_add_census(GPtrArray *tables, const Results *results) {
-    table_add_census(tables->pdata[tables->len - 1], results);
-    for (size_t i = 0; i < tables->len && results_are_simulated(results); i++)
-        table_mark_simulated(tables->pdata[i]);
+void tables_add_census(GPtrArray *tables, const Results *results, const Grouping *grouping) {
+    Table *last = tables->pdata[tables->len - 1];
+    table_add_census(last, results);
+    if (grouping_pools_phases(grouping, results->trials))
+        table_add_note(last, POOLED_PHASES);
+    for (size_t i = 0; i < tables->len; i++)
+        mark_table(tables->pdata[i], results);
 }

@@ -1,12 +1,11 @@
 // Who and what the scores rest on, and what they leave out.
 #pragma once
 
-#include "analysis/results.h"
+#include "analysis/score/factors.h"
 
 typedef struct {
     size_t scored, excluded; // trials
     size_t left_out[TRIAL_STATUS_COUNT];
-    size_t elevated; // scored trials with a target off the horizontal plane
     // Sets of names. The first two hold those who have scored trials.
     GHashTable *listeners, *unfinished, *excluded_listeners;
 } Census;
@@ -21,8 +20,11 @@ bool results_check(const Results *results, GError **error);
 bool results_are_simulated(const Results *results);
 
 // Says under the table what was left out, who is unfinished, and how a file was read, and marks
-// simulated answers.
+// simulated answers and personal data.
 void table_add_census(Table *table, const Results *results);
 
-// The same under the last of several tables. All are marked.
-void tables_add_census(GPtrArray *tables, const Results *results);
+// The same under the last of several tables, with what the grouping pools. All are marked.
+void tables_add_census(GPtrArray *tables, const Results *results, const Grouping *grouping);
+
+// Such as "P2, P10 (had a cold) and 3 more", for a set of participants. NULL if it is empty.
+char *census_names(GHashTable *set, const Results *results);

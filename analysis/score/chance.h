@@ -1,12 +1,11 @@
-// What answers spread evenly around the head would score on the same targets.
+// What answers spread evenly over the test's plane, or over the sphere, would score on its targets.
 #pragma once
 
 #include "analysis/score/outcome.h"
 
 typedef struct {
-    double main_pct[MAIN_SCORE_COUNT];
-    double lateral_error_deg;
-    bool any_near_ears; // a target that the hemifield rule leaves out
+    double values[SCORE_COUNT]; // in each score's unit; NaN where chance means nothing
+    bool any_near_ears;         // a target that the hemifield rule leaves out
 } Chance;
 
-Chance chance_of(const TrialSet *trials);
+Chance chance_of(const TrialSet *trials, Space space);

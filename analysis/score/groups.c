@@ -4,67 +4,15 @@
 
 #include <math.h>
 
-static bool find_factor(const char *name, Factor *factor) {
-    static const char *const spellings[FACTOR_COUNT][5] = {
-        [BY_METHOD] = {"method"},
-        [BY_PARTICIPANT] = {"participant", "listener"},
-        [BY_AZIMUTH] = {"azimuth", "azimuth_deg", "target", "target_deg"},
-        [BY_SITTING] = {"sitting"}};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    for (*factor = BY_METHOD; *factor <= BY_SITTING; (*factor)++)
-        if (g_strv_contains(spellings[*factor], lower))
-            return true;
-    return false;
-}
-
-bool grouping_parse(char *const *names, Grouping *grouping, GError **error) {
-    bool used[FACTOR_COUNT] = {false};
-    *grouping = (Grouping){0};
-    for (; *names; names++) {
-        Factor factor;
-        if (!find_factor(*names, &factor))
-            return fail_call(error, "--by takes method, participant, azimuth or sitting, not '%s'",
-                             *names);
-        if (!used[factor])
-            grouping->factors[grouping->count++] = factor;
-        used[factor] = true;
-    }
-    return true;
-}
-
-static GroupKey key_of(const Trial *trial, const Grouping *grouping) {
-    GroupKey key = {.protocol_version = trial->protocol_version};
-    for (size_t i = 0; i < grouping->count; i++) {
-        switch (grouping->factors[i]) {
-        case BY_METHOD:
-            key.method = trial->method;
-            break;
-        case BY_PARTICIPANT:
-            key.participant = trial->participant;
-            break;
-        case BY_AZIMUTH:
-            // 315.1 and -44.9 are one target, though they wrap to different doubles.
-            key.azimuth_deg = azimuth_wrap(round(trial->target.azimuth_deg * 1e6) / 1e6);
-            break;
-        case BY_SITTING:
-            key.sitting = trial->sitting;
-            break;
-        }
-    }
-    return key;
-}
-
-static bool same_group(const GroupKey *a, const GroupKey *b) {
-    return a->method == b->method && a->participant == b->participant &&
-           a->azimuth_deg == b->azimuth_deg && a->sitting == b->sitting &&
-           a->protocol_version == b->protocol_version;
-}
-
 static guint hash_listener(const void *data) {
     const ListenerTally *listener = data;
     const GroupKey *key = &listener->group;
-    const guint parts[] = {g_direct_hash(key->method), g_direct_hash(listener->participant),
-                           (guint)(int)(key->azimuth_deg * 1e6), key->sitting,
+    const guint parts[] = {g_direct_hash(key->method),
+                           g_direct_hash(listener->participant),
+                           g_direct_hash(key->phase),
+                           (guint)(int)(key->azimuth_deg * 1e6),
+                           (guint)(int)(key->elevation_deg * 1e6),
+                           key->sitting,
                            key->protocol_version};
     guint hash = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -74,67 +22,85 @@ static guint hash_listener(const void *data) {
 
 static gboolean same_listener(const void *first, const void *second) {
     const ListenerTally *a = first, *b = second;
-    return a->participant == b->participant && same_group(&a->group, &b->group);
+    return a->participant == b->participant && group_key_equal(&a->group, &b->group);
 }
 
 static int compare_numbers(double a, double b) {
     return (a > b) - (a < b);
 }
 
-static int compare_factor(Factor factor, const GroupKey *a, const GroupKey *b) {
+typedef struct {
+    const Grouping *grouping;
+    GHashTable *method_ranks, *phase_ranks;
+} Order;
+
+static int compare_ranks(GHashTable *ranks, const char *a, const char *b) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(ranks, a)) -
+           GPOINTER_TO_INT(g_hash_table_lookup(ranks, b));
+}
+
+static int compare_factor(const Order *order, Factor factor, const GroupKey *a, const GroupKey *b) {
     if (factor == BY_METHOD)
-        return compare_methods(a->method, b->method);
+        return compare_ranks(order->method_ranks, a->method, b->method);
+    if (factor == BY_PHASE)
+        return compare_ranks(order->phase_ranks, a->phase, b->phase);
     if (factor == BY_PARTICIPANT)
         return compare_names(a->participant, b->participant);
-    return factor == BY_AZIMUTH ? compare_numbers(a->azimuth_deg, b->azimuth_deg)
-                                : compare_numbers(a->sitting, b->sitting);
+    return compare_numbers(group_key_number(a, factor), group_key_number(b, factor));
 }
 
 static int compare_listeners(const void *first, const void *second, void *context) {
     const ListenerTally *a = *(ListenerTally *const *)first, *b = *(ListenerTally *const *)second;
-    const Grouping *grouping = context;
-    int order = compare_numbers(a->group.protocol_version, b->group.protocol_version);
-    for (size_t i = 0; i < grouping->count && order == 0; i++)
-        order = compare_factor(grouping->factors[i], &a->group, &b->group);
-    return order != 0 ? order : compare_names(a->participant, b->participant);
+    const Order *order = context;
+    int sign = compare_numbers(a->group.protocol_version, b->group.protocol_version);
+    for (size_t i = 0; i < order->grouping->count && sign == 0; i++)
+        sign = compare_factor(order, order->grouping->factors[i], &a->group, &b->group);
+    return sign != 0 ? sign : compare_names(a->participant, b->participant);
 }
 
-static GPtrArray *tally_listeners(const TrialSet *trials, const Grouping *grouping) {
-    GPtrArray *listeners = g_ptr_array_new_with_free_func(g_free);
+static bool is_in_median_plane(Direction direction) {
+    return direction.azimuth_deg == 0 || direction.azimuth_deg == 180 ||
+           fabs(direction.elevation_deg) == 90;
+}
+
+static void tally_listeners(Groups *groups, const TrialSet *trials) {
     g_autoptr(GHashTable) index = g_hash_table_new(hash_listener, same_listener);
     ListenerTally wanted = {0};
+    bool all_horizontal = true, all_median = true;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
         if (!trial_counts(trial))
             continue;
-        wanted.group = key_of(trial, grouping);
+        wanted.group = group_key_of(trial, &groups->grouping);
         wanted.participant = trial->participant;
         ListenerTally *listener = g_hash_table_lookup(index, &wanted);
         if (!listener) {
             listener = g_memdup2(&wanted, sizeof wanted);
             g_hash_table_add(index, listener);
-            g_ptr_array_add(listeners, listener);
+            g_ptr_array_add(groups->listeners, listener);
         }
         listener->unfinished |= trial->unfinished;
         tally_add_trial(&listener->tally, trial);
+        all_horizontal = all_horizontal && trial_is_horizontal(trial);
+        all_median =
+            all_median && is_in_median_plane(trial->target) && is_in_median_plane(trial->response);
     }
-    return listeners;
+    groups->space = all_horizontal ? SPACE_HORIZONTAL : all_median ? SPACE_MEDIAN : SPACE_SPHERE;
 }
 
 Groups *groups_new(const TrialSet *trials, Grouping grouping) {
     Groups *groups = g_new0(Groups, 1);
     groups->grouping = grouping;
-    groups->listeners = tally_listeners(trials, &grouping);
-    g_ptr_array_sort_with_data(groups->listeners, compare_listeners, &grouping);
-
-    for (size_t i = 0; i < trials->count; i++)
-        groups->has_elevation |=
-            trial_counts(&trials->items[i]) && !trial_is_horizontal(&trials->items[i]);
+    groups->listeners = g_ptr_array_new_with_free_func(g_free);
+    tally_listeners(groups, trials);
+    g_autoptr(GHashTable) method_ranks = rank_methods(trials), phase_ranks = rank_phases(trials);
+    g_ptr_array_sort_with_data(groups->listeners, compare_listeners,
+                               &(Order){&grouping, method_ranks, phase_ranks});
 
     ListenerTally *const *listeners = (ListenerTally *const *)groups->listeners->pdata;
     groups->items = g_new0(Group, groups->listeners->len);
     for (size_t i = 0; i < groups->listeners->len; i++) {
         const GroupKey *key = &listeners[i]->group;
-        if (i == 0 || !same_group(key, &listeners[i - 1]->group))
+        if (i == 0 || !group_key_equal(key, &listeners[i - 1]->group))
             groups->items[groups->count++] = (Group){.key = *key, .listeners = &listeners[i]};
         Group *group = &groups->items[groups->count - 1];
         group->listener_count++;
@@ -148,6 +114,28 @@ void groups_free(Groups *groups) {
     g_ptr_array_unref(groups->listeners);
     g_free(groups->items);
     g_free(groups);
+}
+
+static bool differ_only_in(Factor factor, const Grouping *grouping, const GroupKey *a,
+                           const GroupKey *b) {
+    for (size_t i = 0; i < grouping->count; i++) {
+        Factor other = grouping->factors[i];
+        if (other != factor &&
+            (group_key_name(a, other) != group_key_name(b, other) ||
+             islessgreater(group_key_number(a, other), group_key_number(b, other))))
+            return false;
+    }
+    return a->protocol_version == b->protocol_version;
+}
+
+size_t groups_count_levels(const Groups *groups, size_t start) {
+    const Grouping *by = &groups->grouping;
+    size_t end = start;
+    while (end < groups->count &&
+           differ_only_in(by->factors[by->count - 1], by, &groups->items[start].key,
+                          &groups->items[end].key))
+        end++;
+    return end - start;
 }
 
 bool groups_have(const Groups *groups, Score score) {

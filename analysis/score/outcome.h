@@ -37,6 +37,23 @@ enum {
     SCORE_COUNT = SCORE_OFF_CONE + 1
 };
 
+// Where all targets and responses of a test lie.
+typedef enum { SPACE_HORIZONTAL, SPACE_MEDIAN, SPACE_SPHERE } Space;
+
+// The scores that are compared and drawn unless others are asked for: the main three, and with
+// elevation those of Middlebrooks (1999).
+static const Score usual_scores[] = {SCORE_WITHIN_15, SCORE_WITHIN_30, SCORE_FRONT_BACK,
+                                     SCORE_QUADRANT,  SCORE_POLAR_RMS, SCORE_LOCAL_LATERAL_RMS};
+
+static inline size_t usual_score_count(Space space) {
+    return space == SPACE_HORIZONTAL ? MAIN_SCORE_COUNT : G_N_ELEMENTS(usual_scores);
+}
+
+// How many of the scores a table of every figure has.
+static inline int score_count(Space space) {
+    return space == SPACE_HORIZONTAL ? HORIZONTAL_SCORE_COUNT : SCORE_COUNT;
+}
+
 typedef enum {
     KIND_RATE,     // a percentage of trials
     KIND_MEAN,     // the mean of a value of each trial

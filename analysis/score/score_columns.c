@@ -1,14 +1,9 @@
 #include "analysis/score/score_columns.h"
 
-#include <math.h>
+#include "common/text.h"
 
-static const Column factor_columns[FACTOR_COUNT] = {
-    [BY_METHOD] = {"method", COLUMN_TEXT, 0, "The HRTF method or condition."},
-    [BY_PARTICIPANT] = {"participant", COLUMN_TEXT, 0, "The participant's ID."},
-    [BY_AZIMUTH] = {"azimuth_deg", COLUMN_NUMBER, -1,
-                    "The target's azimuth in degrees: 0 ahead, positive to the right."},
-    [BY_SITTING] = {"sitting", COLUMN_NUMBER, 0, "The participant's sitting, from 1."},
-};
+#include <math.h>
+#include <string.h>
 
 static const Column group_columns[] = {
     [PART_ALL_TRIALS] = {"trials", COLUMN_NUMBER, 0, "The number of scored trials."},
@@ -28,15 +23,14 @@ static Column describe(ScoreColumn column, const ScoreStyle *style, GStringChunk
         [PART_TRIALS] = {"_trials", "The number of trials that enter", false},
         [PART_LOW] = {"_low", "The lower end of the 95% interval of", true},
         [PART_HIGH] = {"_high", "The upper end of the 95% interval of", true},
-        [PART_COUNT_AND_INTERVAL] = {"", "The count behind, and the 95% interval of,", false},
         [PART_FRACTION] = {"", "The counts behind", false},
         [PART_INTERVAL] = {"_ci", "The 95% interval of", false},
     };
     if (column.part >= PART_ALL_TRIALS)
         return group_columns[column.part];
     const ScoreFacts *facts = score_facts(column.score);
-    int decimals =
-        style->decimals + (column.score == SCORE_RESPONSE_TIME || column.score == SCORE_RATING);
+    int decimals = (style->as_data ? 4 : 1) +
+                   (column.score == SCORE_RESPONSE_TIME || column.score == SCORE_RATING);
     if (column.part == PART_VALUE)
         return (Column){facts->name, COLUMN_NUMBER, decimals, facts->meaning};
     bool has_unit = parts[column.part].has_unit;
@@ -47,11 +41,18 @@ static Column describe(ScoreColumn column, const ScoreStyle *style, GStringChunk
                     g_string_chunk_insert(texts, meaning)};
 }
 
-static void add_factor(Table *table, Factor factor, const GroupKey *key) {
-    if (factor == BY_METHOD || factor == BY_PARTICIPANT)
-        table_add_text(table, factor == BY_METHOD ? key->method : key->participant);
-    else
-        table_add_number(table, factor == BY_AZIMUTH ? key->azimuth_deg : key->sitting);
+static void set_heading(Table *table, size_t place, ScoreColumn column, bool follows_its_value) {
+    static const char *const plain[] = {[PART_ALL_TRIALS] = "Trials",
+                                        [PART_LISTENERS] = "Listeners",
+                                        [PART_UNFINISHED] = "Unfinished",
+                                        [PART_VERSION] = "Protocol version"};
+    const char *label = score_facts(column.score)->label;
+    g_autofree char *without_unit = g_strndup(label, strcspn(label, "(") - 1);
+    table_set_heading(table, place,
+                      column.part >= PART_ALL_TRIALS ? plain[column.part]
+                      : column.part == PART_FRACTION ? without_unit
+                      : follows_its_value            ? "95% interval"
+                                                     : label);
 }
 
 static size_t count_unfinished(const Group *group) {
@@ -92,13 +93,12 @@ static char *text_of(ScoreColumn column, const Group *group, bool pooled) {
     if (column.part == PART_FRACTION)
         return g_strdup_printf("%.0f/%u", count, group->total.trials[column.score]);
     Interval interval = group_interval(group, column.score, pooled);
-    if (column.part == PART_INTERVAL)
-        return g_strdup_printf("[%.1f, %.1f]", interval.low, interval.high);
-    return g_strdup_printf("%.0f [%.1f, %.1f]", count, interval.low, interval.high);
+    return isnan(interval.low) ? NULL
+                               : g_strdup_printf("[%.1f, %.1f]", interval.low, interval.high);
 }
 
 static void add_cell(Table *table, ScoreColumn column, const Group *group, bool pooled) {
-    if (column.part >= PART_COUNT_AND_INTERVAL && column.part <= PART_INTERVAL) {
+    if (column.part == PART_FRACTION || column.part == PART_INTERVAL) {
         g_autofree char *text = text_of(column, group, pooled);
         table_add_text(table, text);
     } else {
@@ -113,14 +113,24 @@ Table *score_table_new(const char *title, const ScoreStyle *style, const ScoreCo
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
     g_autofree Column *header = g_new(Column, by->count + count);
     for (size_t i = 0; i < by->count; i++)
-        header[i] = factor_columns[by->factors[i]];
+        header[i] = *factor_column(by->factors[i]);
     for (size_t i = 0; i < count; i++)
         header[by->count + i] = describe(columns[i], style, texts);
 
-    Table *table = table_new(title, header, by->count + count);
+    g_autoptr(GString) caption = g_string_new(title);
+    for (size_t i = 0; i < by->count && (by->count > 1 || by->factors[0] != BY_METHOD); i++)
+        g_string_append_printf(caption, "%s%s", i == 0 ? " by " : joint(i, by->count),
+                               factor_name(by->factors[i]));
+    Table *table = table_new(caption->str, header, by->count + count);
+    for (size_t i = 0; i < by->count; i++)
+        table_set_heading(table, i, factor_heading(by->factors[i]));
+    for (size_t i = 0; i < count; i++)
+        set_heading(table, by->count + i, columns[i],
+                    i > 0 && columns[i - 1].part == PART_VALUE &&
+                        columns[i - 1].score == columns[i].score);
     for (const Group *group = groups->items; group < groups->items + groups->count; group++) {
         for (size_t i = 0; i < by->count; i++)
-            add_factor(table, by->factors[i], &group->key);
+            table_add_level(table, &group->key, by->factors[i], style->results, style->as_data);
         for (size_t i = 0; i < count; i++)
             add_cell(table, columns[i], group, style->pooled);
     }

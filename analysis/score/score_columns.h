@@ -10,9 +10,8 @@ typedef enum {
     PART_TRIALS, // that the score applies to
     PART_LOW,
     PART_HIGH,
-    PART_COUNT_AND_INTERVAL, // "242 [88.1, 97.5]"
-    PART_FRACTION,           // "12/192"
-    PART_INTERVAL,           // "[88.1, 97.5]"
+    PART_FRACTION, // "12/192"
+    PART_INTERVAL, // "[88.1, 97.5]"
     // These have nothing to do with a score.
     PART_ALL_TRIALS,
     PART_LISTENERS,
@@ -26,9 +25,9 @@ typedef struct {
 } ScoreColumn;
 
 typedef struct {
+    const Results *results;
     const Groups *groups;
-    bool pooled;
-    int decimals; // of angles and percentages
+    bool pooled, as_data;
 } ScoreStyle;
 
 // A row for each group: its factors, then the columns.

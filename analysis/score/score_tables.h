@@ -7,7 +7,7 @@
 typedef enum {
     LAYOUT_DATA,    // one wide table with every figure, for programs
     LAYOUT_READING, // a few narrow ones, for people
-    LAYOUT_BRIEF,   // the first of those: Lee & Kim's Table 5
+    LAYOUT_BRIEF,   // Lee & Kim's Table 5, and with elevation the errors on the sphere
 } ScoreLayout;
 
 // An array of Table. `pooled` asks for intervals over trials, not listeners.

@@ -110,6 +110,45 @@ static void escape_latex(const char *at, const char *start, FILE *stream) {
         fprintf(stream, "%s%c%s", reads_as_option ? "{}" : "", *at, joins_next ? "{}" : "");
 }
 
+// Such as tab:pilot-localization-scores.
+static void write_latex_label(const Table *table, FILE *stream) {
+    g_autofree char *whole = g_strconcat(table->source, " ", table->title, NULL);
+    g_autofree char *lower = g_ascii_strdown(whole, -1);
+    g_auto(GStrv) words = g_regex_split_simple("[^a-z0-9]+", lower, 0, 0);
+    const char *before = "\\label{tab:";
+    for (char **word = words; *word; word++) {
+        if (**word) {
+            fprintf(stream, "%s%s", before, *word);
+            before = "-";
+        }
+    }
+    fputs(*before == '-' ? "}\n" : "", stream);
+}
+
+// The fewest characters on a line with which the text fits on two.
+static long two_line_width(const char *text) {
+    long width = g_utf8_strlen(text, -1);
+    for (const char *space = text; (space = strchr(space, ' ')); space++)
+        width = MIN(width, MAX(g_utf8_strlen(text, space - text), g_utf8_strlen(space + 1, -1)));
+    return width;
+}
+
+// Long headings take two lines, so that a table of the main scores fits one column of a journal.
+static void write_latex_header(const Markup *latex, const Table *table, FILE *stream) {
+    enum { LONGEST_ON_ONE_LINE = 11 };
+    for (size_t column = 0; column < table_column_count(table); column++) {
+        const char *heading = heading_of(table, column);
+        bool wraps = g_utf8_strlen(heading, -1) > LONGEST_ON_ONE_LINE && strchr(heading, ' ');
+        fputs(column > 0 ? latex->between : "", stream);
+        if (wraps)
+            fprintf(stream, "\\parbox[b]{%.1fem}{\\ragged%s\\strut ",
+                    0.5 * (double)two_line_width(heading) + 0.6,
+                    holds_numbers(table, column) ? "left" : "right");
+        write_between(latex, "", heading, wraps ? "\\strut}" : "", stream);
+    }
+    fputs(latex->row_end, stream);
+}
+
 static void write_latex_float(const Table *table, size_t first, size_t end, FILE *stream) {
     static const Markup latex = {escape_latex, "", " & ", " \\\\\n", "$-$"};
     fputs(first > 0 ? "\\clearpage\n" : "", stream);
@@ -119,11 +158,13 @@ static void write_latex_float(const Table *table, size_t first, size_t end, FILE
     else
         write_caption(&latex, table, "\\addtocounter{table}{-1}\\caption[]{", ", continued}\n",
                       stream);
+    if (first == 0 && *table->title)
+        write_latex_label(table, stream);
     fputs("\\smallskip\\renewcommand{\\arraystretch}{1.2}\n\\begin{tabular}{", stream);
     for (size_t column = 0; column < table_column_count(table); column++)
         fputc(holds_numbers(table, column) ? 'r' : 'l', stream);
     fputs("}\n\\hline\n", stream);
-    write_header(&latex, table, stream);
+    write_latex_header(&latex, table, stream);
     fputs("\\hline\n", stream);
     write_rows(&latex, table, first, end, stream);
     fputs("\\hline\n\\end{tabular}\n", stream);

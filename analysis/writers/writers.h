@@ -14,7 +14,7 @@ typedef struct {
 } Cell;
 
 struct Table {
-    const char *title;
+    const char *title, *source;
     GArray *columns;       // Column
     const char **headings; // NULL for a column that has none
     GArray *cells;         // Cell, row after row

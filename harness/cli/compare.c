@@ -11,15 +11,17 @@ static bool run_compare(const Call *call, GError **error) {
         !call_number(call, "difference", 0.001, 360, &difference, error))
         return false;
     g_auto(GStrv) names = call_list(call, "outcome");
-    size_t score_count = names ? g_strv_length(names) : 0;
-    g_autofree Score *scores = g_new(Score, score_count);
-    for (size_t i = 0; i < score_count; i++)
+    size_t count = names ? g_strv_length(names) : 0;
+    g_autofree Score *scores = g_new(Score, count);
+    for (size_t i = 0; i < count; i++)
         if (!score_find(names[i], &scores[i], error))
             return false;
 
     g_autoptr(Results) results = call_results(call, error);
-    g_autoptr(Comparison) comparison =
-        results ? comparison_new(results, scores, score_count, error) : NULL;
+    Grouping grouping;
+    if (!results || !call_grouping(call, results, &grouping, error))
+        return false;
+    g_autoptr(Comparison) comparison = comparison_new(results, grouping, scores, count, error);
     if (!comparison)
         return false;
     g_autoptr(GPtrArray) tables =
@@ -30,16 +32,21 @@ static bool run_compare(const Call *call, GError **error) {
 const Command compare_command = {
     .name = "compare",
     .arguments = "STUDY|CSV...",
-    .summary = "Test the differences between methods",
+    .summary = "Test the differences between methods or phases",
     .example = "earshot compare my-study --outcome front_back_pct --difference 10",
     .options =
         (const Option[]){
-            {"outcome", "COLUMN,...",
-             "Columns of 'score' to compare (default: the three main ones)", false},
+            {"by", "A,B,...",
+             "What to compare: any of method, phase, sitting, azimuth and elevation (default: "
+             "method, and phase if there are several)",
+             false},
+            {"outcome", "COLUMN,...", "Columns of 'score' to compare (default: the main ones)",
+             false},
             {"difference", "SIZE",
              "Also tell how many listeners would find a difference of this size", false},
             FORMAT_OPTION,
             OUT_TABLE_OPTION,
+            PERSONAL_OPTION,
             RESULTS_OPTIONS,
             {0},
         },

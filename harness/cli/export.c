@@ -32,9 +32,11 @@ const Command export_command = {
     .options =
         (const Option[]){
             {"out", "FILE", "The file to write: .csv, .tsv, .json or .xlsx", true},
-            {"all", NULL, "Add practice, superseded and spoiled trials, and excluded participants",
+            {"all", NULL,
+             "Add practice, fit, superseded and spoiled trials, and excluded participants", false},
+            {"personal", NULL,
+             "Add personal data, such as measurements, age, notes and reasons for exclusion",
              false},
-            {"personal", NULL, "Add personal data, such as measurements, age and notes", false},
             {0},
         },
     .run = run_export,

@@ -11,10 +11,15 @@ static bool run_plot(const Call *call, GError **error) {
         !call_check_out(call, error) || !figure_format_of_path(out, &format, error))
         return false;
     g_autoptr(Results) results = call_results(call, error);
-    g_autoptr(GBytes) figure = results ? plot_draw(results, plot, width, format, error) : NULL;
+    Grouping grouping;
+    if (!results || !call_grouping(call, results, &grouping, error))
+        return false;
+    g_autoptr(GBytes) figure = plot_draw(results, grouping, plot, width, format, error);
     if (!figure || !file_write(out, figure, 0666, error))
         return false;
     say("Wrote %s. %s", out, plot_caption(plot));
+    if (plot != PLOT_LEARNING && grouping_pools_phases(&grouping, results->trials))
+        say(POOLED_PHASES);
     return true;
 }
 
@@ -28,6 +33,7 @@ const Command plot_command = {
             {"figure", PLOT_NAMES, "Which figure (default: scatter)", false},
             {"out", "FILE", "The file to write: .svg, .pdf or .png", true},
             {"width", "column|page", "85 mm or 178 mm (default: column)", false},
+            BY_OPTION,
             RESULTS_OPTIONS,
             {0},
         },

@@ -24,6 +24,7 @@ const Command report_command = {
     .options =
         (const Option[]){
             {"out", "FILE.html", "The file to write", true},
+            PERSONAL_OPTION,
             RESULTS_OPTIONS,
             {0},
         },

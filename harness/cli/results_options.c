@@ -41,11 +41,19 @@ static Results *read_results(const Call *call, GError **error) {
 
 Results *call_results(const Call *call, GError **error) {
     g_autoptr(Results) results = read_results(call, error);
-    g_auto(GStrv) methods = call_list(call, "methods");
+    g_auto(GStrv) methods = call_list(call, "methods"), phases = call_list(call, "phases");
     if (!results || (methods && !results_keep_methods(results, methods, error)) ||
-        !results_check(results, error))
+        (phases && !results_keep_phases(results, phases, error)) || !results_check(results, error))
         return NULL;
     return g_steal_pointer(&results);
+}
+
+bool call_grouping(const Call *call, const Results *results, Grouping *grouping, GError **error) {
+    g_auto(GStrv) factors = call_list(call, "by");
+    if (factors)
+        return grouping_parse(factors, grouping, error);
+    *grouping = grouping_usual(results->trials);
+    return true;
 }
 
 bool call_check_out(const Call *call, GError **error) {

@@ -5,13 +5,11 @@
 
 static bool run_score(const Call *call, GError **error) {
     TableFormat format;
-    Grouping grouping = by_method;
-    g_auto(GStrv) factors = call_list(call, "by");
-    if (!call_table_format(call, &format, error) ||
-        (factors && !grouping_parse(factors, &grouping, error)))
+    Grouping grouping;
+    if (!call_table_format(call, &format, error))
         return false;
     g_autoptr(Results) results = call_results(call, error);
-    if (!results)
+    if (!results || !call_grouping(call, results, &grouping, error))
         return false;
 
     ScoreLayout layout = format_is_data(format)     ? LAYOUT_DATA
@@ -34,13 +32,13 @@ const Command score_command = {
     .example = "earshot score my-study --by method,participant",
     .options =
         (const Option[]){
-            {"by", "A,B,...", "Any of method, participant, azimuth and sitting (default: method)",
-             false},
+            BY_OPTION,
             {"pooled", NULL, "Give intervals over pooled trials, not over listeners", false},
-            {"brief", NULL, "Show only the three main scores", false},
-            {"plot", NULL, "Also draw judged against target azimuth", false},
+            {"brief", NULL, "Show only the main scores", false},
+            {"plot", NULL, "Also draw judged against target angles", false},
             FORMAT_OPTION,
             OUT_TABLE_OPTION,
+            PERSONAL_OPTION,
             RESULTS_OPTIONS,
             {0},
         },

@@ -1,0 +1,229 @@
+// Scores over the phases and sittings of a test, with a curve for each method.
+#include "analysis/names.h"
+#include "analysis/plot/panels.h"
+
+#include <math.h>
+
+// The last two are drawn only with elevation.
+static const Score scores[] = {SCORE_ABS_ERROR, SCORE_FRONT_BACK, SCORE_QUADRANT, SCORE_POLAR_RMS};
+
+static const double panel_height = 85, left_margin = 22, key_width = 105, widest_phase = 60;
+
+// A place along the axis of time.
+typedef struct {
+    int sitting, phase_rank;
+    const char *phase; // its label, or NULL
+} Step;
+
+typedef struct {
+    const Panels *curves;
+    Groups *points; // by the curves' factors, then sitting and phase
+    GHashTable *phase_ranks;
+    GArray *steps;
+    GPtrArray *phases; // their labels, ended by NULL
+} Course;
+
+static int compare_steps(const void *first, const void *second) {
+    const Step *a = first, *b = second;
+    return a->sitting != b->sitting ? a->sitting - b->sitting : a->phase_rank - b->phase_rank;
+}
+
+static Step step_of(const Course *course, const GroupKey *key) {
+    return (Step){key->sitting,
+                  GPOINTER_TO_INT(g_hash_table_lookup(course->phase_ranks, key->phase)),
+                  key->phase ? results_label(course->curves->results, key->phase) : NULL};
+}
+
+static Course course_new(const Panels *curves) {
+    Grouping by = curves->groups->grouping;
+    by.factors[by.count++] = BY_SITTING;
+    by.factors[by.count++] = BY_PHASE;
+    Course course = {curves, groups_new(curves->trials, by), rank_phases(curves->trials),
+                     g_array_new(FALSE, FALSE, sizeof(Step)), g_ptr_array_new()};
+    for (size_t i = 0; i < course.points->count; i++) {
+        Step step = step_of(&course, &course.points->items[i].key);
+        g_array_append_val(course.steps, step);
+        if (step.phase && !g_ptr_array_find(course.phases, step.phase, NULL))
+            g_ptr_array_add(course.phases, (char *)step.phase);
+    }
+    g_ptr_array_add(course.phases, NULL);
+    g_array_sort(course.steps, compare_steps);
+    Step *steps = (Step *)course.steps->data;
+    unsigned count = 0;
+    for (size_t i = 0; i < course.steps->len; i++)
+        if (count == 0 || compare_steps(&steps[count - 1], &steps[i]) != 0)
+            steps[count++] = steps[i];
+    g_array_set_size(course.steps, count);
+    return course;
+}
+
+static void course_clear(Course *course) {
+    groups_free(course->points);
+    g_hash_table_unref(course->phase_ranks);
+    g_array_unref(course->steps);
+    g_ptr_array_unref(course->phases);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Course, course_clear)
+
+// Circles, triangles, squares and so on, so that nothing depends on colour.
+static void draw_marker(Canvas *canvas, Point at, size_t curve) {
+    static const struct {
+        int corners;
+        double first_deg, radius;
+    } shapes[] = {{24, 0, 1.9}, {3, 0, 2.7}, {4, 45, 2.4}, {3, 180, 2.7}, {4, 0, 2.5}};
+    size_t shape = curve % G_N_ELEMENTS(shapes);
+    for (int i = 0; i < shapes[shape].corners; i++) {
+        double turn = to_radians(shapes[shape].first_deg + 360.0 * i / shapes[shape].corners);
+        cairo_line_to(canvas->cairo, at.x + shapes[shape].radius * sin(turn),
+                      at.y - shapes[shape].radius * cos(turn));
+    }
+    canvas_fill(canvas, curve_pen(curve).colour, 1);
+}
+
+static bool is_on_curve(const Group *point, const Group *curve) {
+    GroupKey key = point->key;
+    key.sitting = 0;
+    key.phase = NULL;
+    return group_key_equal(&key, &curve->key);
+}
+
+static void draw_curve(Canvas *canvas, const Axes *axes, const Course *course, size_t curve,
+                       Score score) {
+    // The curves stand side by side within a step, so that their intervals can be told apart.
+    double count = (double)course->curves->count,
+           shift = MIN(0.1, 0.6 / count) * ((double)curve - (count - 1) / 2);
+    Point previous = {NAN, NAN};
+    for (const Group *point = course->points->items;
+         point < course->points->items + course->points->count; point++) {
+        if (!is_on_curve(point, &course->curves->groups->items[curve]) ||
+            point->total.trials[score] == 0)
+            continue;
+        Step step = step_of(course, &point->key);
+        unsigned place = 0;
+        g_array_binary_search(course->steps, &step, compare_steps, &place);
+        double x = place + 0.5 + shift;
+        Point at = axes_point(axes, x, tally_value(&point->total, score));
+        Interval interval = group_interval(point, score, false);
+        if (!isnan(interval.low))
+            canvas_line(canvas, axes_point(axes, x, interval.low),
+                        axes_point(axes, x, MIN(interval.high, axes->high.y)),
+                        (Pen){curve_pen(curve).colour, 0.5, SOLID});
+        if (!isnan(previous.x))
+            canvas_line(canvas, previous, at,
+                        (Pen){curve_pen(curve).colour, 0.8, curve_pen(curve).dash});
+        draw_marker(canvas, at, curve);
+        previous = at;
+    }
+}
+
+// How the steps are named under the lowest panels.
+typedef struct {
+    double phase_height; // 0 if the phases go unnamed
+    bool upward, has_sittings;
+} Naming;
+
+static Naming naming_of(const Course *course, double step_width) {
+    double widest = 0;
+    for (char **phase = (char **)course->phases->pdata; *phase; phase++)
+        widest = fmax(widest, 0.62 * FONT_PT * (double)g_utf8_strlen(*phase, -1));
+    bool upward = widest + 2 > step_width;
+    const Step *steps = (const Step *)course->steps->data;
+    return (Naming){widest == 0 || step_width < FONT_PT ? 0
+                    : upward                            ? fmin(widest, widest_phase) + 4
+                                                        : LINE_PT + 2,
+                    upward,
+                    widest == 0 || steps[course->steps->len - 1].sitting != steps[0].sitting};
+}
+
+static void draw_steps(Canvas *canvas, const Axes *axes, const Course *course,
+                       const Naming *naming) {
+    const Step *steps = (const Step *)course->steps->data;
+    double free_x = 0;
+    for (size_t i = 0, first = 0, count = course->steps->len; i < count; i++) {
+        Point foot = axes_point(axes, (double)i + 0.5, 0);
+        axes_tick_x(canvas, axes, (double)i + 0.5, NAN);
+        if (naming && naming->phase_height > 0 && steps[i].phase)
+            canvas_text(canvas, (Point){foot.x, foot.y + (naming->upward ? 4 : 7)},
+                        (Lettering){.anchor = naming->upward ? 1 : 0.5,
+                                    .room = naming->upward ? widest_phase : 0,
+                                    .others = (const char *const *)course->phases->pdata,
+                                    .upward = naming->upward},
+                        steps[i].phase);
+        if (i + 1 < count && steps[i + 1].sitting == steps[i].sitting)
+            continue;
+        canvas_line(canvas, axes_point(axes, (double)i + 1, 0),
+                    axes_point(axes, (double)i + 1, axes->high.y), grid_pen);
+        Point middle = axes_point(axes, (double)(first + i + 1) / 2, 0);
+        if (naming && naming->has_sittings && middle.x > free_x) {
+            canvas_number(canvas, (Point){middle.x, middle.y + naming->phase_height + 7}, centred,
+                          steps[i].sitting);
+            free_x = middle.x + 2 * FONT_PT;
+        }
+        first = i + 1;
+    }
+    if (naming && naming->has_sittings)
+        canvas_text(canvas,
+                    (Point){axes->box.left + axes->box.width / 2,
+                            axes->box.top + axes->box.height + naming->phase_height + 17},
+                    centred, "Sitting");
+}
+
+static void draw_score(Canvas *canvas, const Grid *grid, size_t panel, const Course *course,
+                       const Naming *naming) {
+    Score score = scores[panel];
+    double largest = 0;
+    for (const Group *point = course->points->items;
+         point < course->points->items + course->points->count; point++) {
+        double value = tally_value(&point->total, score);
+        largest =
+            fmax(largest, fmin(fmax(group_interval(point, score, false).high, value), 1.5 * value));
+    }
+    double limit = axis_limit(score_facts(score)->kind == KIND_RATE ? fmin(largest, 100) : largest);
+    Axes axes = {grid_box(grid, panel), {0, 0}, {course->steps->len, limit}};
+    for (int quarter = 0; quarter <= 4; quarter++) {
+        double y = limit * quarter / 4;
+        canvas_line(canvas, axes_point(&axes, 0, y), axes_point(&axes, axes.high.x, y), grid_pen);
+        axes_tick_y(canvas, &axes, y, y);
+    }
+    draw_steps(canvas, &axes, course, grid_is_lowest(grid, panel) ? naming : NULL);
+    axes_frame(canvas, &axes);
+    for (size_t curve = 0; curve < course->curves->count; curve++)
+        draw_curve(canvas, &axes, course, curve, score);
+    grid_title(canvas, grid, panel, score_facts(score)->label, NULL);
+}
+
+Canvas *draw_learning(const Drawing *drawing) {
+    const Panels *curves = drawing->panels;
+    g_auto(Course) course = course_new(curves);
+    size_t per_row = drawing->spans_page ? 2 : 1;
+    double width = (drawing->width - 5) / (double)per_row - left_margin;
+    Grid grid = {curves->groups->space == SPACE_HORIZONTAL ? 2 : G_N_ELEMENTS(scores),
+                 per_row,
+                 left_margin,
+                 drawing->top,
+                 width,
+                 panel_height,
+                 left_margin,
+                 7};
+    Naming naming = naming_of(&course, width / course.steps->len);
+    Box all = grid_bounds(&grid);
+    size_t keys_per_row = (size_t)(all.width / key_width),
+           key_rows = (curves->count + keys_per_row - 1) / keys_per_row;
+    double key_top = all.top + all.height + naming.phase_height + (naming.has_sittings ? 29 : 9);
+    Canvas *canvas = drawing_start(drawing, key_top + LINE_PT * (double)key_rows);
+    for (size_t panel = 0; panel < grid.count; panel++)
+        draw_score(canvas, &grid, panel, &course, &naming);
+    for (size_t curve = 0; curve < curves->count; curve++) {
+        size_t row = curve / keys_per_row;
+        Point at = {all.left + key_width * (double)(curve % keys_per_row),
+                    key_top + LINE_PT * (double)row};
+        canvas_line(canvas, at, (Point){at.x + 18, at.y},
+                    (Pen){curve_pen(curve).colour, 0.8, curve_pen(curve).dash});
+        draw_marker(canvas, (Point){at.x + 9, at.y}, curve);
+        canvas_text(canvas, (Point){at.x + 21, at.y},
+                    (Lettering){.room = key_width - 24, .others = curves->titles},
+                    curves->titles[curve]);
+    }
+    return canvas;
+}

@@ -13,6 +13,7 @@ Results *results_new(const char *path) {
     results->trials = trial_set_new();
     results->listeners = g_array_new(FALSE, FALSE, sizeof(ListenerFacts));
     results->procedures = g_array_new(FALSE, FALSE, sizeof(Procedure));
+    results->phase_procedures = g_array_new(FALSE, FALSE, sizeof(PhaseProcedure));
     results->planned_pairs = g_array_new(FALSE, FALSE, sizeof(MethodPair));
     results->labels = g_hash_table_new(g_str_hash, g_str_equal);
     for (int fact = 0; fact < FACT_COUNT; fact++)
@@ -25,6 +26,7 @@ void results_free(Results *results) {
         g_ptr_array_unref(results->facts[fact]);
     g_hash_table_unref(results->labels);
     g_array_unref(results->planned_pairs);
+    g_array_unref(results->phase_procedures);
     g_array_unref(results->procedures);
     g_array_unref(results->listeners);
     g_clear_pointer(&results->details, table_free);
@@ -97,11 +99,9 @@ const char *results_label(const Results *results, const char *name) {
     return label ? label : method_label(name);
 }
 
-const char *results_exclusion(const Results *results, const char *id) {
-    for (size_t i = 0; i < results->listeners->len; i++) {
-        const ListenerFacts *listener = &g_array_index(results->listeners, ListenerFacts, i);
-        if (g_str_equal(listener->id, id))
-            return listener->exclusion;
-    }
+const ListenerFacts *results_listener(const Results *results, const char *id) {
+    for (size_t i = 0; i < results->listeners->len; i++)
+        if (g_str_equal(g_array_index(results->listeners, ListenerFacts, i).id, id))
+            return &g_array_index(results->listeners, ListenerFacts, i);
     return NULL;
 }

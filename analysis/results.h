@@ -9,6 +9,7 @@ typedef struct {
     const char *exclusion; // the reason; NULL unless excluded and personal data was asked for
     const char *sex;       // NULL if unknown
     double age_years;      // NaN if unknown
+    const char *fit;       // what their fit came to, as a phrase; NULL if they had none
 } ListenerFacts;
 
 typedef struct {
@@ -18,18 +19,31 @@ typedef struct {
 // What one version of the protocol did, for the methods paragraph.
 typedef struct {
     int protocol_version;
+    int sittings;
     const char *source; // a phrase: "pink-noise bursts", "the sound file speech.wav"
     double duration_s;  // of one stimulus; NaN if unknown
-    int repetitions;    // in each sitting
-    bool blocked;       // methods came in blocks, not interleaved
+    double rove_db;     // the level varied by up to this much, up or down
+    bool common_itd, diffuse_field;
+    bool checks; // of level and of left and right
+    bool asks_elevation;
+    bool has_fit;
+    int fit_trials;
+    const char *language; // of the screens, as the protocol names it; NULL for English
+} Procedure;
+
+// The same for one of its phases, or for the whole of a test that has none.
+typedef struct {
+    int protocol_version;
+    const char *name;     // NULL for the whole test
+    const char *sittings; // a phrase such as "sittings 1 and 2"; NULL for all
+    size_t condition_count, direction_count;
+    int repetitions; // in each sitting
+    bool blocked;    // methods came in blocks, not interleaved
     int practice_trials;
     bool feedback;         // in practice
     bool feedback_in_test; // in scored trials too
     int replay_limit;      // negative for none
-    double rove_db;        // the level varied by up to this much, up or down
-    bool common_itd;
-    bool checks; // of level and of left and right
-} Procedure;
+} PhaseProcedure;
 
 // Things that can differ between sittings or listeners. Each is a list of the values really used.
 typedef enum {
@@ -56,7 +70,7 @@ typedef struct {
     // The rest is known only for a study.
     Table *details;    // more columns for exports, with one row for each trial; or NULL
     GArray *listeners; // ListenerFacts, for those who have trials
-    GArray *procedures;
+    GArray *procedures, *phase_procedures;
     GPtrArray *facts[FACT_COUNT];
     const char *primary_score; // a column of `score`, fixed by the protocol; or NULL
     GArray *planned_pairs;     // MethodPair
@@ -85,5 +99,9 @@ bool results_keep_phases(Results *results, char *const *phases, GError **error);
 // What people read for a method or phase: the protocol's label, the papers' name, or its own.
 const char *results_label(const Results *results, const char *name);
 
-// Why the participant is excluded; NULL if they are not, or no reason is known.
-const char *results_exclusion(const Results *results, const char *id);
+static inline bool results_have_plan(const Results *results) {
+    return results->primary_score || results->planned_pairs->len > 0;
+}
+
+// NULL for a participant of whom nothing is known, as in a file.
+const ListenerFacts *results_listener(const Results *results, const char *id);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double row_height = 20, widest_names = 112, diamond_reach = 3;
+static const double widest_names = 112, diamond_reach = 3;
 static const Pen interval_pen = {INK, 1.1, SOLID}, chance_pen = {DARK_GREY, 0.5, DASHED};
 static const Pen listener_pen = {BLUE, 0.5, SOLID};
 
@@ -99,6 +99,7 @@ Canvas *draw_accuracy(const Drawing *drawing) {
     size_t per_row = drawing->spans_page ? MAIN_SCORE_COUNT : 1;
     double left = width_of_names(panels), gap = 8;
     size_t count = usual_score_count(panels->groups->space);
+    double row_height = count / per_row > MAIN_SCORE_COUNT ? 14 : 20; // six rows must fit a page
     Grid grid = {count,
                  per_row,
                  left,

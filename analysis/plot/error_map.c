@@ -118,7 +118,7 @@ Canvas *draw_error_map(const Drawing *drawing) {
         map = gather_errors(drawing->panels, COARSE_STEP_DEG);
     }
     Grid grid = drawing_grid(drawing, 14, 20, 200);
-    grid.panel_width -= 4;
+    grid.panel_width -= 7;
     grid.panel_height = grid.panel_width / 2;
     double limit_deg = axis_limit(map.largest_error_deg);
     double largest_radius = fmin(6.5, 0.28 * grid.panel_width / sqrt((double)map.most_discs));

@@ -12,17 +12,6 @@ const AngleScale angle_scales[] = {
     [ANGLE_POLAR] = {"polar angle", 90, 1},
 };
 
-static char *title_of(const Results *results, const Groups *groups, const GroupKey *key) {
-    GString *title = g_string_new(groups->grouping.count == 0 ? "All" : "");
-    for (size_t i = 0; i < groups->grouping.count; i++) {
-        g_autofree char *label = group_key_label(key, groups->grouping.factors[i], results);
-        g_string_append_printf(title, "%s%s", i > 0 ? ", " : "", label);
-    }
-    if (groups->several_versions)
-        g_string_append_printf(title, " (v%d)", key->protocol_version);
-    return g_string_free(title, FALSE);
-}
-
 Panels *panels_new(const Results *results, Grouping grouping, GError **error) {
     g_autoptr(Groups) groups = groups_new(results->trials, grouping);
     size_t count = groups->count;
@@ -33,7 +22,7 @@ Panels *panels_new(const Results *results, Grouping grouping, GError **error) {
             count, MOST_PANELS);
     const char **titles = g_new0(const char *, count + 1);
     for (size_t i = 0; i < count; i++)
-        titles[i] = title_of(results, groups, &groups->items[i].key);
+        titles[i] = group_title(groups, &groups->items[i].key, results);
     Panels *panels = g_new(Panels, 1);
     *panels = (Panels){results, results->trials, g_steal_pointer(&groups),
                        count,   titles,          results_are_simulated(results)};

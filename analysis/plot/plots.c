@@ -33,8 +33,8 @@ static const struct {
     {draw_error_map,
      "Mean great-circle error at each target, on an equal-area map of the sphere with straight "
      "ahead in the middle. A disc's area and shade grow with the error."},
-    {draw_learning,
-     "Errors over the course of the test. Bars show 95% intervals, cut at the frame."},
+    {draw_learning, "The learning curve: errors over the course of the test. Bars show 95% "
+                    "intervals, cut at the frame."},
 };
 
 static Grouping without_time(Grouping grouping) {

@@ -9,17 +9,19 @@ typedef struct {
 } Record;
 
 static const Column columns[] = {
-    {"participant", COLUMN_TEXT, 0, "The participant's ID."},
-    {"answered", COLUMN_NUMBER, 0, "Test trials with a final answer."},
-    {"practice", COLUMN_NUMBER, 0, "Practice trials."},
-    {"fit", COLUMN_NUMBER, 0, "Trials from which HRTFs were fitted."},
-    {"corrected", COLUMN_NUMBER, 0, "Answers that the participant then corrected."},
-    {"missed", COLUMN_NUMBER, 0, "Sounds that the participant said they missed."},
-    {"underruns", COLUMN_NUMBER, 0, "Trials in which the sound had a gap."},
-    {"other", COLUMN_NUMBER, 0, "Trials that were spoiled in another way, or have no answer."},
-    {"replays", COLUMN_NUMBER, 0, "Replays, in all trials together."},
-    {"state", COLUMN_TEXT, 0, "Whether the participant is unfinished or excluded, and why."},
+    {"Participant", COLUMN_TEXT, 0, "The participant's ID."},
+    {"Answered", COLUMN_NUMBER, 0, "Test trials with a final answer."},
+    {"Practice", COLUMN_NUMBER, 0, "Practice trials."},
+    {"Corrected", COLUMN_NUMBER, 0, "Answers that the participant then corrected."},
+    {"Missed", COLUMN_NUMBER, 0, "Sounds that the participant said they missed."},
+    {"Underruns", COLUMN_NUMBER, 0, "Trials in which the sound had a gap."},
+    {"Other", COLUMN_NUMBER, 0, "Trials that were spoiled in another way, or have no answer."},
+    {"Replays", COLUMN_NUMBER, 0, "Replays, in all trials together."},
+    {"State", COLUMN_TEXT, 0, "Whether the participant is unfinished or excluded."},
+    {"Fit answers", COLUMN_NUMBER, 0, "Answers from which HRTFs were fitted."},
+    {"Fit", COLUMN_TEXT, 0, "What the fit came to, and the files that it picked."},
 };
+enum { FIT_COLUMNS = 2 };
 
 static GHashTable *gather_records(const TrialSet *trials) {
     GHashTable *records = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -47,15 +49,24 @@ static char *describe_state(const Record *record, const char *reason) {
 Table *quality_table(const Results *results) {
     g_autoptr(GHashTable) records = gather_records(results->trials);
     g_autoptr(GList) ids = g_list_sort(g_hash_table_get_keys(records), (GCompareFunc)compare_names);
-    Table *table = table_new("Trials of each participant", columns, G_N_ELEMENTS(columns));
+    g_autoptr(Census) census = census_new(results->trials);
+    bool has_fit = census->left_out[TRIAL_FIT] > 0;
+    Table *table = table_new("Trials of each participant", columns,
+                             G_N_ELEMENTS(columns) - (has_fit ? 0 : FIT_COLUMNS));
     for (const GList *id = ids; id; id = id->next) {
         const Record *record = g_hash_table_lookup(records, id->data);
         table_add_text(table, id->data);
         for (int status = TRIAL_SCORED; status <= TRIAL_SPOILED; status++)
-            table_add_number(table, (double)record->trials[status]);
+            if (status != TRIAL_FIT)
+                table_add_number(table, (double)record->trials[status]);
         table_add_number(table, (double)record->replays);
-        g_autofree char *state = describe_state(record, results_exclusion(results, id->data));
+        const ListenerFacts *listener = results_listener(results, id->data);
+        g_autofree char *state = describe_state(record, listener ? listener->exclusion : NULL);
         table_add_text(table, state);
+        if (has_fit) {
+            table_add_number(table, (double)record->trials[TRIAL_FIT]);
+            table_add_text(table, listener ? listener->fit : NULL);
+        }
     }
     table_add_census(table, results);
     if (results->procedures->len == 0)

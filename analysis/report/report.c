@@ -4,6 +4,7 @@
 #include "analysis/plot/plots.h"
 #include "analysis/report/methods_text.h"
 #include "analysis/report/quality.h"
+#include "analysis/report/summary.h"
 #include "analysis/score/census.h"
 #include "analysis/score/score_tables.h"
 #include "common/files.h"
@@ -28,10 +29,26 @@ static const char style[] =
     ".simulated{border:3px solid #111;padding:.5em 1em;font-weight:bold}"
     "dt{font-weight:bold}";
 
+typedef struct {
+    FILE *page;
+    const Results *results;
+    const Groups *groups;         // by the usual grouping
+    const Comparison *comparison; // or NULL, because of the obstacle
+    const GError *obstacle;
+} Report;
+
 static void write_element(FILE *page, const char *tag, const char *text) {
     g_autofree char *printable = text_printable(text);
     g_autofree char *safe = g_markup_escape_text(printable, -1);
     fprintf(page, "<%s>%s</%s>\n", tag, safe, tag);
+}
+
+static void write_list(FILE *page, const GPtrArray *texts, size_t first) {
+    for (size_t i = first; i < texts->len; i++) {
+        fputs(i == first ? "<ul>\n" : "", page);
+        write_element(page, "li", texts->pdata[i]);
+        fputs(i + 1 == texts->len ? "</ul>\n" : "", page);
+    }
 }
 
 static void write_tables(FILE *page, const GPtrArray *tables) {
@@ -55,49 +72,100 @@ static void write_opening(FILE *page, const Results *results) {
               page);
 }
 
-static void write_breakdown(FILE *page, const Results *results, Factor factor, const char *title) {
-    g_autoptr(Groups) groups = groups_new(results->trials, (Grouping){{BY_METHOD, factor}, 2});
+static void write_summary(const Report *report) {
+    FILE *page = report->page;
+    g_autoptr(GPtrArray) result =
+        summary_of_result(report->results, report->groups, report->comparison);
+    g_autoptr(GPtrArray) faults =
+        summary_of_faults(report->results, report->groups, report->comparison);
+    write_element(page, "h2", "Main result");
+    write_element(page, "p", result->pdata[0]);
+    write_list(page, result, 1);
+    write_element(page, "h2", "Problems with the data");
+    if (faults->len == 0)
+        write_element(page, "p", "None was found.");
+    write_list(page, faults, 0);
+}
+
+static void write_breakdown(const Report *report, Factor factor, const char *title) {
+    Grouping by = report->groups->grouping;
+    by.factors[by.count++] = factor;
+    g_autoptr(Groups) groups = groups_new(report->results->trials, by);
     if (groups->count > MOST_FOLDED_ROWS) {
-        fprintf(page, "<p class=\"note\">%s: too many rows to show. Use earshot score --by.</p>\n",
+        fprintf(report->page,
+                "<p class=\"note\">%s: too many rows to show. Use earshot score --by.</p>\n",
                 title);
         return;
     }
-    g_autoptr(GPtrArray) tables = score_tables(results, groups, LAYOUT_BRIEF, false);
-    fputs("<details>\n", page);
-    write_element(page, "summary", title);
-    write_tables(page, tables);
-    fputs("</details>\n", page);
+    g_autoptr(GPtrArray) tables = score_tables(report->results, groups, LAYOUT_BRIEF, false);
+    fputs("<details>\n", report->page);
+    write_element(report->page, "summary", title);
+    write_tables(report->page, tables);
+    fputs("</details>\n", report->page);
 }
 
-static void write_scores(FILE *page, const Results *results) {
-    g_autoptr(Groups) groups = groups_new(results->trials, by_method);
-    g_autoptr(GPtrArray) tables = score_tables(results, groups, LAYOUT_READING, false);
-    write_element(page, "h2", "Scores");
-    write_tables(page, tables);
-    write_breakdown(page, results, BY_PARTICIPANT, "Scores of each participant");
-    write_breakdown(page, results, BY_AZIMUTH, "Scores at each azimuth");
+static bool has_several_sittings(const TrialSet *trials) {
+    for (size_t i = 1; i < trials->count; i++)
+        if (trials->items[i].sitting != trials->items[0].sitting)
+            return true;
+    return false;
+}
+
+static void write_scores(const Report *report) {
+    g_autoptr(GPtrArray) tables =
+        score_tables(report->results, report->groups, LAYOUT_READING, false);
+    write_element(report->page, "h2", "Scores");
+    write_tables(report->page, tables);
+    write_breakdown(report, BY_PARTICIPANT, "Scores of each participant");
+    write_breakdown(report, BY_AZIMUTH, "Scores at each azimuth");
+    if (report->groups->space != SPACE_HORIZONTAL)
+        write_breakdown(report, BY_ELEVATION, "Scores at each elevation");
+    if (has_several_sittings(report->results->trials))
+        write_breakdown(report, BY_SITTING, "Scores in each sitting");
 }
 
 // A study with one method still gets a report, which says why it has no tests.
-static void write_comparisons(FILE *page, const Results *results) {
-    g_autoptr(GError) obstacle = NULL;
-    g_autoptr(Comparison) comparison =
-        comparison_new(results, grouping_usual(results->trials), NULL, 0, &obstacle);
-    write_element(page, "h2", "Comparisons");
-    if (!comparison) {
-        write_element(page, "p", obstacle->message);
+static void write_comparisons(const Report *report) {
+    write_element(report->page, "h2", "Comparisons");
+    if (!report->comparison) {
+        write_element(report->page, "p", report->obstacle->message);
         return;
     }
-    if (!results->primary_score && results->planned_pairs->len == 0)
-        write_element(page, "p", "No comparison was fixed beforehand, so all are exploratory.");
-    g_autoptr(GPtrArray) tables = comparison_tables(results, comparison, false, NAN);
-    write_tables(page, tables);
+    if (!results_have_plan(report->results))
+        write_element(report->page, "p",
+                      "No comparison was fixed beforehand, so all are exploratory.");
+    g_autoptr(GPtrArray) tables =
+        comparison_tables(report->results, report->comparison, false, NAN);
+    write_tables(report->page, tables);
 }
 
-static bool write_figures(FILE *page, const Results *results, GError **error) {
+static bool suits_the_test(const Report *report, Plot plot) {
+    Space space = report->groups->space;
+    switch (plot) {
+    case PLOT_ACCURACY:
+        return true;
+    case PLOT_LATERAL:
+        return space == SPACE_SPHERE;
+    case PLOT_POLAR:
+    case PLOT_MAP:
+        return space != SPACE_HORIZONTAL;
+    case PLOT_LEARNING:
+        return report->groups->grouping.count > 1 || has_several_sittings(report->results->trials);
+    default:
+        return space == SPACE_HORIZONTAL;
+    }
+}
+
+static bool write_figures(const Report *report, GError **error) {
+    static const Plot order[PLOT_COUNT] = {PLOT_LEARNING, PLOT_SCATTER,  PLOT_LATERAL,
+                                           PLOT_POLAR,    PLOT_ACCURACY, PLOT_ERROR,
+                                           PLOT_MAP,      PLOT_CONFUSION};
+    FILE *page = report->page;
     write_element(page, "h2", "Figures");
-    for (int plot = 0; plot < PLOT_COUNT; plot++) {
-        g_autoptr(GBytes) figure = plot_draw(results, grouping_usual(results->trials), plot,
+    for (int i = 0, number = 0; i < PLOT_COUNT; i++) {
+        if (!suits_the_test(report, order[i]))
+            continue;
+        g_autoptr(GBytes) figure = plot_draw(report->results, report->groups->grouping, order[i],
                                              WIDTH_PAGE, FIGURE_SVG, error);
         if (!figure)
             return false;
@@ -105,8 +173,8 @@ static bool write_figures(FILE *page, const Results *results, GError **error) {
         g_autofree char *encoded =
             g_base64_encode(g_bytes_get_data(figure, NULL), g_bytes_get_size(figure));
         fprintf(page, "<figure><img alt=\"Figure %d\" src=\"data:image/svg+xml;base64,%s\">\n",
-                plot + 1, encoded);
-        g_autofree char *caption = g_strdup_printf("Figure %d. %s", plot + 1, plot_caption(plot));
+                ++number, encoded);
+        g_autofree char *caption = g_strdup_printf("Figure %d. %s", number, plot_caption(order[i]));
         write_element(page, "figcaption", caption);
         fputs("</figure>\n", page);
     }
@@ -120,34 +188,39 @@ static void write_quality(FILE *page, const Results *results) {
     const GPtrArray *adjustments = results->facts[FACT_ADJUSTMENT];
     if (adjustments->len == 0)
         return;
-    fputs("<details>\n<summary>Adjustments on record</summary>\n<ul>\n", page);
-    for (size_t i = 0; i < adjustments->len; i++)
-        write_element(page, "li", adjustments->pdata[i]);
-    fputs("</ul>\n</details>\n", page);
+    fputs("<details>\n<summary>Adjustments on record</summary>\n", page);
+    write_list(page, adjustments, 0);
+    fputs("</details>\n", page);
 }
 
-static void write_methods(FILE *page, const Results *results) {
+static void write_methods(FILE *page, const Results *results, Space space) {
     g_autoptr(GPtrArray) paragraphs = methods_paragraphs(results);
     write_element(page, "h2", "Methods");
     for (size_t i = 0; i < paragraphs->len; i++)
         write_element(page, "p", paragraphs->pdata[i]);
     write_element(page, "h2", "Definitions");
     fputs("<dl>\n", page);
-    for (int score = 0; score < HORIZONTAL_SCORE_COUNT; score++) {
-        write_element(page, "dt", score_facts(score)->name);
+    for (int score = 0; score < score_count(space); score++) {
+        write_element(page, "dt", score_facts(score)->label);
         write_element(page, "dd", score_facts(score)->meaning);
     }
     fputs("</dl>\n", page);
 }
 
 static bool write_page(FILE *page, const Results *results, GError **error) {
+    Grouping grouping = grouping_usual(results->trials);
+    g_autoptr(Groups) groups = groups_new(results->trials, grouping);
+    g_autoptr(GError) obstacle = NULL;
+    g_autoptr(Comparison) comparison = comparison_new(results, grouping, NULL, 0, &obstacle);
+    Report report = {page, results, groups, comparison, obstacle};
     write_opening(page, results);
-    write_scores(page, results);
-    if (!write_figures(page, results, error))
+    write_summary(&report);
+    write_scores(&report);
+    if (!write_figures(&report, error))
         return false;
-    write_comparisons(page, results);
+    write_comparisons(&report);
     write_quality(page, results);
-    write_methods(page, results);
+    write_methods(page, results, groups->space);
     fputs("</body>\n</html>\n", page);
     return true;
 }
@@ -161,5 +234,5 @@ bool report_save(const Results *results, const char *path, GError **error) {
     if (fclose(page) != 0)
         return fail(error, "there is not enough memory for the report");
     g_autoptr(GBytes) html = g_bytes_new_take(text, size);
-    return complete && file_write(path, html, 0666, error);
+    return complete && file_write(path, html, results->personal ? 0600 : 0666, error);
 }

@@ -78,10 +78,10 @@ char *census_names(GHashTable *set, const Results *results) {
     GString *text = g_string_new(NULL);
     unsigned listed = 0;
     for (GList *name = names; name && listed < MOST_NAMES_LISTED; name = name->next, listed++) {
-        const char *reason = results_exclusion(results, name->data);
+        const ListenerFacts *listener = results_listener(results, name->data);
         g_string_append_printf(text, "%s%s", listed ? ", " : "", (char *)name->data);
-        if (reason)
-            g_string_append_printf(text, " (%s)", reason);
+        if (listener && listener->exclusion)
+            g_string_append_printf(text, " (%s)", listener->exclusion);
     }
     if (g_hash_table_size(set) > listed)
         g_string_append_printf(text, " and %u more", g_hash_table_size(set) - listed);

@@ -138,6 +138,17 @@ size_t groups_count_levels(const Groups *groups, size_t start) {
     return end - start;
 }
 
+char *group_title(const Groups *groups, const GroupKey *key, const Results *results) {
+    GString *title = g_string_new(groups->grouping.count == 0 ? "All" : "");
+    for (size_t i = 0; i < groups->grouping.count; i++) {
+        g_autofree char *label = group_key_label(key, groups->grouping.factors[i], results);
+        g_string_append_printf(title, "%s%s", i > 0 ? ", " : "", label);
+    }
+    if (groups->several_versions)
+        g_string_append_printf(title, " (v%d)", key->protocol_version);
+    return g_string_free(title, FALSE);
+}
+
 bool groups_have(const Groups *groups, Score score) {
     for (size_t i = 0; i < groups->count; i++)
         if (groups->items[i].total.trials[score] > 0)

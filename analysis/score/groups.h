@@ -36,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)
 // How many groups from `start` on differ only in the grouping's last factor.
 size_t groups_count_levels(const Groups *groups, size_t start);
 
+// For people: "CNN–DNN, before".
+char *group_title(const Groups *groups, const GroupKey *key, const Results *results);
+
 // Whether the score applies to any trial.
 bool groups_have(const Groups *groups, Score score);
 

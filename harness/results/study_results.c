@@ -1,16 +1,11 @@
 #include "harness/results/study_results.h"
 
-#include "common/text.h"
-#include "harness/conditions/levels.h"
-#include "harness/conditions/materials.h"
 #include "harness/participants/details.h"
+#include "harness/results/study_facts.h"
 #include "harness/store/history.h"
 #include "harness/store/responses.h"
-#include "harness/study/study_state.h"
-#include "harness/study/versions.h"
 
 #include <math.h>
-#include <string.h>
 
 // What an export of a study has beyond the columns of any trial. These bear the names that they
 // have in the store.
@@ -66,7 +61,7 @@ static void add_listener(Results *results, const Participant *participant) {
     const char *headphones = participant->details[DETAIL_HEADPHONES];
     ListenerFacts listener = {
         .id = results_keep(results, participant->id),
-        .exclusion = results_keep(results, participant->exclusion),
+        .exclusion = results->personal ? results_keep(results, participant->exclusion) : NULL,
         .sex = results_keep(results, participant->details[DETAIL_SEX]),
         .age_years = age ? g_ascii_strtod(age, NULL) : NAN,
     };
@@ -75,9 +70,7 @@ static void add_listener(Results *results, const Participant *participant) {
         results_add_fact(results, FACT_HEADPHONES, "%s", headphones);
 }
 
-// Gives the version of the protocol that they answered, or 0.
-static int add_trials(Results *results, Store *store, const Participant *participant,
-                      bool with_personal_data) {
+static void add_trials(Results *results, Store *store, const Participant *participant) {
     Standing standing = store_standing(store, participant->id);
     size_t count_before = results->trials->count;
     g_autoptr(Rows) rows = store_responses(store, participant->id);
@@ -98,112 +91,10 @@ static int add_trials(Results *results, Store *store, const Participant *partici
             .excluded = participant->exclusion != NULL,
         };
         trial_set_add(results->trials, &trial);
-        trial_details_add(results->details, rows, participant, with_personal_data);
+        trial_details_add(results->details, rows, participant, results->personal);
     }
-    if (results->trials->count == count_before)
-        return 0;
-    add_listener(results, participant);
-    return standing.version;
-}
-
-static void add_procedure(Results *results, Store *store, int version, const Protocol *protocol) {
-    bool is_file = protocol_has_sound_file(protocol);
-    g_autoptr(Sound) source =
-        is_file ? store_load_source(store, version) : protocol_noise(protocol, 0);
-    g_autofree char *name = g_path_get_basename(protocol->source);
-    g_autofree char *file_phrase = g_strdup_printf("the sound file %s", name);
-    Procedure procedure = {
-        .protocol_version = version,
-        .source = results_keep(results, is_file ? file_phrase : "pink-noise bursts"),
-        .duration_s = source ? sound_duration_s(source) : NAN,
-        .repetitions = protocol->repetitions,
-        .blocked = protocol->order == ORDER_BLOCKS,
-        .practice_trials = protocol->practice,
-        .feedback = protocol->feedback != FEEDBACK_OFF,
-        .feedback_in_test = protocol->feedback == FEEDBACK_ON,
-        .replay_limit = protocol->replays == REPLAYS_UNLIMITED ? -1 : protocol->replays,
-        .rove_db = protocol->roving_db,
-        .common_itd = protocol->itd == ITD_COMMON,
-        .checks = protocol->checks,
-    };
-    g_array_append_val(results->procedures, procedure);
-}
-
-static void add_analysis_plan(Results *results, const Protocol *protocol) {
-    results->primary_score = results_keep(results, protocol->primary);
-    for (size_t i = 0; i < protocol->pairs->len; i++) {
-        PlannedPair planned = g_array_index(protocol->pairs, PlannedPair, i);
-        MethodPair pair = {
-            results_keep(results, protocol_condition(protocol, planned.first)->name),
-            results_keep(results, protocol_condition(protocol, planned.second)->name)};
-        g_array_append_val(results->planned_pairs, pair);
-    }
-}
-
-static void add_file_facts(Results *results, const UsedFile *file) {
-    g_autofree char *name = g_path_get_basename(file->name);
-    if (file->method)
-        results_add_fact(results, FACT_MODEL, "%s: %s, SHA-256 %.8s", file->method,
-                         file->description ? file->description : name, file->sha256);
-    else if (strcmp(file->role, "equalisation") == 0)
-        results_add_fact(results, FACT_EQUALISATION, "%s", name);
-    else if (file->description)
-        results_add_fact(results, FACT_ADJUSTMENT, "Changes to %s: %s.", name, file->description);
-}
-
-static bool add_versions(Results *results, Study *study, GHashTable *answered, GError **error) {
-    g_autoptr(GPtrArray) versions = store_load_versions(study->store);
-    for (size_t i = 0; i < versions->len; i++) {
-        const Version *version = versions->pdata[i];
-        if (!g_hash_table_contains(answered, GINT_TO_POINTER(version->number)))
-            continue;
-        g_autoptr(Protocol) protocol = stored_protocol(study, version->number, error);
-        if (!protocol)
-            return false;
-        // Only the first version was written before any answer was known.
-        if (results->procedures->len == 0)
-            add_analysis_plan(results, protocol);
-        add_procedure(results, study->store, version->number, protocol);
-        for (size_t j = 0; j < version->files->len; j++)
-            add_file_facts(results, version->files->pdata[j]);
-    }
-    return true;
-}
-
-static void add_setup_facts(Results *results, Store *store) {
-    g_autoptr(Rows) rows = store_setups_used(store);
-    while (rows_next(rows)) {
-        const char *sink = rows_text(rows, "sink");
-        double rate_hz = rows_number(rows, "rate_hz"), sink_hz = rows_number(rows, "sink_rate_hz");
-        double level_db_spl = rows_number(rows, "level_db_spl");
-        results_add_fact(results, FACT_PROGRAM_VERSION, "%s", rows_text(rows, "program_version"));
-        results_add_fact(results, FACT_DEVICE, "%s", sink ? sink : rows_text(rows, "device"));
-        results_add_fact(results, FACT_SAMPLE_RATE_HZ, "%g", sink_hz > 0 ? sink_hz : rate_hz);
-        if (isnan(level_db_spl))
-            results_add_fact(results, FACT_LEVEL_DB_SPL, "uncalibrated");
-        else
-            results_add_fact(results, FACT_LEVEL_DB_SPL, "%g", level_db_spl);
-        if (rows_integer(rows, "resampled"))
-            results_add_fact(results, FACT_ADJUSTMENT, "Stimuli were resampled from %d to %g Hz.",
-                             STUDY_RATE_HZ, rate_hz);
-        if (sink_hz > 0 && sink_hz != rate_hz)
-            results_add_fact(results, FACT_ADJUSTMENT, "The sound server resampled to %g Hz.",
-                             sink_hz);
-    }
-}
-
-static void add_condition_facts(Results *results, Store *store) {
-    g_autoptr(Rows) rows = store_condition_notes(store);
-    while (rows_next(rows)) {
-        const char *method = rows_text(rows, "method"), *notes = rows_text(rows, "notes");
-        int limited = (int)rows_integer(rows, "limited");
-        if (notes)
-            results_add_fact(results, FACT_ADJUSTMENT, "HRIRs of %s were %s.", method, notes);
-        if (limited > 0)
-            results_add_fact(results, FACT_ADJUSTMENT,
-                             "For %d listener%s, inputs of %s were limited to the training range.",
-                             limited, plural(limited), method);
-    }
+    if (results->trials->count > count_before)
+        add_listener(results, participant);
 }
 
 Results *study_results(const char *folder, bool with_personal_data, GError **error) {
@@ -211,18 +102,15 @@ Results *study_results(const char *folder, bool with_personal_data, GError **err
     if (!study)
         return NULL;
     g_autoptr(Results) results = results_new(folder);
+    results->personal = with_personal_data;
     results->details = trial_details_new(with_personal_data);
 
-    store_begin(study->store);
-    g_autoptr(GPtrArray) participants = store_load_participants(study->store);
-    g_autoptr(GHashTable) answered = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < participants->len; i++) {
-        int version = add_trials(results, study->store, participants->pdata[i], with_personal_data);
-        g_hash_table_add(answered, GINT_TO_POINTER(version));
-    }
-    add_setup_facts(results, study->store);
-    add_condition_facts(results, study->store);
-    if (!add_versions(results, study, answered, error) || !store_commit(study->store, error))
+    Store *store = study_store(study);
+    store_begin(store);
+    g_autoptr(GPtrArray) participants = store_load_participants(store);
+    for (size_t i = 0; i < participants->len; i++)
+        add_trials(results, store, participants->pdata[i]);
+    if (!study_facts_add(results, study, error) || !store_commit(store, error))
         return NULL;
     return g_steal_pointer(&results);
 }

@@ -3,5 +3,6 @@
 
 #include "analysis/results.h"
 
-// Measurements, age, sex and the like join the details only `with_personal_data`.
+// Reasons for exclusion are given, and measurements, age and the like join the details, only
+// `with_personal_data`.
 Results *study_results(const char *folder, bool with_personal_data, GError **error);

@@ -12,7 +12,7 @@
 #include <string.h>
 
 static char *drawn(const Results *results, Plot plot, FigureFormat format) {
-    g_autoptr(GBytes) figure = plot_draw(results, plot, WIDTH_COLUMN, format, NULL);
+    g_autoptr(GBytes) figure = plot_draw(results, by_method, plot, WIDTH_COLUMN, format, NULL);
     return g_strndup(g_bytes_get_data(figure, NULL), g_bytes_get_size(figure));
 }
 
@@ -37,7 +37,8 @@ static void every_plot_fits_a_column_and_marks_simulation(void) {
 static void find_blue(double target_deg, double response_deg, double *x, double *y) {
     g_autoptr(Results) results = results_new("one");
     add_answers(results, 1, answer("P1", "m", target_deg, response_deg));
-    g_autoptr(GBytes) figure = plot_draw(results, PLOT_SCATTER, WIDTH_COLUMN, FIGURE_PNG, NULL);
+    g_autoptr(GBytes) figure =
+        plot_draw(results, by_method, PLOT_SCATTER, WIDTH_COLUMN, FIGURE_PNG, NULL);
     g_assert_true(file_write("figure.png", figure, 0666, NULL));
     g_autoptr(GdkPixbuf) image = gdk_pixbuf_new_from_file("figure.png", NULL);
     int width = gdk_pixbuf_get_width(image), stride = gdk_pixbuf_get_rowstride(image);
@@ -68,8 +69,8 @@ static void answers_stay_beside_their_target(void) {
     g_autoptr(Results) results = results_new("edge");
     add_answers(results, 2, answer("P1", "m", 180, -170));
     add_answers(results, 1, answer("P1", "m", 180, -45));
-    g_autoptr(Panels) panels = panels_new(results, NULL);
-    g_auto(Density) density = density_new(panels, 5, 5, 210);
+    g_autoptr(Panels) panels = panels_new(results, by_method, NULL);
+    g_auto(Density) density = density_new(panels, ANGLE_AZIMUTH, 5, 5, 210);
     g_assert_cmpuint(*density_at(&density, 0, 36, 38), ==, 2);
     g_assert_cmpuint(*density_at(&density, 0, 36, -9), ==, 1);
 }
@@ -108,9 +109,12 @@ static void the_report_tells_what_was_run(void) {
     trial.excluded = true;
     trial.replays = 7;
     add_answers(results, 1, trial);
-    const ListenerFacts listeners[] = {
-        {"P1", NULL, "female", 20}, {"P2", NULL, NULL, 31}, {"<i>", "<script>", "male", 90}};
-    const Procedure procedure = {1, "pink-noise bursts", 0.8, 2, .replay_limit = 2, .rove_db = 5};
+    const ListenerFacts listeners[] = {{"P1", NULL, "female", 20, NULL},
+                                       {"P2", NULL, NULL, 31, NULL},
+                                       {"<i>", "<script>", "male", 90, NULL}};
+    const Procedure procedure = {1, 3, "pink-noise bursts", 0.8, .rove_db = 5};
+    const PhaseProcedure phase = {1, .repetitions = 2, .replay_limit = 2};
+    g_array_append_val(results->phase_procedures, phase);
     g_array_append_vals(results->listeners, listeners, G_N_ELEMENTS(listeners));
     g_array_append_val(results->procedures, procedure);
     results_add_fact(results, FACT_HEADPHONES, "A&B");
@@ -120,11 +124,11 @@ static void the_report_tells_what_was_run(void) {
     static const char *const parts[] = {
         "2 listeners gave 96 scored answers; 1 more was excluded. Age was 20 to 31 (mean 25.5)",
         "Sex: 1 female, 1 not recorded.",
-        "3 conditions (average, dnn37 and jsvr) at 8 azimuths",
+        "3 conditions (Average, DNN(37) and JSVR) at 8 azimuths",
         "roved by up to ±5 dB",
         "Up to 2 replays",
         "headphones were A&amp;B.",
-        "jsvr is an adaptation",
+        "JSVR is an adaptation",
         "one filter per ear",
         "Planned comparisons",
         "Exploratory comparisons",

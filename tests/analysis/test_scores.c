@@ -95,10 +95,11 @@ static void chance_is_what_even_answers_score(void) {
         for (int target = 0; target <= 160; target += 40)
             add_answers(results, 1, answer("P1", "m", target, step - 179.5));
     g_autoptr(Groups) groups = groups_new(results->trials, by_method);
-    Chance chance = chance_of(results->trials);
+    Chance chance = chance_of(results->trials, groups->space);
     for (int score = 0; score < MAIN_SCORE_COUNT; score++)
-        assert_same(chance.main_pct[score], tally_value(&groups->items->total, score));
-    assert_same(chance.lateral_error_deg, tally_value(&groups->items->total, SCORE_LATERAL_ERROR));
+        assert_same(chance.values[score], tally_value(&groups->items->total, score));
+    assert_same(chance.values[SCORE_LATERAL_ERROR],
+                tally_value(&groups->items->total, SCORE_LATERAL_ERROR));
 }
 
 static void table_5_is_reproduced(void) {
@@ -117,9 +118,9 @@ static void table_5_is_reproduced(void) {
                             answer("P1", methods[method], examples[kind][i % 3][0],
                                    examples[kind][i % 3][1]));
     g_autofree char *text = scored(results, by_method, LAYOUT_BRIEF);
-    assert_contains(text, "| average | 40 | 70.0 | 72.5 | 25.0 |\n"
-                          "| dnn17 | 40 | 70.0 | 82.5 | 15.0 |\n"
-                          "| cnn-dnn | 40 | 80.0 | 85.0 | 12.5 |\n");
+    assert_contains(text, "| Average | 40 | 70.0 | 72.5 | 25.0 |\n"
+                          "| DNN(17) | 40 | 70.0 | 82.5 | 15.0 |\n"
+                          "| CNN–DNN | 40 | 80.0 | 85.0 | 12.5 |\n");
 }
 
 // One correct answer of each of two listeners, and wrong ones that must not be scored with them.
@@ -145,7 +146,7 @@ static Results *untidy_results(void) {
 static void what_is_left_out_is_counted(void) {
     g_autoptr(Results) results = untidy_results();
     g_autofree char *text = scored(results, by_method, LAYOUT_BRIEF);
-    assert_contains(text, "| unfinished | protocol_version |");
+    assert_contains(text, "| Unfinished | Protocol version |");
     assert_contains(
         text, "| m | 2 | 100.0 | 100.0 | 0.0 | 1 | 1 |\n| m | 1 | 0.0 | 0.0 | 100.0 | 0 | 2 |");
     assert_contains(
@@ -162,7 +163,8 @@ static void what_is_left_out_is_counted(void) {
 }
 
 static void assert_export_scores_alike(const Results *results, bool all, const char *path) {
-    const Grouping finest = {{BY_METHOD, BY_PARTICIPANT, BY_AZIMUTH, BY_SITTING}, FACTOR_COUNT};
+    const Grouping finest = {
+        {BY_METHOD, BY_PARTICIPANT, BY_AZIMUTH, BY_ELEVATION, BY_PHASE, BY_SITTING}, FACTOR_COUNT};
     g_autoptr(Table) table = trial_table(results, all);
     g_assert_true(table_save(table, path, NULL));
     g_autoptr(Results) again = trial_files_read(

@@ -99,7 +99,8 @@ static Results *clear_results(int listener_count) {
 }
 
 static char *compared(const Results *results) {
-    g_autoptr(Comparison) comparison = comparison_new(results, NULL, 0, NULL);
+    g_autoptr(Comparison) comparison =
+        comparison_new(results, grouping_usual(results->trials), NULL, 0, NULL);
     g_autoptr(GPtrArray) tables = comparison_tables(results, comparison, false, NAN);
     return tables_as_text(tables, FORMAT_MARKDOWN);
 }
@@ -111,11 +112,10 @@ static void planned_tests_are_their_own_family(void) {
     g_array_append_vals(results->planned_pairs, &(MethodPair){"average", "jsvr"}, 1);
     g_autofree char *text = compared(results);
     g_assert_true(g_str_has_prefix(text, "**Planned comparisons**"));
-    assert_contains(
-        text,
-        "| front_back_pct | average | jsvr | 6 | 100.00 | 100.00 | 100.00 | 0.0312 | 0.0312 |");
+    assert_contains(text, "| Front/back confusions (%) | Average | JSVR | 6 | 100.00 | 100.00 | "
+                          "100.00 | 0.0312 | 0.0312 |");
     assert_contains(text,
-                    "| dnn37 | average | 6 | -100.00 | -100.00 | -100.00 | 0.0312 | 0.0625 |");
+                    "| DNN(37) | Average | 6 | -100.00 | -100.00 | -100.00 | 0.0312 | 0.0625 |");
     assert_contains(text, "with 6, no exploratory pair can be significant");
     g_assert_null(strstr(text, "no planned pair"));
 }
@@ -125,16 +125,15 @@ static void picking_methods_keeps_the_planned_family(void) {
     results->primary_score = "front_back_pct";
     g_assert_true(results_keep_methods(results, (char *[]){"average", "jsvr", NULL}, NULL));
     g_autofree char *text = compared(results);
-    assert_contains(
-        text,
-        "| front_back_pct | jsvr | average | 6 | -100.00 | -100.00 | -100.00 | 0.0312 | 0.0938 |");
-    assert_contains(text, "Methods left out on request: dnn37.");
+    assert_contains(text, "| Front/back confusions (%) | JSVR | Average | 6 | -100.00 | -100.00 | "
+                          "-100.00 | 0.0312 | 0.0938 |");
+    assert_contains(text, "Methods left out on request: DNN(37).");
 }
 
 static void too_few_listeners_are_told(void) {
     g_autoptr(Results) one = clear_results(1), five = clear_results(5), seven = clear_results(7);
     g_autofree char *alone = compared(one), *few = compared(five), *enough = compared(seven);
-    assert_contains(alone, "| dnn37 | average | 1 | -100.00 |  |  |  |  |");
+    assert_contains(alone, "| DNN(37) | Average | 1 | -100.00 |  |  |  |  |");
     assert_contains(alone, "family of 3 tests that takes at least 7 listeners");
     assert_contains(few, "family of 3 tests that takes at least 7 listeners");
     g_assert_null(strstr(enough, "Too few"));
@@ -146,8 +145,8 @@ static void versions_are_compared_apart(void) {
     for (size_t i = 0; i < 9; i++)
         results->trials->items[i].protocol_version = 2;
     g_autofree char *text = compared(results);
-    assert_contains(text, "| front_back_pct | 5 | 10.00 | 2 | 0.00674 | 1 |");
-    assert_contains(text, "| front_back_pct | 3 | 6.00 | 2 | 0.0498 | 2 |");
+    assert_contains(text, "| Front/back confusions (%) | 5 | 10.00 | 2 | 0.00674 | 1 |");
+    assert_contains(text, "| Front/back confusions (%) | 3 | 6.00 | 2 | 0.0498 | 2 |");
 }
 
 int main(int argc, char **argv) {

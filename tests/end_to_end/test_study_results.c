@@ -58,10 +58,10 @@ static void make_study(void) {
 static void scores_leave_out_what_they_should(void) {
     const char *text = earshot_ok("score pilot --format markdown");
     assert_contains(text,
-                    "| average | 4 | 0.0 | 0.0 | 100.0 |\n| jsvr | 4 | 100.0 | 100.0 | 0.0 |");
-    assert_contains(text, "| jsvr | 1.50 | 4.00 |");
+                    "| Average | 4 | 0.0 | 0.0 | 100.0 |\n| JSVR | 4 | 100.0 | 100.0 | 0.0 |");
+    assert_contains(text, "| JSVR | 1.50 | 4.00 |");
     assert_contains(text, "Left out: 4 practice, 2 superseded, 2 underrun, 5 of excluded");
-    assert_contains(text, "Excluded: P03 (had a cold).");
+    assert_contains(text, "Excluded: P03.");
 
     earshot_ok("participant include pilot P03");
     assert_contains(earshot_ok("score pilot"), "as far as they got: P03.");
@@ -110,12 +110,12 @@ static void the_plan_reaches_tests_and_report(void) {
     assert_contains(page, "no planned pair can be significant");
     assert_contains(page, "headphones were &lt;b&gt;&amp;_%.");
     assert_contains(page, "through Interface at 44100 Hz");
-    assert_contains(page, ">3</td><td>excluded: had a cold");
+    assert_contains(page, ">3</td><td>excluded<");
     assert_contains(page, "The test had 2 conditions");
 
     earshot_ok("report pilot --methods jsvr --out part.html");
     g_autofree char *part = read_text("part.html");
-    assert_contains(part, "The analysis covers 1 condition (jsvr)");
+    assert_contains(part, "The analysis covers 1 condition (JSVR)");
     assert_contains(part, "The test had 1 more condition");
 }
 

@@ -1,0 +1,264 @@
+#include "analysis/report/procedure_text.h"
+
+#include "analysis/score/census.h"
+#include "common/answer.h"
+#include "common/text.h"
+
+#include <gsl/gsl_sort_double.h>
+
+#define put g_string_append_printf
+
+enum { MOST_ANGLES_LISTED = 24 };
+
+// Nothing if the list is empty.
+static void put_list(GString *text, const char *before, const GPtrArray *items, const char *after) {
+    for (size_t i = 0; i < items->len; i++)
+        put(text, "%s%s%s", i == 0 ? before : joint(i, items->len), (char *)items->pdata[i],
+            i + 1 == items->len ? after : "");
+}
+
+static void put_ages(GString *text, const GPtrArray *listeners) {
+    double youngest = INFINITY, oldest = -INFINITY, sum = 0;
+    size_t known = 0;
+    for (size_t i = 0; i < listeners->len; i++) {
+        double age = ((const ListenerFacts *)listeners->pdata[i])->age_years;
+        youngest = fmin(youngest, age);
+        oldest = fmax(oldest, age);
+        sum += isnan(age) ? 0 : age;
+        known += !isnan(age);
+    }
+    if (known == 0)
+        return;
+    put(text, "Age was %g", youngest);
+    if (oldest > youngest)
+        put(text, " to %g (mean %.1f)", oldest, sum / (double)known);
+    put(text, " years");
+    if (known < listeners->len)
+        put(text, ", where known (%zu of %u)", known, listeners->len);
+    put(text, ". ");
+}
+
+static void put_sexes(GString *text, const GPtrArray *listeners) {
+    g_autoptr(GPtrArray) sexes = g_ptr_array_new();
+    g_autofree size_t *counts = g_new0(size_t, listeners->len);
+    bool any_known = false;
+    for (size_t i = 0; i < listeners->len; i++) {
+        const char *sex = ((const ListenerFacts *)listeners->pdata[i])->sex;
+        any_known |= sex != NULL;
+        unsigned index = sexes->len;
+        if (!g_ptr_array_find_with_equal_func(sexes, sex ? sex : "not recorded", g_str_equal,
+                                              &index))
+            g_ptr_array_add(sexes, (char *)(sex ? sex : "not recorded"));
+        counts[index]++;
+    }
+    for (size_t i = 0; i < sexes->len && any_known; i++)
+        put(text, "%s%zu %s%s", i == 0 ? "Sex: " : ", ", counts[i], (char *)sexes->pdata[i],
+            i + 1 == sexes->len ? ". " : "");
+}
+
+static void put_listeners(GString *text, const Results *results) {
+    g_autoptr(Census) census = census_new(results->trials);
+    unsigned count = g_hash_table_size(census->listeners);
+    unsigned unfinished = g_hash_table_size(census->unfinished);
+    unsigned excluded = g_hash_table_size(census->excluded_listeners);
+    put(text, "%u %slistener%s gave %zu scored answer%s", count,
+        results_are_simulated(results) ? "simulated " : "", plural(count), census->scored,
+        plural(census->scored));
+    if (unfinished > 0)
+        put(text, "; %u of them did not finish", unfinished);
+    if (excluded > 0)
+        put(text, "; %u more %s excluded", excluded, excluded == 1 ? "was" : "were");
+    put(text, ". ");
+
+    g_autoptr(GPtrArray) scored = g_ptr_array_new();
+    for (size_t i = 0; i < results->listeners->len; i++) {
+        ListenerFacts *listener = &g_array_index(results->listeners, ListenerFacts, i);
+        if (g_hash_table_contains(census->listeners, listener->id))
+            g_ptr_array_add(scored, listener);
+    }
+    put_ages(text, scored);
+    put_sexes(text, scored);
+}
+
+// Such as "3 elevations (−30°, 0° and 30°; positive upward)", from one version's targets.
+static void put_angles(GString *text, const Groups *targets, int version, Factor factor) {
+    g_autofree double *angles_deg = g_new(double, targets->count);
+    size_t count = 0;
+    for (size_t i = 0; i < targets->count; i++)
+        if (targets->items[i].key.protocol_version == version)
+            angles_deg[count++] = group_key_number(&targets->items[i].key, factor);
+    gsl_sort(angles_deg, 1, count);
+    g_autoptr(GPtrArray) angles = texts_new();
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || angles_deg[i] != angles_deg[i - 1])
+            texts_add(angles, "%s%g°", angles_deg[i] < 0 ? "−" : "", fabs(angles_deg[i]));
+    put(text, "%u %s%s (", angles->len, factor_name(factor), plural(angles->len));
+    if (angles->len <= MOST_ANGLES_LISTED)
+        put_list(text, "", angles, "; ");
+    else
+        put(text, "%s to %s; ", (char *)angles->pdata[0], (char *)angles->pdata[angles->len - 1]);
+    put(text, factor == BY_AZIMUTH ? "0° ahead, positive to the right)" : "positive upward)");
+}
+
+// The labels of the factor's levels in one version.
+static GPtrArray *levels_of(const Results *results, const Groups *groups, int version) {
+    GPtrArray *labels = texts_new();
+    for (size_t i = 0; i < groups->count; i++)
+        if (groups->items[i].key.protocol_version == version)
+            g_ptr_array_add(labels, group_key_label(&groups->items[i].key,
+                                                    groups->grouping.factors[0], results));
+    return labels;
+}
+
+static void put_design(GString *text, const Results *results, const Groups *all_methods,
+                       const Groups *targets, int version) {
+    g_autoptr(GPtrArray) methods = levels_of(results, all_methods, version),
+                         directions = levels_of(results, targets, version);
+    if (all_methods->several_versions)
+        put(text, "Under version %d of the protocol, the", version);
+    else
+        put(text, "The");
+    put(text, " %s %u condition%s", results->methods_left_out == 0 ? "test had" : "analysis covers",
+        methods->len, plural(methods->len));
+    put_list(text, " (", methods, ") at ");
+    if (all_methods->space != SPACE_HORIZONTAL) {
+        put(text, "%u direction%s, on ", directions->len, plural(directions->len));
+        put_angles(text, targets, version, BY_ELEVATION);
+        put(text, " and ");
+    }
+    put_angles(text, targets, version, BY_AZIMUTH);
+    put(text, ". ");
+}
+
+// A file has no protocol, so its trials must tell the sittings and phases.
+static void put_course(GString *text, const Results *results, int version) {
+    g_autoptr(Groups) by_sitting = groups_new(results->trials, (Grouping){{BY_SITTING}, 1});
+    g_autoptr(GPtrArray) sittings = levels_of(results, by_sitting, version);
+    if (sittings->len > 1)
+        put(text, "There were %u sittings. ", sittings->len);
+    if (results->trials->phases.items->len == 0)
+        return;
+    g_autoptr(Groups) by_phase = groups_new(results->trials, (Grouping){{BY_PHASE}, 1});
+    g_autoptr(GPtrArray) phases = levels_of(results, by_phase, version);
+    put_list(text, phases->len > 1 ? "The phases were " : "The phase was ", phases, ". ");
+}
+
+static void put_answering(GString *text, const PhaseProcedure *phase) {
+    if (phase->practice_trials > 0)
+        put(text, "It began with %d unscored practice trial%s. ", phase->practice_trials,
+            plural(phase->practice_trials));
+    put(text, phase->feedback_in_test ? "The target was shown after each answer. "
+              : phase->feedback && phase->practice_trials > 0
+                  ? "Feedback was given in practice only. "
+                  : "No feedback was given. ");
+    if (phase->replay_limit < 0)
+        put(text, "A sound could be replayed at will. ");
+    else if (phase->replay_limit == 0)
+        put(text, "A sound could not be replayed. ");
+    else
+        put(text, "Up to %d replay%s allowed in a trial. ", phase->replay_limit,
+            phase->replay_limit == 1 ? " was" : "s were");
+}
+
+static void put_phase(GString *text, const Results *results, const PhaseProcedure *phase) {
+    if (phase->name)
+        put(text, "The phase “%s”", results_label(results, phase->name));
+    if (phase->name && phase->sittings)
+        put(text, ", in %s,", phase->sittings);
+    put(text, "%s held %d repetition%s of ", phase->name ? "" : "A sitting", phase->repetitions,
+        plural(phase->repetitions));
+    if (phase->name)
+        put(text, "%zu condition%s at %zu direction%s", phase->condition_count,
+            plural(phase->condition_count), phase->direction_count, plural(phase->direction_count));
+    put(text, "%s, in random order", phase->name ? "" : "each combination");
+    if (phase->condition_count > 1)
+        put(text, ", with the conditions %s",
+            phase->blocked ? "in blocks, in Williams orders across listeners" : "interleaved");
+    put(text, ". ");
+    if (!results_are_simulated(results))
+        put_answering(text, phase);
+}
+
+static void put_procedure(GString *text, const Results *results, const Procedure *procedure) {
+    put(text, "Each listener was to attend %d sitting%s. ", procedure->sittings,
+        plural(procedure->sittings));
+    if (procedure->has_fit)
+        put(text,
+            "The first began with a fit: %d unscored sounds, each answered with “front” or “back” "
+            "without feedback, "
+            "and each chosen from the answers before it. ",
+            procedure->fit_trials);
+    for (size_t i = 0; i < results->phase_procedures->len; i++) {
+        const PhaseProcedure *phase = &g_array_index(results->phase_procedures, PhaseProcedure, i);
+        if (phase->protocol_version == procedure->protocol_version)
+            put_phase(text, results, phase);
+    }
+    put(text, "The source was %s", procedure->source);
+    if (!isnan(procedure->duration_s))
+        put(text, ", %.3g s in all", procedure->duration_s);
+    put(text, ". The conditions were %smatched in mean loudness (ITU-R BS.1770)%s. ",
+        procedure->diffuse_field ? "each diffuse-field equalised, and " : "",
+        procedure->common_itd ? " and given a common ITD" : "");
+    if (procedure->rove_db > 0)
+        put(text, "The level was roved by up to ±%g dB. ", procedure->rove_db);
+    if (results_are_simulated(results))
+        return;
+    if (procedure->checks)
+        put(text, "A level check and a left/right check came first. ");
+    put(text,
+        "Listeners answered in whole degrees, with a pointer around a head seen from above%s. ",
+        procedure->asks_elevation ? " and from the side" : "");
+    if (procedure->language)
+        put(text, "The screens were translated (%s). ", procedure->language);
+}
+
+static void put_equipment(GString *text, GPtrArray *const *facts) {
+    put_list(text, "The headphones were ", facts[FACT_HEADPHONES], ". ");
+    put_list(text, "They were equalised with ", facts[FACT_EQUALISATION], ". ");
+    put_list(text, "Sound was played through ", facts[FACT_DEVICE], "");
+    put_list(text, " at ", facts[FACT_SAMPLE_RATE_HZ], " Hz");
+    put(text, "%s", facts[FACT_DEVICE]->len > 0 ? ". " : "");
+    const GPtrArray *levels = facts[FACT_LEVEL_DB_SPL];
+    if (levels->len == 1 && g_str_equal(levels->pdata[0], "uncalibrated"))
+        put(text, "The level was not calibrated. ");
+    else
+        put_list(text, "The level, in dB SPL, was ", levels, ". ");
+}
+
+char *procedure_paragraph(const Results *results, const Groups *methods) {
+    GString *text = g_string_new(NULL);
+    bool simulated = results_are_simulated(results), is_study = results->procedures->len > 0;
+    g_autoptr(Groups) targets =
+        groups_new(results->trials, (Grouping){{BY_AZIMUTH, BY_ELEVATION}, 2});
+    put_listeners(text, results);
+    for (size_t i = 0; i < methods->count; i++) {
+        int version = methods->items[i].key.protocol_version;
+        if (i > 0 && version == methods->items[i - 1].key.protocol_version)
+            continue;
+        put_design(text, results, methods, targets, version);
+        if (!is_study)
+            put_course(text, results, version);
+        for (size_t k = 0; k < results->procedures->len; k++)
+            if (g_array_index(results->procedures, Procedure, k).protocol_version == version)
+                put_procedure(text, results, &g_array_index(results->procedures, Procedure, k));
+    }
+    if (results->methods_left_out > 0)
+        put(text, "The test had %zu more condition%s, not analysed here. ",
+            results->methods_left_out, plural(results->methods_left_out));
+    if (results->phases_left_out > 0)
+        put(text, "Of its phases, %zu %s not analysed here. ", results->phases_left_out,
+            results->phases_left_out == 1 ? "is" : "are");
+    if (simulated && is_study && results->facts[FACT_LISTENER_MODEL]->len == 0)
+        put(text, "The answers came from Earshot's virtual listener, a template-matching model "
+                  "that hears only the two rendered channels. ");
+    put_list(text, "The answers came from ", results->facts[FACT_LISTENER_MODEL], ". ");
+    if (groups_have(methods, SCORE_RATING) && is_study)
+        put(text, "Listeners also rated how far outside the head each sound was, from %d to %d. ",
+            LOWEST_RATING, HIGHEST_RATING);
+    if (!simulated)
+        put_equipment(text, results->facts);
+    put_list(text, "The test was run with Earshot ", results->facts[FACT_PROGRAM_VERSION], ". ");
+    if (!is_study)
+        put(text, "The trials were read from a file, which says nothing of stimuli or equipment.");
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,219 @@
+#include "harness/results/study_facts.h"
+
+#include "common/text.h"
+#include "harness/conditions/levels.h"
+#include "harness/conditions/materials.h"
+#include "harness/store/responses.h"
+#include "harness/study/versions.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_LISTENERS_NAMED = 12 };
+
+static void add_label(Results *results, const char *name, const char *label) {
+    if (name && label)
+        g_hash_table_insert(results->labels, (char *)results_keep(results, name),
+                            (char *)results_keep(results, label));
+}
+
+static void add_labels(Results *results, const Protocol *protocol) {
+    for (size_t i = 0; i < protocol->conditions->len; i++)
+        add_label(results, protocol_condition(protocol, i)->name,
+                  protocol_condition(protocol, i)->label);
+    for (size_t i = 0; i < protocol->phases->len; i++)
+        add_label(results, protocol_phase(protocol, i)->name, protocol_phase(protocol, i)->label);
+}
+
+static void add_phase(Results *results, int version, const Phase *phase) {
+    size_t count = phase->in_sittings->len;
+    g_autoptr(GString) sittings = g_string_new(count == 1 ? "sitting " : "sittings ");
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(sittings, "%s%d", joint(i, count),
+                               g_array_index(phase->in_sittings, int, i));
+    PhaseProcedure procedure = {
+        .protocol_version = version,
+        .name = results_keep(results, phase->name),
+        .sittings = count > 0 ? results_keep(results, sittings->str) : NULL,
+        .condition_count = phase->conditions->len,
+        .direction_count = phase->directions->len,
+        .repetitions = phase->repetitions,
+        .blocked = phase->order == ORDER_BLOCKS,
+        .practice_trials = phase->practice,
+        .feedback = phase->feedback != FEEDBACK_OFF,
+        .feedback_in_test = phase->feedback == FEEDBACK_ON,
+        .replay_limit = phase->replays == REPLAYS_UNLIMITED ? -1 : phase->replays,
+    };
+    g_array_append_val(results->phase_procedures, procedure);
+}
+
+static void add_procedure(Results *results, Store *store, int version, const Protocol *protocol) {
+    bool is_file = protocol_has_sound_file(protocol);
+    g_autoptr(Sound) source =
+        is_file ? store_load_source(store, version) : protocol_noise(protocol, 0);
+    g_autofree char *name = g_path_get_basename(protocol->source);
+    g_autofree char *file_phrase = g_strdup_printf("the sound file %s", name);
+    Procedure procedure = {
+        .protocol_version = version,
+        .sittings = protocol->sittings,
+        .source = results_keep(results, is_file ? file_phrase : "pink-noise bursts"),
+        .duration_s = source ? sound_duration_s(source) : NAN,
+        .rove_db = protocol->roving_db,
+        .common_itd = protocol->itd == ITD_COMMON,
+        .diffuse_field = protocol->diffuse_field,
+        .checks = protocol->checks,
+        .asks_elevation = protocol_has_elevations(protocol),
+        .has_fit = protocol_has_fit(protocol),
+        .fit_trials = protocol->fit_trials,
+        .language = g_strcmp0(protocol->language, "en") == 0
+                        ? NULL
+                        : results_keep(results, protocol->language),
+    };
+    g_array_append_val(results->procedures, procedure);
+    for (size_t i = protocol_has_fit(protocol); i < protocol->phases->len; i++)
+        add_phase(results, version, protocol_phase(protocol, i));
+}
+
+static void add_analysis_plan(Results *results, const Protocol *protocol) {
+    results->primary_score = results_keep(results, protocol->primary);
+    for (size_t i = 0; i < protocol->pairs->len; i++) {
+        PlannedPair planned = g_array_index(protocol->pairs, PlannedPair, i);
+        MethodPair pair = {
+            results_keep(results, protocol_condition(protocol, planned.first)->name),
+            results_keep(results, protocol_condition(protocol, planned.second)->name)};
+        g_array_append_val(results->planned_pairs, pair);
+    }
+}
+
+static void add_file_facts(Results *results, Store *store, const UsedFile *file) {
+    g_autofree char *name = g_path_get_basename(file->name);
+    // A simulation may train models of its own in place of those that the protocol names.
+    if (file->method && store_was_played(store, file->method, file->sha256))
+        results_add_fact(results, FACT_MODEL, "%s: %s, SHA-256 %.8s",
+                         results_label(results, file->method),
+                         file->description ? file->description : name, file->sha256);
+    else if (strcmp(file->role, "equalisation") == 0)
+        results_add_fact(results, FACT_EQUALISATION, "%s", name);
+    else if (!file->method && file->description)
+        results_add_fact(results, FACT_ADJUSTMENT, "Changes to %s: %s.", name, file->description);
+}
+
+static void add_condition_kinds(Results *results, const Protocol *protocol) {
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        const Condition *condition = protocol_condition(protocol, i);
+        const char *label = results_label(results, condition->name);
+        if (file_name_has_id(condition->file))
+            results_add_fact(results, FACT_HRTF,
+                             "For %s, each listener had a SOFA file of their own.", label);
+        if (condition->trust)
+            results_add_fact(results, FACT_HRTF,
+                             "The HRTFs of %s were taken on trust, as altered on purpose: their "
+                             "cues were not checked.",
+                             label);
+    }
+    if (file_name_has_id(protocol->equalisation))
+        results_add_fact(results, FACT_EQUALISATION, "a filter of each listener's own");
+}
+
+// Gives whether anyone's trials are of this version.
+static bool add_deviations(Results *results, Store *store, int version, const Protocol *protocol) {
+    const TrialSet *trials = results->trials;
+    bool has_trials = false;
+    size_t named = 0;
+    for (size_t i = 0; i < trials->count; i++) {
+        const Trial *trial = &trials->items[i];
+        if (trial->protocol_version != version ||
+            (i > 0 && trial->participant == trial[-1].participant))
+            continue;
+        has_trials = true;
+        g_autofree char *deviations =
+            trial->excluded ? NULL
+                            : store_deviations(store, trial->participant, protocol->level_db_spl);
+        if (deviations)
+            results_add_fact(results, named++ < MOST_LISTENERS_NAMED ? FACT_FAULT : FACT_ADJUSTMENT,
+                             "%s: %s.", trial->participant, deviations);
+    }
+    if (named > MOST_LISTENERS_NAMED)
+        results_add_fact(results, FACT_FAULT,
+                         "The same goes for %zu more: see the adjustments on record.",
+                         named - MOST_LISTENERS_NAMED);
+    return has_trials;
+}
+
+static bool add_versions(Results *results, Study *study, GError **error) {
+    Store *store = study_store(study);
+    g_autoptr(GPtrArray) versions = store_load_versions(store);
+    // Labels can be changed at any time, so the protocol's file has the last word.
+    const Protocol *current = study_protocol(study, NULL);
+    bool has_plan = false;
+    for (size_t i = 0; i < versions->len; i++) {
+        const Version *version = versions->pdata[i];
+        g_autoptr(Protocol) protocol = stored_protocol(study, version->number, error);
+        if (!protocol)
+            return false;
+        add_labels(results, current ? current : protocol);
+        if (!add_deviations(results, store, version->number, protocol))
+            continue;
+        // Only the first version that was ever answered was written before any answer was known.
+        if (!has_plan)
+            add_analysis_plan(results, protocol);
+        has_plan = true;
+        add_procedure(results, store, version->number, protocol);
+        add_condition_kinds(results, protocol);
+        for (size_t j = 0; j < version->files->len; j++)
+            add_file_facts(results, store, version->files->pdata[j]);
+    }
+    return true;
+}
+
+static void add_setup_facts(Results *results, Store *store) {
+    g_autoptr(Rows) rows = store_setups_used(store);
+    while (rows_next(rows)) {
+        const char *sink = rows_text(rows, "sink");
+        double rate_hz = rows_number(rows, "rate_hz"), sink_hz = rows_number(rows, "sink_rate_hz");
+        double level_db_spl = rows_number(rows, "level_db_spl");
+        results_add_fact(results, FACT_PROGRAM_VERSION, "%s", rows_text(rows, "program_version"));
+        results_add_fact(results, FACT_DEVICE, "%s", sink ? sink : rows_text(rows, "device"));
+        results_add_fact(results, FACT_SAMPLE_RATE_HZ, "%g", sink_hz > 0 ? sink_hz : rate_hz);
+        if (isnan(level_db_spl))
+            results_add_fact(results, FACT_LEVEL_DB_SPL, "uncalibrated");
+        else
+            results_add_fact(results, FACT_LEVEL_DB_SPL, "%g", level_db_spl);
+        if (rows_integer(rows, "resampled"))
+            results_add_fact(results, FACT_ADJUSTMENT, "Stimuli were resampled from %d to %g Hz.",
+                             STUDY_RATE_HZ, rate_hz);
+        if (sink_hz > 0 && sink_hz != rate_hz)
+            results_add_fact(results, FACT_ADJUSTMENT, "The sound server resampled to %g Hz.",
+                             sink_hz);
+    }
+}
+
+static void add_condition_facts(Results *results, Store *store) {
+    g_autoptr(Rows) rows = store_condition_notes(store);
+    while (rows_next(rows)) {
+        const char *method = results_label(results, rows_text(rows, "method")),
+                   *notes = rows_text(rows, "notes");
+        int limited = (int)rows_integer(rows, "limited");
+        if (notes)
+            results_add_fact(results, FACT_ADJUSTMENT, "HRIRs of %s were %s.", method, notes);
+        if (limited > 0)
+            results_add_fact(results, FACT_FAULT,
+                             "For %d listener%s, inputs of %s were limited to the training range.",
+                             limited, plural(limited), method);
+    }
+}
+
+static void add_listener_models(Results *results, Store *store) {
+    g_autoptr(Rows) rows = store_listener_models(store);
+    while (rows_next(rows))
+        results_add_fact(results, FACT_LISTENER_MODEL, "%s", rows_text(rows, "detail"));
+}
+
+bool study_facts_add(Results *results, Study *study, GError **error) {
+    if (!add_versions(results, study, error))
+        return false;
+    add_setup_facts(results, study_store(study));
+    add_condition_facts(results, study_store(study));
+    add_listener_models(results, study_store(study));
+    return true;
+}

@@ -20,6 +20,25 @@ bool file_write(const char *path, GBytes *contents, int mode, GError **error);
 // Makes a folder and its parents. `mode` is as for mkdir.
 bool folder_make(const char *path, int mode, GError **error);
 
+// The names in a folder that have this extension, or any for "", in order. Hidden ones are left
+// out.
+GPtrArray *folder_list(const char *path, const char *extension, GError **error);
+
+// False for a name that is absolute, or leads out of its folder.
+bool path_stays_within(const char *name);
+
+// `name` itself if it is absolute.
+char *path_within(const char *folder, const char *name);
+
+// In hexadecimal.
+char *file_sha256(const char *path, GError **error);
+
+// The copy is private to the user, and is made whole or not at all.
+bool file_copy(const char *path, const char *destination, GError **error);
+
+// Overwrites the file with zeros before deleting it.
+bool file_erase(const char *path, GError **error);
+
 // A file being written beside its destination. Freeing it unpublished leaves no trace.
 typedef struct {
     char *destination;

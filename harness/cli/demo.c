@@ -2,6 +2,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/device_option.h"
 #include "harness/cli/output.h"
+#include "harness/preparation/creation.h"
 #include "harness/runner/runner.h"
 #include "harness/simulation/simulation.h"
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,7 @@ static bool asks_for_help(const char *word) {
 int main(int argc, char **argv) {
     // Only the character set follows the user's locale, so numbers are written alike everywhere.
     setlocale(LC_CTYPE, "");
+    signal(SIGCHLD, SIG_DFL); // a parent that ignores it would hide how our children end
 
     int name_words = argc > 1 && is_group(argv[1]) ? 2 : 1;
     const char *group = name_words == 2 ? argv[1] : "";

@@ -5,10 +5,13 @@
 static bool write_stimuli(const Call *call, Study *study, const Participant *participant,
                           GError **error) {
     const char *folder = call_text(call, "out");
-    size_t count;
-    if (!study_render(study, participant, folder, call_flag(call, "trials"), &count, error))
+    size_t count, awaited;
+    if (!study_render(study, participant, folder, call_flag(call, "trials"), &count, &awaited,
+                      error))
         return false;
     say("Wrote %zu sound files to %s.", count, folder);
+    if (awaited > 0)
+        say("%zu more follow from the fit, which %s has not finished.", awaited, participant->id);
     return true;
 }
 
@@ -23,7 +26,8 @@ const Command render_command = {
     .example = "earshot render pilot P01 --out sounds",
     .options =
         (const Option[]){
-            {"out", "DIR", "The folder for METHOD_AZIMUTH.wav", true},
+            {"out", "DIR", "The folder for METHOD_AZIMUTH.wav, or METHOD_AZIMUTH_ELEVATION.wav",
+             true},
             {"trials", NULL, "Write each trial as played, as TRIAL_METHOD_AZIMUTH.wav", false},
             {0},
         },

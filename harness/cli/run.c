@@ -4,7 +4,10 @@
 #include "harness/runner/runner.h"
 
 static void say_outcome(const char *id, SittingProgress progress) {
-    if (progress.done < progress.total)
+    if (progress.fit_done < progress.fit_total)
+        say("%s stopped after %d of the fit's %d trials. The same command resumes it.", id,
+            progress.fit_done, progress.fit_total);
+    else if (!progress.is_done)
         say("%s stopped after %d of %d trials. The same command resumes the test.", id,
             progress.done, progress.total);
     else if (progress.sitting < progress.sittings)

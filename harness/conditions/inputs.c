@@ -24,32 +24,6 @@ char *missing_inputs(const Protocol *protocol, const Participant *participant) {
     return list_needs(protocol, &participant->person, participant->sofa_sha256);
 }
 
-char *usable_methods(const Participant *participant) {
-    g_autoptr(GPtrArray) usable = texts_new();
-    g_auto(GStrv) names = method_names();
-    for (char **name = names; *name; name++) {
-        g_autofree char *missing = method_missing_inputs(method_find(*name), &participant->person);
-        if (!missing)
-            texts_add(usable, "%s", *name);
-    }
-    if (participant->sofa_sha256)
-        texts_add(usable, MEASURED_METHOD);
-    return texts_join(usable, ", ");
-}
-
-bool check_inputs(const Protocol *protocol, const Participant *participant, bool hrtfs_supplied,
-                  GError **error) {
-    g_autofree char *missing =
-        list_needs(protocol, &participant->person, hrtfs_supplied || participant->sofa_sha256);
-    if (!missing)
-        return true;
-    g_autofree char *usable = usable_methods(participant);
-    return fail(error,
-                "%s lacks inputs: %s.\nAdd them with 'earshot participant edit', or choose "
-                "methods that would work: %s",
-                participant->id, missing, usable);
-}
-
 static MeasurementSet measurements_needed_by(const Method *method) {
     return method->required;
 }

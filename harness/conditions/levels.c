@@ -1,9 +1,7 @@
 #include "harness/conditions/levels.h"
 
-#include "harness/conditions/materials.h"
 #include "stimuli/loudness.h"
 #include "stimuli/render.h"
-#include "stimuli/source.h"
 
 #include <math.h>
 
@@ -15,29 +13,35 @@ static const double NOISE_PEAK_DB = 17, NOISE_SWELL_DB = 3;
 static const double PREDICTION_MARGIN_DB = 1;
 
 struct Leveller {
-    const Protocol *protocol;
+    double level_lufs;
     const Sound *source;
     SourceSpectra *spectra;
     SourceSpectra *steady_noise; // one burst without ramps; NULL for a file
 };
 
+const Bursts FIT_BURSTS = {.count = 3, .burst_s = 0.12, .gap_s = 0.04, .ramp_s = 0.01};
+
+Bursts protocol_bursts(const Protocol *protocol) {
+    return (Bursts){protocol->bursts, protocol->burst_ms / 1000, protocol->gap_ms / 1000,
+                    protocol->ramp_ms / 1000};
+}
+
 Sound *protocol_noise(const Protocol *protocol, uint64_t seed) {
-    Bursts bursts = {protocol->bursts, protocol->burst_ms / 1000, protocol->gap_ms / 1000,
-                     protocol->ramp_ms / 1000};
+    Bursts bursts = protocol_bursts(protocol);
     return pink_bursts(&bursts, seed, STUDY_RATE_HZ);
 }
 
-Leveller *leveller_new(const Protocol *protocol, const Sound *source) {
+Leveller *leveller_new(double level_lufs, const Sound *source, Bursts bursts) {
     Leveller *leveller = g_new(Leveller, 1);
-    *leveller = (Leveller){.protocol = protocol, .source = source};
+    *leveller = (Leveller){.level_lufs = level_lufs, .source = source};
     if (source) {
         leveller->spectra = source_spectra_new(source);
         return leveller;
     }
-    g_autoptr(Sound) bursts = protocol_noise(protocol, 0);
+    g_autoptr(Sound) noise = pink_bursts(&bursts, 0, STUDY_RATE_HZ);
     g_autoptr(Sound) steady =
-        pink_bursts(&(Bursts){.count = 1, .burst_s = protocol->burst_ms / 1000}, 0, STUDY_RATE_HZ);
-    leveller->spectra = source_spectra_new(bursts);
+        pink_bursts(&(Bursts){.count = 1, .burst_s = bursts.burst_s}, 0, STUDY_RATE_HZ);
+    leveller->spectra = source_spectra_new(noise);
     leveller->steady_noise = source_spectra_new(steady);
     return leveller;
 }
@@ -59,15 +63,16 @@ static HrirSet one_direction(const HrirSet *set, size_t index) {
                      hrir_set_response(set, index, EAR_LEFT)};
 }
 
-bool leveller_match(const Leveller *leveller, PlannedCondition *condition, GError **error) {
-    const HrirSet *hrirs = condition->hrirs;
+bool leveller_match(const Leveller *leveller, Stimuli *stimuli, GError **error) {
+    const HrirSet *hrirs = stimuli->hrirs;
     double mean_lufs = 0, mean_dbfs = 0, highest_dbfs = -INFINITY;
     for (size_t i = 0; i < hrirs->count; i++) {
         HrirSet pair = one_direction(hrirs, i);
         Loudness loudness = loudness_predict(leveller->spectra, &pair);
         if (!isfinite(loudness.loudness_lufs))
-            return fail(error, "the response at %g degrees is silent or not finite",
-                        hrirs->directions[i].azimuth_deg);
+            return fail(error,
+                        "the response at azimuth %g and elevation %g is silent or not finite",
+                        hrirs->directions[i].azimuth_deg, hrirs->directions[i].elevation_deg);
         double level_dbfs = leveller->steady_noise
                                 ? loudness_predict(leveller->steady_noise, &pair).highest_level_dbfs
                                 : loudness.highest_level_dbfs;
@@ -75,14 +80,14 @@ bool leveller_match(const Leveller *leveller, PlannedCondition *condition, GErro
         mean_dbfs += level_dbfs / (double)hrirs->count;
         highest_dbfs = fmax(highest_dbfs, level_dbfs);
     }
-    double gain_db = condition->gain_db = leveller->protocol->level_lufs - mean_lufs;
-    condition->mean_level_dbfs = mean_dbfs + gain_db;
+    double gain_db = stimuli->gain_db = leveller->level_lufs - mean_lufs;
+    stimuli->mean_level_dbfs = mean_dbfs + gain_db;
     if (leveller->source) {
-        condition->peak_dbfs = render_peak_dbfs(leveller->source, hrirs, highest_dbfs) + gain_db;
-        condition->highest_level_dbfs = highest_dbfs + PREDICTION_MARGIN_DB + gain_db;
+        stimuli->peak_dbfs = render_peak_dbfs(leveller->source, hrirs, highest_dbfs) + gain_db;
+        stimuli->highest_level_dbfs = highest_dbfs + PREDICTION_MARGIN_DB + gain_db;
     } else {
-        condition->peak_dbfs = highest_dbfs + NOISE_PEAK_DB + gain_db;
-        condition->highest_level_dbfs = highest_dbfs + NOISE_SWELL_DB + gain_db;
+        stimuli->peak_dbfs = highest_dbfs + NOISE_PEAK_DB + gain_db;
+        stimuli->highest_level_dbfs = highest_dbfs + NOISE_SWELL_DB + gain_db;
     }
     return true;
 }

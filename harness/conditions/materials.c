@@ -1,187 +1,281 @@
 #include "harness/conditions/materials.h"
 
+#include "common/files.h"
 #include "common/text.h"
+#include "harness/language/language.h"
 #include "harness/study/study_files.h"
+#include "harness/study/versions.h"
 #include "protocols/writer.h"
 #include "stimuli/hrtf/equaliser.h"
 #include "stimuli/source.h"
 
 #include <string.h>
 
-SofaFlip sofa_flip_of(Flip flip) {
-    static const SofaFlip flips[] = {[FLIP_OFF] = SOFA_FLIP_NONE,
-                                     [FLIP_AZIMUTHS] = SOFA_FLIP_AZIMUTHS,
-                                     [FLIP_EARS] = SOFA_FLIP_EARS};
-    return flips[flip];
-}
-
-HrirSet *read_sofa_targets(const char *path, const Protocol *protocol, Flip flip, GError **error) {
-    SofaRequest request = {protocol_directions(protocol), protocol->directions->len,
-                           protocol->max_offset_deg, protocol->distance_m, .flip = sofa_flip_of(flip)};
-    return sofa_read(path, &request, error);
-}
-
-Model *open_model_of(const Method *method, const char *path, GError **error) {
-    g_autofree char *chosen = path ? g_strdup(path) : model_shipped_path(method);
-    g_autoptr(Model) model = model_open(chosen, error);
-    if (model && model_record(model)->method != method)
-        return fail_null(error, "%s is a model of %s, not of %s", chosen,
-                         model_record(model)->method->name, method->name);
-    return g_steal_pointer(&model);
-}
-
-char *model_description(const Model *model) {
-    const ModelRecord *record = model_record(model);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%u CIPIC subjects", record->subject_ids->len);
-    if (record->epochs > 0)
-        g_string_append_printf(text, ", %u epochs", record->epochs);
-    return g_string_free(text, FALSE);
-}
-
-static bool read_source(Materials *materials, const char *folder, GError **error) {
-    const Protocol *protocol = materials->protocol;
-    g_autofree char *path = path_within(folder, protocol->source);
-    g_autoptr(SourceFile) file = source_file_read(path, protocol->duration_s, STUDY_RATE_HZ,
-                                                  protocol->ramp_ms / 1000, error);
-    g_autofree char *sha256 = file ? file_sha256(path, error) : NULL;
-    if (!sha256)
-        return false;
-    if (file->warning)
-        texts_add(materials->warnings, "%s", file->warning);
-    if (sound_duration_s(file->sound) < protocol->duration_s - 0.01)
-        texts_add(materials->warnings, "%s lasts only %.1f s, where duration_s asks for %g s", path,
-                  sound_duration_s(file->sound), protocol->duration_s);
-    version_add_file(materials->version, "source", NULL, protocol->source, sha256, file->changes);
-    materials->source = sound_new(file->sound->frames, 1, STUDY_RATE_HZ);
-    memcpy(materials->source->samples, file->sound->samples, file->sound->frames * sizeof(float));
-    return true;
-}
-
-static bool read_equaliser(Materials *materials, const char *folder, GError **error) {
-    const char *name = materials->protocol->equalisation;
-    g_autofree char *path = path_within(folder, name);
-    materials->equaliser = equaliser_read(path, STUDY_RATE_HZ, error);
-    g_autofree char *sha256 = materials->equaliser ? file_sha256(path, error) : NULL;
-    if (sha256)
-        version_add_file(materials->version, "equalisation", NULL, name, sha256, NULL);
-    return sha256 != NULL;
-}
-
-static bool read_fixed_set(Materials *materials, size_t index, const char *path, GError **error) {
-    const Condition *condition = protocol_condition(materials->protocol, index);
-    Origin *origin = &materials->origins[index];
-    origin->fixed = read_sofa_targets(path, materials->protocol, condition->flip, error);
-    origin->sha256 = origin->fixed ? file_sha256(path, error) : NULL;
-    if (origin->sha256)
-        version_add_file(materials->version, "sofa", condition->name, condition->file,
-                         origin->sha256, NULL);
-    return origin->sha256 != NULL;
-}
-
-static bool model_covers(const Model *model, Direction target) {
-    const GArray *directions = model_record(model)->directions;
-    for (size_t i = 0; i < directions->len; i++)
-        if (direction_equal(g_array_index(directions, Direction, i), target))
-            return true;
-    return false;
-}
-
-static bool check_coverage(const Model *model, const Protocol *protocol, GError **error) {
-    g_autoptr(GPtrArray) missing = texts_new();
-    for (size_t i = 0; i < protocol->directions->len; i++)
-        if (!model_covers(model, protocol_direction(protocol, i)))
-            texts_add(missing, "%g", protocol_direction(protocol, i).azimuth_deg);
-    g_autofree char *list = texts_join(missing, ", ");
-    return !list || fail(error,
-                         "the %s model does not cover the azimuths %s. Choose others, or make a "
-                         "model with 'earshot train --azimuths' and name it under [models]",
-                         model_record(model)->method->name, list);
-}
-
-static void use_model(Origin *origin, const Model *model) {
-    origin->model = model;
-    g_free(origin->sha256);
-    origin->sha256 = g_strdup(model_sha256(model));
-}
-
-// `path` is NULL for the shipped model.
-static bool read_model(Materials *materials, size_t index, const char *path, GError **error) {
-    const Condition *condition = protocol_condition(materials->protocol, index);
-    Model *model = open_model_of(method_find(condition->name), path, error);
-    if (!model)
-        return false;
-    g_ptr_array_add(materials->open_models, model);
-    if (!check_coverage(model, materials->protocol, error))
-        return false;
-    use_model(&materials->origins[index], model);
-    g_autofree char *description = model_description(model);
-    version_add_file(materials->version, "model", condition->name,
-                     path ? condition->file : "shipped", model_sha256(model), description);
-    return true;
-}
+#define SHIPPED "shipped" // in place of a model file's name, on record
 
 static void keep_fault(Materials *materials, GError **fault) {
-    texts_add(materials->faults, "%s", (*fault)->message);
+    if (*fault)
+        texts_add(materials->faults, "%s", (*fault)->message);
     g_clear_error(fault);
 }
 
-Materials *materials_read(const Protocol *protocol, const char *text, const char *folder) {
+// ---- Models
+
+typedef struct {
+    const Model *const *replacements;
+    const GPtrArray *versions; // whose models stay in use; may be NULL
+    bool is_bound;             // to those, whatever the protocol's files now hold
+} ModelChoice;
+
+static const UsedFile *recorded_model(const ModelChoice *choice, const Method *method) {
+    const UsedFile *latest = NULL;
+    for (size_t i = 0; choice->versions && i < choice->versions->len; i++) {
+        const Version *version = choice->versions->pdata[i];
+        const UsedFile *file = version_find_file(version, "model", method->name);
+        if (file && (version->answered || choice->is_bound))
+            latest = file;
+    }
+    return latest;
+}
+
+// `file` is from [models], or NULL.
+static const Model *open_model(Materials *materials, const ModelChoice *choice,
+                               const Method *method, const char *file, GError **error) {
+    for (const Model *const *given = choice->replacements; given && *given; given++) {
+        if (model_record(*given)->method == method) {
+            version_add_file(materials->version, "model", method->name, "cross-validated", NULL,
+                             "trained without the listener");
+            return *given;
+        }
+    }
+    const char *folder = materials->setting.folder, *name = file ? file : SHIPPED;
+    g_autofree char *path = file ? path_within(folder, file) : NULL;
+    const UsedFile *recorded = recorded_model(choice, method);
+    bool keeps_recorded = recorded && strcmp(recorded->name, name) == 0 &&
+                          (choice->is_bound || !path || !g_file_test(path, G_FILE_TEST_EXISTS));
+    Model *model =
+        keeps_recorded && recorded->sha256 ? study_find_model(folder, recorded->sha256) : NULL;
+    model = model ? model : model_open_for(method, path, error);
+    if (!model)
+        return NULL;
+    g_ptr_array_add(materials->models, model);
+    g_autofree char *summary = model_summary(model);
+    version_add_file(materials->version, "model", method->name, name, model_sha256(model), summary);
+    return model;
+}
+
+static void open_origins(Materials *materials, const ModelChoice *choice) {
+    const Protocol *protocol = materials->protocol;
+    GError *fault = NULL;
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        const Condition *condition = protocol_condition(protocol, i);
+        const Method *method = condition_method(condition);
+        Origin *origin = &materials->origins[i];
+        *origin = (Origin){
+            &materials->setting, condition,
+            .model =
+                method ? open_model(materials, choice, method, condition->file, &fault) : NULL};
+        if (!fault)
+            origin_open(origin, &fault);
+        keep_fault(materials, &fault);
+    }
+    gssize fitted = protocol_find_condition(protocol, FITTED_METHOD);
+    if (fitted >= 0)
+        materials->fit_model = materials->origins[fitted].model;
+    else if (protocol_has_fit(protocol))
+        materials->fit_model =
+            open_model(materials, choice, method_find(FITTED_METHOD), NULL, &fault);
+    keep_fault(materials, &fault);
+}
+
+// ---- Opening
+
+static void add_file(Materials *materials, const char *role, const char *name) {
+    GError *fault = NULL;
+    g_autofree char *path = path_within(materials->setting.folder, name);
+    g_autofree char *sha256 = file_sha256(path, &fault);
+    if (sha256)
+        version_add_file(materials->version, role, NULL, name, sha256, NULL);
+    keep_fault(materials, &fault);
+}
+
+static bool shares_equaliser(const Protocol *protocol) {
+    return protocol->equalisation && !file_name_has_id(protocol->equalisation);
+}
+
+static Materials *open_with(const Protocol *protocol, const char *text, const char *folder,
+                            const ModelChoice *choice) {
     g_autofree char *settings = protocol_plain_text(protocol);
     Materials *materials = g_new(Materials, 1);
     *materials = (Materials){
         .protocol = protocol,
         .version = version_new(text, settings),
         .origins = g_new0(Origin, protocol->conditions->len),
-        .open_models = g_ptr_array_new_with_free_func((GDestroyNotify)model_free),
+        .models = g_ptr_array_new_with_free_func((GDestroyNotify)model_free),
         .faults = texts_new(),
         .warnings = texts_new(),
     };
+    materials->setting =
+        (Setting){protocol, folder, materials->version, materials->warnings, false};
+    if (protocol_has_sound_file(protocol))
+        add_file(materials, "source", protocol->source);
+    if (shares_equaliser(protocol))
+        add_file(materials, "equalisation", protocol->equalisation);
+
     GError *fault = NULL;
-    if (protocol_has_sound_file(protocol) && !read_source(materials, folder, &fault))
-        keep_fault(materials, &fault);
-    if (protocol->equalisation && !read_equaliser(materials, folder, &fault))
-        keep_fault(materials, &fault);
-    for (size_t i = 0; i < protocol->conditions->len; i++) {
-        const Condition *condition = protocol_condition(protocol, i);
-        if (!condition->file)
-            continue;
-        g_autofree char *path = path_within(folder, condition->file);
-        bool is_fixed = condition->kind == CONDITION_FIXED;
-        if (!(is_fixed ? read_fixed_set : read_model)(materials, i, path, &fault))
-            keep_fault(materials, &fault);
+    materials->version->translation = language_text(protocol->language, folder, &fault);
+    if (!fault && protocol_has_language_file(protocol))
+        add_file(materials, "translation", protocol->language);
+    keep_fault(materials, &fault);
+    open_origins(materials, choice);
+    return materials;
+}
+
+Materials *materials_open(const Protocol *protocol, const char *text, const char *folder) {
+    return open_with(protocol, text, folder, &(ModelChoice){0});
+}
+
+// Everyone in a version hears the same source, however a later release would read its file.
+static void follow_version(Materials *materials, Study *study, const Version *version) {
+    materials->setting.is_format_1 = version->format == 1;
+    materials->source = store_load_source(study_store(study), version->number);
+}
+
+Materials *materials_of_study(Study *study, const Model *const *replacements, GError **error) {
+    const Protocol *protocol = study_protocol(study, error);
+    if (!protocol)
+        return NULL;
+    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
+    g_autoptr(Materials) materials =
+        open_with(protocol, study_protocol_text(study), study_folder(study),
+                  &(ModelChoice){replacements, versions, false});
+    int number;
+    if (!match_version(study, protocol, materials->version, true, &number, error))
+        return NULL;
+    const Version *version = versions_find(versions, number);
+    if (version && version->answered)
+        follow_version(materials, study, version);
+    return g_steal_pointer(&materials);
+}
+
+Materials *materials_of_version(Study *study, const Protocol *protocol, int number) {
+    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
+    g_autoptr(GPtrArray) only = g_ptr_array_new();
+    const Version *version = versions_find(versions, number);
+    if (version)
+        g_ptr_array_add(only, (void *)version);
+    Materials *materials =
+        open_with(protocol, "", study_folder(study), &(ModelChoice){NULL, only, true});
+    if (version) {
+        follow_version(materials, study, version);
+        version_list_file_changes(version, materials->version, materials->faults);
     }
     return materials;
 }
 
-void materials_complete(Materials *materials, const Model *const *replacements) {
-    const Protocol *protocol = materials->protocol;
-    for (; replacements && *replacements; replacements++) {
-        gssize index = protocol_find_condition(protocol, model_record(*replacements)->method->name);
-        if (index >= 0)
-            use_model(&materials->origins[index], *replacements);
-    }
-    GError *fault = NULL;
-    for (size_t i = 0; i < protocol->conditions->len; i++) {
-        const Condition *condition = protocol_condition(protocol, i);
-        bool wants_shipped = condition->kind == CONDITION_ESTIMATED && !condition->file &&
-                             !materials->origins[i].model;
-        if (wants_shipped && !read_model(materials, i, NULL, &fault))
-            keep_fault(materials, &fault);
-    }
-}
-
 void materials_free(Materials *materials) {
-    for (size_t i = 0; i < materials->protocol->conditions->len; i++) {
-        g_clear_pointer(&materials->origins[i].fixed, hrir_set_free);
-        g_free(materials->origins[i].sha256);
-    }
+    for (size_t i = 0; i < materials->protocol->conditions->len; i++)
+        origin_clear(&materials->origins[i]);
+    g_clear_pointer(&materials->leveller, leveller_free);
     g_clear_pointer(&materials->source, sound_free);
     g_clear_pointer(&materials->equaliser, hrir_set_free);
     version_free(materials->version);
-    g_ptr_array_unref(materials->open_models);
+    g_ptr_array_unref(materials->models);
     g_ptr_array_unref(materials->faults);
     g_ptr_array_unref(materials->warnings);
     g_free(materials->origins);
     g_free(materials);
+}
+
+// ---- Loading
+
+static void load_source(Materials *materials, UsedFile *used, GError **error) {
+    const Protocol *protocol = materials->protocol;
+    g_autofree char *path = path_within(materials->setting.folder, protocol->source);
+    g_autoptr(SourceFile) file = source_file_read(path, protocol->duration_s, STUDY_RATE_HZ,
+                                                  protocol->ramp_ms / 1000, error);
+    if (!file)
+        return;
+    if (file->warning)
+        texts_add(materials->warnings, "%s", file->warning);
+    if (sound_duration_s(file->sound) < protocol->duration_s - 0.01)
+        texts_add(materials->warnings, "%s lasts only %.1f s, where duration_s asks for %g s", path,
+                  sound_duration_s(file->sound), protocol->duration_s);
+    used->description = g_strdup(file->changes);
+    materials->source = sound_new(file->sound->frames, 1, STUDY_RATE_HZ);
+    memcpy(materials->source->samples, file->sound->samples, file->sound->frames * sizeof(float));
+}
+
+bool materials_load(Materials *materials, GError **error) {
+    const Protocol *protocol = materials->protocol;
+    if (materials->leveller)
+        return check_no_faults(materials->faults, error);
+    GError *fault = NULL;
+    UsedFile *source = version_find_file(materials->version, "source", NULL);
+    if (source && !materials->source)
+        load_source(materials, source, &fault);
+    keep_fault(materials, &fault);
+    if (version_find_file(materials->version, "equalisation", NULL)) {
+        g_autofree char *path = path_within(materials->setting.folder, protocol->equalisation);
+        materials->equaliser = equaliser_read(path, STUDY_RATE_HZ, &fault);
+        keep_fault(materials, &fault);
+    }
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        origin_load(&materials->origins[i], &fault);
+        keep_fault(materials, &fault);
+    }
+    materials->leveller =
+        leveller_new(protocol->level_lufs, materials->source, protocol_bursts(protocol));
+    return check_no_faults(materials->faults, error);
+}
+
+Materials *study_materials(Study *study, const Model *const *replacements, GError **error) {
+    Materials *materials = materials_of_study(study, replacements, error);
+    if (materials)
+        materials_load(materials, NULL);
+    return materials;
+}
+
+// ---- For one participant
+
+char *materials_missing(const Materials *materials, const Wearer *wearer) {
+    const Protocol *protocol = materials->protocol;
+    g_autoptr(GPtrArray) needs = texts_new();
+    for (size_t i = 0; i < protocol->conditions->len; i++) {
+        g_autofree char *missing = origin_missing(&materials->origins[i], wearer);
+        if (missing)
+            texts_add(needs, "%s needs %s", protocol_condition(protocol, i)->name, missing);
+    }
+    g_autofree char *filter = personal_file_missing(
+        materials->setting.folder, protocol->equalisation, wearer->participant->id);
+    if (filter)
+        texts_add(needs, "equalisation needs %s", filter);
+    return texts_join(needs, "; ");
+}
+
+MeasurementSet materials_needed(const Materials *materials) {
+    MeasurementSet all = 0;
+    for (size_t i = 0; i < materials->models->len; i++)
+        all |= model_needs(materials->models->pdata[i]);
+    return all;
+}
+
+MeasurementSet materials_used(const Materials *materials) {
+    MeasurementSet all = 0;
+    for (size_t i = 0; i < materials->models->len; i++)
+        all |= model_record(materials->models->pdata[i])->measurements;
+    return all;
+}
+
+bool materials_equaliser(const Materials *materials, const char *id, HrirSet **equaliser,
+                         char **sha256, GError **error) {
+    const char *name = materials->protocol->equalisation;
+    if (!file_name_has_id(name)) {
+        *equaliser = name ? hrir_set_padded(materials->equaliser, 0, 0) : NULL;
+        return true;
+    }
+    g_autofree char *path = personal_path(materials->setting.folder, name, id, error);
+    *sha256 = path ? file_sha256(path, error) : NULL;
+    *equaliser = *sha256 ? equaliser_read(path, STUDY_RATE_HZ, error) : NULL;
+    return *equaliser;
 }

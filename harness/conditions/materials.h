@@ -1,46 +1,54 @@
-// All that a protocol draws on, read from the disk: the source, the equaliser, models and HRTFs.
+// All that a protocol draws on: the source, the headphone filter, the translation, models and
+// HRTFs.
 #pragma once
 
-#include "estimators/model/model.h"
-#include "harness/store/version.h"
-#include "protocols/protocol.h"
-#include "stimuli/hrtf/sofa.h"
-
-enum { STUDY_RATE_HZ = 44100 }; // at which stimuli are made, whatever the device
-
-// Where one condition's HRIRs come from. Both are NULL for a participant's own SOFA file.
-typedef struct {
-    const Model *model;
-    HrirSet *fixed;
-    char *sha256;
-} Origin;
+#include "harness/conditions/levels.h"
+#include "harness/conditions/origin.h"
+#include "harness/study/study_files.h"
 
 typedef struct {
     const Protocol *protocol;
-    Version *version; // not yet stored
-    Sound *source;    // NULL for noise
-    HrirSet *equaliser;
-    Origin *origins; // one for each condition
-    GPtrArray *open_models;
+    Version *version;             // describes the files; not stored
+    Origin *origins;              // one for each condition
+    const Model *fit_model;       // NULL without a fit
+    GPtrArray *models;            // those that were opened here, of which a study keeps copies
     GPtrArray *faults, *warnings; // of strings. With any fault, the rest may be incomplete.
+    Setting setting;
+
+    // From materials_load.
+    Sound *source;      // NULL for noise
+    HrirSet *equaliser; // NULL unless all participants share one
+    Leveller *leveller;
 } Materials;
 
-// Reads the files that the protocol names. It must outlive the materials.
-Materials *materials_read(const Protocol *protocol, const char *text, const char *folder);
+// Opens the models and hashes the files that the protocol names, which is quick. `text` is the
+// protocol as typed. It and the folder's name must outlive the materials.
+Materials *materials_open(const Protocol *protocol, const char *text, const char *folder);
 void materials_free(Materials *materials);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Materials, materials_free)
 
-// Opens the shipped model for every estimator that has none yet. `replacements` is NULL, or a
-// NULL-ended list of models that come before both shipped and named ones.
-void materials_complete(Materials *materials, const Model *const *replacements);
+// The same for what protocol.ini names now; NULL if it cannot be parsed. A shipped model that
+// people have answered with stays in use. `replacements` is NULL, or a NULL-ended list of models
+// that come before all others.
+Materials *materials_of_study(Study *study, const Model *const *replacements, GError **error);
 
-// The method's model, from `path` or, if that is NULL, the shipped one.
-Model *open_model_of(const Method *method, const char *path, GError **error);
+// The same for a stored version, whose protocol is given. A file that has changed is a fault.
+Materials *materials_of_version(Study *study, const Protocol *protocol, int number);
 
-// One line on how a model was trained.
-char *model_description(const Model *model);
+// Reads and checks the files, unless that is done. Fails with all faults so far.
+bool materials_load(Materials *materials, GError **error);
 
-SofaFlip sofa_flip_of(Flip flip);
+// As materials_of_study, loaded. The faults are left for the caller to check.
+Materials *study_materials(Study *study, const Model *const *replacements, GError **error);
 
-// A SOFA file's responses for the protocol's targets.
-HrirSet *read_sofa_targets(const char *path, const Protocol *protocol, Flip flip, GError **error);
+// Such as "dnn37 needs x14, x15; measured needs a SOFA file"; NULL if nothing is missing.
+char *materials_missing(const Materials *materials, const Wearer *wearer);
+
+// The measurements without which one of the models cannot work, and all that they use.
+MeasurementSet materials_needed(const Materials *materials);
+MeasurementSet materials_used(const Materials *materials);
+
+// The participant's headphone filter, a copy to free, or NULL if the protocol has none. `sha256` is
+// set only for a file of their own.
+bool materials_equaliser(const Materials *materials, const char *id, HrirSet **equaliser,
+                         char **sha256, GError **error);

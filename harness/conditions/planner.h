@@ -2,15 +2,22 @@
 #pragma once
 
 #include "harness/conditions/materials.h"
-#include "harness/store/participant.h"
-#include "harness/store/plan.h"
-#include "harness/study/study.h"
 
-// What protocol.ini names now, completed as by materials_complete. NULL if it cannot be parsed.
-// The faults of its files are left for the caller to check.
-Materials *study_materials(Study *study, const Model *const *replacements, GError **error);
+// Unless the wearer has all inputs, fails with what they lack and the methods that would work.
+bool check_inputs(const Materials *materials, const Wearer *wearer, GError **error);
 
-// The materials must have no faults. `measured` is NULL, or stands in for the participant's SOFA
-// file and holds the protocol's directions in their order. Stores nothing.
+// All of the program's methods that could serve them, such as "average, dnn17".
+char *usable_methods(const Participant *participant);
+
+// The materials must be loaded, with no faults. `measured` is as in a Wearer. A condition that
+// awaits the fit gets provisional levels and no HRIRs. Stores nothing; safe on several threads.
 Plan *plan_make(const Study *study, const Materials *materials, const Participant *participant,
                 const HrirSet *measured, GError **error);
+
+// One condition's HRIRs as they are convolved, matched in loudness. `equaliser` may be NULL.
+bool stimuli_make(const Materials *materials, size_t condition, const Wearer *wearer,
+                  const HrirSet *equaliser, Stimuli *stimuli, GError **error);
+
+// From HRIRs at any rate to those that are convolved. `targets` has one for each pair.
+HrirSet *hrirs_as_convolved(const Protocol *protocol, const HrirSet *hrirs,
+                            const Direction *targets, const HrirSet *equaliser);

@@ -1,35 +1,22 @@
-// Making a study's folder.
+#include "harness/preparation/creation.h"
+
 #include "common/files.h"
 #include "common/random.h"
 #include "common/text.h"
 #include "harness/conditions/materials.h"
 #include "harness/study/study_files.h"
-#include "harness/study/study_state.h"
 #include "protocols/comments.h"
 #include "protocols/presets.h"
 #include "protocols/writer.h"
 
+#include <glob.h>
 #include <string.h>
-
-typedef struct {
-    Protocol *protocol;
-    const char *text;   // from which it was read
-    const char *origin; // the folder in which its files now lie
-    uint64_t seed;
-    bool simulated;
-} Founding;
-
-bool study_check_new_folder(const char *folder, GError **error) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    if (listing ? g_dir_read_name(listing) != NULL : g_file_test(folder, G_FILE_TEST_EXISTS))
-        return fail(error, "%s already exists. A new study needs a new or empty folder", folder);
-    return true;
-}
 
 // Names that the study needs, or that a protocol would take for keywords.
 static bool is_free_name(const char *folder, const char *name) {
-    static const char *const reserved[] = {PROTOCOL_FILE, DATABASE_FILE, LOCK_FILE, MEASURED_FOLDER,
-                                           PINK_BURSTS,   "none",        "off",     NULL};
+    static const char *const reserved[] = {PROTOCOL_FILE,   DATABASE_FILE, LOCK_FILE,
+                                           MEASURED_FOLDER, MODELS_FOLDER, PINK_BURSTS,
+                                           "none",          "off",         NULL};
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autofree char *path = path_within(folder, name);
     return !g_strv_contains(reserved, lower) && !g_file_test(path, G_FILE_TEST_EXISTS);
@@ -46,75 +33,96 @@ static char *name_for_copy(const char *folder, const char *path) {
     return name;
 }
 
-// The protocol then names the copies.
-static bool copy_files(const char *folder, const Founding *founding, GPtrArray *made,
-                       GError **error) {
-    g_autoptr(GPtrArray) files = protocol_files(founding->protocol);
+static bool copy_into(const char *folder, const char *name, const char *original, GError **error) {
+    g_autofree char *copy = path_within(folder, name), *parent = g_path_get_dirname(copy);
+    return folder_make(parent, 0700, error) && file_copy(original, copy, error);
+}
+
+static bool copy_candidates(const char *folder, const char *name, const char *original,
+                            GError **error) {
+    g_autoptr(GPtrArray) files = folder_list(original, ".sofa", error);
+    for (size_t i = 0; files && i < files->len; i++) {
+        g_autofree char *from = path_within(original, files->pdata[i]),
+                        *to = path_within(name, files->pdata[i]);
+        if (!copy_into(folder, to, from, error))
+            return false;
+    }
+    return files;
+}
+
+// The ID for which the name with {id} stands for `path`; NULL if there is none.
+static char *id_in_path(const char *pattern, const char *path) {
+    size_t start = strstr(pattern, "{id}") - pattern;
+    for (size_t length = 1; start + length <= strlen(path); length++) {
+        g_autofree char *id = g_strndup(path + start, length);
+        g_autofree char *expanded = file_name_for_id(pattern, id, NULL);
+        if (g_strcmp0(expanded, path) == 0)
+            return g_steal_pointer(&id);
+    }
+    return NULL;
+}
+
+static bool copy_personal_files(const char *folder, const char *name, const char *original,
+                                GError **error) {
+    g_autoptr(GString) wildcards = g_string_new(original);
+    for (const char *const *sign = (const char *[]){"\\", "[", "?", "*", NULL}; *sign; sign++)
+        g_string_replace(wildcards, *sign, (char[]){'\\', **sign, '\0'}, 0);
+    g_string_replace(wildcards, "{id}", "*", 0);
+    glob_t found = {0};
+    glob(wildcards->str, 0, NULL, &found);
+    g_autofree char *pattern = path_within(folder, name), *parent = g_path_get_dirname(pattern);
+    bool copied = file_name_has_id(parent) || folder_make(parent, 0700, error);
+    for (size_t i = 0; copied && i < found.gl_pathc; i++) {
+        g_autofree char *id = id_in_path(original, found.gl_pathv[i]);
+        g_autofree char *own = id ? file_name_for_id(name, id, NULL) : NULL;
+        copied = !own || copy_into(folder, own, found.gl_pathv[i], error);
+    }
+    globfree(&found);
+    return copied;
+}
+
+// People's files keep their place if it lies within the study, as later ones will be put there.
+static char *name_for_personal_files(const char *folder, const char *name) {
+    if (path_stays_within(name))
+        return g_strdup(name);
+    g_autofree char *place = name_for_copy(folder, "personal");
+    const char *extension = strrchr(name, '.');
+    return g_strdup_printf("%s/{id}%s", place,
+                           extension && !strpbrk(extension, "/{") ? extension : "");
+}
+
+// `origin` is the folder in which the files now lie. The protocol then names the copies.
+static bool copy_files(const char *folder, Protocol *protocol, const char *origin, GError **error) {
+    g_autoptr(GPtrArray) files = protocol_files(protocol);
     for (size_t i = 0; i < files->len; i++) {
         char **name = files->pdata[i];
-        g_autofree char *original = path_within(founding->origin, *name);
-        g_free(*name);
-        *name = name_for_copy(folder, original);
-        char *copy = path_within(folder, *name);
-        g_ptr_array_add(made, copy);
-        if (!file_copy(original, copy, error))
+        g_autofree char *given = *name, *original = path_within(origin, given);
+        bool is_personal = file_name_has_id(given);
+        *name =
+            is_personal ? name_for_personal_files(folder, given) : name_for_copy(folder, original);
+        bool copied = is_personal ? copy_personal_files(folder, *name, original, error)
+                      : g_file_test(original, G_FILE_TEST_IS_DIR)
+                          ? copy_candidates(folder, *name, original, error)
+                          : copy_into(folder, *name, original, error);
+        if (!copied)
             return false;
     }
     return true;
 }
 
-static bool fill_folder(const char *folder, const Founding *founding, GPtrArray *made,
-                        GError **error) {
-    // The database comes first: of two programs that start together, only one can make it.
-    g_autofree char *database = path_within(folder, DATABASE_FILE);
-    g_autoptr(Store) store = store_create(database, founding->seed, founding->simulated, error);
-    if (!store)
-        return false;
-    g_ptr_array_add(made, g_steal_pointer(&database));
-    if (!copy_files(folder, founding, made, error))
-        return false;
-
-    char *path = path_within(folder, PROTOCOL_FILE);
-    g_ptr_array_add(made, path);
-    g_ptr_array_add(made, path_within(folder, LOCK_FILE));
-    g_autofree char *fresh = protocol_commented_text(founding->protocol);
-    g_autofree char *text = protocol_carry_comments(founding->text, fresh);
-    g_autoptr(GBytes) contents = g_bytes_new_static(text, strlen(text));
-    return file_write(path, contents, 0600, error);
-}
-
-static void remove_all(const GPtrArray *made) {
-    for (size_t i = made->len; i > 0; i--)
-        remove(made->pdata[i - 1]);
-}
-
-// The folder and those of its parents that do not exist, the outermost first.
-static GPtrArray *missing_folders(const char *folder) {
-    GPtrArray *missing = texts_new();
-    char *path = g_canonicalize_filename(folder, NULL);
-    for (; !g_file_test(path, G_FILE_TEST_EXISTS); path = g_path_get_dirname(path))
-        g_ptr_array_insert(missing, 0, path);
-    g_free(path);
-    return missing;
-}
-
-static Study *found(const char *folder, const Founding *founding, GError **error) {
-    if (!study_check_new_folder(folder, error))
-        return NULL;
-    g_autoptr(GPtrArray) made = missing_folders(folder);
-    bool filled = folder_make(folder, 0700, error) && fill_folder(folder, founding, made, error);
-    Study *study = filled ? study_open(folder, STUDY_WRITE, error) : NULL;
-    if (study)
-        study->made = g_steal_pointer(&made);
-    else
-        remove_all(made);
-    return study;
-}
-
-void study_discard(Study *study) {
-    g_autoptr(GPtrArray) made = g_steal_pointer(&study->made);
-    study_free(study);
-    remove_all(made);
+// `typed` is the text from which the protocol was read. Discards the study if it fails.
+static Study *fill_study(Study *study, Protocol *protocol, const char *typed, const char *origin,
+                         GError **error) {
+    if (study && copy_files(study_folder(study), protocol, origin, error)) {
+        g_autofree char *path = path_within(study_folder(study), PROTOCOL_FILE);
+        g_autofree char *fresh = protocol_commented_text(protocol);
+        g_autofree char *text = protocol_carry_comments(typed, fresh);
+        g_autoptr(GBytes) contents = g_bytes_new_static(text, strlen(text));
+        if (file_write(path, contents, 0600, error))
+            return study;
+    }
+    g_clear_pointer(&study, study_discard);
+    return NULL;
 }
 
 static char *read_protocol_file(const char *path, GError **error) {
@@ -148,24 +156,21 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
         replace_source(protocol, recipe->source);
 
     g_autofree char *origin = g_path_get_dirname(name);
-    g_autoptr(Materials) materials = materials_read(protocol, "", origin);
-    if (!check_no_faults(materials->faults, error))
+    g_autoptr(Materials) materials = materials_open(protocol, "", origin);
+    if (!materials_load(materials, error))
         return NULL;
-    Study *study = found(folder,
-                         &(Founding){protocol, text, origin,
-                                     recipe->seed ? recipe->seed : seed_fresh(), recipe->simulated},
-                         error);
-    if (study)
-        texts_add_all(study->warnings, materials->warnings);
-    return study;
+    if (recipe->warnings)
+        texts_add_all(recipe->warnings, materials->warnings);
+    Study *study =
+        study_new(folder, recipe->seed ? recipe->seed : seed_fresh(), recipe->simulated, error);
+    return fill_study(study, protocol, text, origin, error);
 }
 
 Study *study_create_simulated(const char *folder, Study *original, GError **error) {
     if (!study_protocol(original, error))
         return NULL;
-    g_autoptr(Protocol) copy = parse_known_protocol(original->protocol_text, PROTOCOL_FILE, error);
-    return found(folder,
-                 &(Founding){copy, original->protocol_text, original->folder,
-                             store_seed(original->store), true},
-                 error);
+    const char *text = study_protocol_text(original);
+    g_autoptr(Protocol) copy = parse_known_protocol(text, PROTOCOL_FILE, error);
+    Study *study = study_new(folder, store_seed(study_store(original)), true, error);
+    return fill_study(study, copy, text, study_folder(original), error);
 }

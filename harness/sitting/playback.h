@@ -7,7 +7,9 @@
 #include "stimuli/sound.h"
 
 typedef struct {
+    int version; // 0 for a preview
     Protocol *protocol;
+    char *translation;
     Sound *source; // NULL for noise
     Plan *plan;
 } Playback;
@@ -34,10 +36,13 @@ double plan_highest_level_db(const Plan *plan, const Protocol *protocol, const D
 // In the louder ear, over all methods and targets, at a level of 0 dB.
 double plan_mean_level_dbfs(const Plan *plan);
 
-// Both fail rather than give a sound that is unsafe.
+// The next two fail rather than give a sound that is unsafe.
 Sound *playback_trial(const Playback *playback, const ScheduledTrial *trial,
                       const Delivery *delivery, GError **error);
 
 // The source through no HRTF, as loud as an average trial where both ears are `heard`.
 Sound *playback_plain(const Playback *playback, const bool heard[EAR_COUNT],
                       const Delivery *delivery, GError **error);
+
+// The whole source of the test or the fit, in stereo through the equaliser, which may be NULL.
+Sound *playback_dry(const Playback *playback, bool of_fit, const HrirSet *equaliser);

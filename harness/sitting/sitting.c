@@ -1,80 +1,170 @@
 #include "harness/sitting/sitting.h"
 
-#include "harness/conditions/materials.h"
+#include "common/text.h"
+#include "harness/conditions/planner.h"
 #include "harness/participants/enrolment.h"
-#include "harness/sitting/commitment.h"
+#include "harness/sitting/fitting.h"
 #include "harness/sitting/playback.h"
 #include "harness/store/devices.h"
 #include "harness/store/history.h"
 #include "harness/store/records.h"
-#include "harness/study/study_state.h"
+#include "harness/study/study_files.h"
+#include "harness/study/versions.h"
 
 #include <math.h>
 
+// A longer wait for another program's write would freeze the screen, and falsify a response time.
+enum { PATIENCE_MS = 1000 };
+
 struct Sitting {
     Store *store;
-    char *id;
+    Participant *participant;
     ParticipantLock *lock;
+    Materials *materials, *own_materials; // the second is the first, unless that was handed in
     Playback *playback;
+    Fitting *fitting; // NULL unless the sitting began before the fit had ended
 
     int number;
-    TrialHistory *histories; // one for each trial of the plan
-    int64_t last_spoiled;    // the highest of theirs
-    bool just_answered;      // a scored trial
+    TrialQueue *queue;
+    int just_answered; // the number of that trial, or 0
+    bool owes_advance; // the last answer is stored, but what follows from it is not
 
     int64_t setup; // 0 until a device is in use
     Delivery delivery;
     Levels levels;
 };
 
-static size_t trial_count(const Sitting *sitting) {
-    return sitting->playback->plan->trials->len;
-}
+// ---- Opening
 
-static const ScheduledTrial *trial_at(const Sitting *sitting, size_t index) {
-    return &g_array_index(sitting->playback->plan->trials, ScheduledTrial, index);
-}
-
-static bool check_may_sit(Study *study, const Participant *participant, GError **error) {
+static bool check_may_sit(const Sitting *sitting, GError **error) {
+    const Participant *participant = sitting->participant;
     if (participant->exclusion)
-        return fail(error, "%s is excluded (%s). 'earshot participant include' undoes that",
-                    participant->id, participant->exclusion);
-    Standing standing = store_standing(study->store, participant->id);
-    if (standing.total > 0 && standing.done == standing.total)
+        return fail(error, "%s is excluded. 'earshot participant include' undoes that",
+                    participant->id);
+    Standing standing = store_standing(sitting->store, participant->id);
+    if (standing.finished)
         return fail(error, "%s has finished all %d trials. 'earshot score' shows the results",
                     participant->id, standing.total);
-    return store_check(study->store, error);
-}
-
-static bool load_history(Sitting *sitting, GError **error) {
-    sitting->number = store_standing(sitting->store, sitting->id).sitting;
-    sitting->histories = store_trial_histories(sitting->store, sitting->id, trial_count(sitting));
-    for (size_t i = 0; i < trial_count(sitting); i++)
-        sitting->last_spoiled = MAX(sitting->last_spoiled, sitting->histories[i].last_spoiled);
     return store_check(sitting->store, error);
 }
 
+// A plan outlives a run that ended before any answer, so that what was heard in it stays on record.
+// It goes if one of the participant's own files has been replaced since.
+static bool is_stored(const Sitting *sitting, const Plan *plan) {
+    g_autoptr(Plan) stored =
+        store_load_plan(sitting->store, sitting->participant->id, sitting->materials->protocol);
+    bool same = g_strcmp0(plan->equaliser_sha256, stored->equaliser_sha256) == 0;
+    for (size_t i = 0; i < plan->condition_count; i++)
+        same &= !plan->conditions[i].hrirs || g_strcmp0(plan->conditions[i].origin_sha256,
+                                                        stored->conditions[i].origin_sha256) == 0;
+    return same;
+}
+
+// `plan` is NULL to keep the stored one.
+static int store_version_and_plan(Sitting *sitting, Study *study, const Plan *plan, bool may_add,
+                                  GError **error) {
+    const Materials *materials = sitting->materials;
+    const char *id = sitting->participant->id;
+    Store *store = sitting->store;
+    for (size_t i = 0; i < materials->models->len; i++)
+        if (!study_keep_model(study, materials->models->pdata[i], error))
+            return 0;
+
+    store_begin(store);
+    if (plan)
+        store_delete_unanswered_plan(store, id);
+    if (!store_has_answers(store, NULL))
+        store_delete_unused_versions(store);
+    // Another booth may have added a version, or an answer, while the plan was being made.
+    int version;
+    bool matched =
+        match_version(study, materials->protocol, materials->version, may_add, &version, error);
+    if (matched && version == 0)
+        version = store_add_version(store, materials->version, materials->source);
+    if (matched && plan)
+        store_add_plan(store, id, version, materials->protocol, plan);
+    return store_conclude(store, matched, error) ? version : 0;
+}
+
+// Afterwards the store has the plan that the participant has begun to answer, or else one for the
+// protocol as it is now. Gives the stored version that the materials are, or 0 on failure.
+static int settle_plan(Sitting *sitting, Study *study, const SittingOptions *options,
+                       GError **error) {
+    Materials *materials = sitting->materials;
+    const char *id = sitting->participant->id;
+    int version;
+    if (!check_no_faults(materials->faults, error) ||
+        !match_version(study, materials->protocol, materials->version, options->new_version,
+                       &version, error))
+        return 0;
+    bool has_begun = store_has_answers(sitting->store, id);
+    if ((!has_begun || version == 0) && !materials_load(materials, error))
+        return 0;
+    g_autoptr(Plan) plan =
+        has_begun ? NULL
+                  : plan_make(study, materials, sitting->participant, options->measured, error);
+    if (!has_begun && !plan)
+        return 0;
+    if (plan && version != 0 && store_plan_version(sitting->store, id) == version &&
+        is_stored(sitting, plan))
+        g_clear_pointer(&plan, plan_free);
+    if (!store_check(sitting->store, error) ||
+        (options->may_begin && !options->may_begin(options->context, error)))
+        return 0;
+    return store_version_and_plan(sitting, study, plan, options->new_version, error);
+}
+
+static bool begin_fit(Sitting *sitting, GError **error) {
+    if (!materials_load(sitting->materials, error))
+        return false;
+    sitting->fitting = fitting_new(sitting->store, sitting->materials, sitting->participant,
+                                   sitting->playback->plan, error);
+    return sitting->fitting && fitting_advance(sitting->fitting, error);
+}
+
 Sitting *sitting_open(Study *study, const char *id, const SittingOptions *options, GError **error) {
-    g_autoptr(Participant) participant = study_participant(study, id, error);
-    if (!participant)
-        return NULL;
+    options = options ? options : &(SittingOptions){0};
     g_autoptr(Sitting) sitting = g_new0(Sitting, 1);
-    sitting->store = study->store;
-    sitting->id = g_strdup(participant->id);
-    sitting->lock = participant_lock(study, sitting->id, error);
-    if (!sitting->lock || !check_may_sit(study, participant, error) ||
-        !commit_to_plan(study, participant, options ? options : &(SittingOptions){0}, error))
+    sitting->store = study_store(study);
+    sitting->participant = study_participant(study, id, error);
+    if (!sitting->participant)
         return NULL;
+    id = sitting->participant->id;
+    sitting->lock = participant_lock(study, id, error);
+    if (!sitting->lock || !check_may_sit(sitting, error))
+        return NULL;
+    sitting->own_materials =
+        options->materials ? NULL : materials_of_study(study, options->models, error);
+    sitting->materials = options->materials ? options->materials : sitting->own_materials;
+    int version = sitting->materials ? settle_plan(sitting, study, options, error) : 0;
+    if (version == 0)
+        return NULL;
+
     // Even a new plan is read back, so that what is played is what is on record.
-    sitting->playback = playback_load(study, sitting->id, error);
-    return sitting->playback && load_history(sitting, error) ? g_steal_pointer(&sitting) : NULL;
+    sitting->playback = playback_load(study, id, error);
+    if (!sitting->playback)
+        return NULL;
+    if (version != sitting->playback->version) {
+        g_clear_pointer(&sitting->own_materials, materials_free);
+        sitting->materials = sitting->own_materials =
+            materials_of_version(study, sitting_protocol(sitting), sitting->playback->version);
+    }
+    sitting->queue = store_load_queue(sitting->store, id, sitting->playback->plan->trials);
+    sitting->number = trial_queue_sitting(sitting->queue);
+    if (!store_check(sitting->store, error) ||
+        (plan_awaits_fit(sitting->playback->plan) && !begin_fit(sitting, error)))
+        return NULL;
+    store_set_patience(sitting->store, PATIENCE_MS);
+    return g_steal_pointer(&sitting);
 }
 
 void sitting_free(Sitting *sitting) {
+    g_clear_pointer(&sitting->fitting, fitting_free);
+    g_clear_pointer(&sitting->own_materials, materials_free);
+    g_clear_pointer(&sitting->queue, trial_queue_free);
     g_clear_pointer(&sitting->playback, playback_free);
     g_clear_pointer(&sitting->lock, participant_unlock);
-    g_free(sitting->histories);
-    g_free(sitting->id);
+    g_clear_pointer(&sitting->participant, participant_free);
     g_free(sitting);
 }
 
@@ -82,78 +172,97 @@ const Protocol *sitting_protocol(const Sitting *sitting) {
     return sitting->playback->protocol;
 }
 
+const char *sitting_translation(const Sitting *sitting) {
+    return sitting->playback->translation;
+}
+
+// ---- Trials
+
 SittingProgress sitting_progress(const Sitting *sitting) {
-    SittingProgress progress = {.sitting = sitting->number,
-                                .sittings = sitting_protocol(sitting)->sittings};
-    for (size_t i = 0; i < trial_count(sitting); i++) {
-        const ScheduledTrial *trial = trial_at(sitting, i);
-        if (trial->sitting != sitting->number)
-            continue;
-        *(trial->practice ? &progress.practice_total : &progress.total) += 1;
-        *(trial->practice ? &progress.practice_done : &progress.done) +=
-            sitting->histories[i].answered;
-    }
-    return progress;
+    TrialCount scored = trial_queue_count(sitting->queue, sitting->number, NULL, ROLE_SCORED);
+    TrialCount fit = trial_queue_count(sitting->queue, sitting->number, NULL, ROLE_FIT);
+    return (SittingProgress){sitting->number,
+                             sitting_protocol(sitting)->sittings,
+                             scored.done,
+                             scored.total,
+                             fit.done,
+                             fit.total,
+                             !sitting_next(sitting)};
 }
 
-// In the first unfinished block, trials that were never spoiled come first, and then the others in
-// the order in which they were spoiled.
 const ScheduledTrial *sitting_next(const Sitting *sitting) {
-    const ScheduledTrial *next = NULL;
-    const TrialHistory *histories = sitting->histories;
-    for (size_t i = 0; i < trial_count(sitting); i++) {
-        const ScheduledTrial *trial = trial_at(sitting, i);
-        if (trial->sitting != sitting->number || histories[i].answered)
-            continue;
-        if (!next || (trial->block == next->block &&
-                      histories[i].last_spoiled < histories[next->number - 1].last_spoiled))
-            next = trial;
-    }
-    return next;
-}
-
-bool sitting_break_is_due(const Sitting *sitting) {
-    int every = sitting_protocol(sitting)->break_every;
-    SittingProgress progress = sitting_progress(sitting);
-    return every > 0 && sitting->just_answered && progress.done % every == 0 &&
-           progress.done < progress.total;
+    return trial_queue_next(sitting->queue, sitting->number);
 }
 
 Agenda sitting_agenda(const Sitting *sitting) {
     const ScheduledTrial *trial = sitting_next(sitting);
-    SittingProgress progress = sitting_progress(sitting);
-    if (trial && trial->practice)
-        return (Agenda){trial, progress.practice_done, progress.practice_total, .break_due = false};
-    return (Agenda){trial, progress.done, progress.total, .break_due = sitting_break_is_due(sitting)};
+    TrialCount count =
+        trial_queue_count(sitting->queue, sitting->number, trial ? trial->phase : NULL,
+                          trial ? trial->role : ROLE_SCORED);
+    Hearings hearings =
+        store_hearings(sitting->store, sitting->participant->id, trial ? trial->number : 0);
+    return (Agenda){trial,
+                    count.done,
+                    count.total,
+                    .break_due = trial_queue_break_follows(sitting->queue, sitting->just_answered),
+                    .hearings = hearings.count,
+                    .hearings_since_put_back = hearings.since_spoiled};
+}
+
+const ScheduledTrial *sitting_trials(const Sitting *sitting, size_t *count) {
+    *count = sitting->playback->plan->trials->len;
+    return (const ScheduledTrial *)sitting->playback->plan->trials->data;
+}
+
+// ---- Sound
+
+// Levels only ever go down here, to make room for sounds that have just become known.
+static void hold_levels(Sitting *sitting) {
+    Levels *levels = &sitting->levels;
+    levels->highest_db = fmin(levels->highest_db,
+                              plan_highest_level_db(sitting->playback->plan,
+                                                    sitting_protocol(sitting), &sitting->delivery));
+    levels->usual_db = fmin(levels->usual_db, levels->highest_db);
+    levels->chosen_db = isnan(levels->chosen_db) ? NAN : levels->usual_db;
+    sitting_set_level(sitting, sitting->delivery.level_db);
 }
 
 bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **error) {
     Store *store = sitting->store;
     store_begin(store);
     Calibration calibration = store_find_calibration(store, device);
-    int64_t setup =
-        store_add_setup(store, sitting->id, device, device->rate_hz != STUDY_RATE_HZ, calibration);
-    double last_db = store_last_level_db(store, setup);
+    int64_t setup = store_add_setup(store, sitting->participant->id, device,
+                                    device->rate_hz != STUDY_RATE_HZ, calibration);
+    PastLevel past = store_past_level(store, setup);
     if (!store_commit(store, error))
         return false;
 
-    const Protocol *protocol = sitting_protocol(sitting);
-    const Plan *plan = sitting->playback->plan;
-    double db_spl_at_0_db = calibration.full_scale_db_spl + plan_mean_level_dbfs(plan);
-    double wanted_db = calibration.id ? protocol->level_db_spl - db_spl_at_0_db : 0;
+    double db_spl_at_0_db =
+        calibration.full_scale_db_spl + plan_mean_level_dbfs(sitting->playback->plan);
+    double protocol_db =
+        calibration.id ? sitting_protocol(sitting)->level_db_spl - db_spl_at_0_db : 0;
+    // The ear gets what it last got, but a volume that was turned down is not made up for beyond
+    // the protocol's level. What was heard on another output only ever lowers the level.
+    double past_db =
+        fmin(past.level_db - past.rise_db,
+             past.comparable ? fmax(past.level_db, protocol_db) : fmin(past.level_db, protocol_db));
+    bool is_new_calibration = calibration.id && !past.comparable;
+    double usual_db = isnan(past.level_db) || is_new_calibration ? protocol_db : past_db;
     sitting->setup = setup;
     sitting->delivery = (Delivery){
         .rate_hz = device->rate_hz,
         .ceiling_dbfs =
             calibration.id ? fmin(CEILING_DB_SPL - calibration.full_scale_db_spl, 0) : 0,
+        .level_db = usual_db,
     };
     sitting->levels = (Levels){
-        .protocol_db = wanted_db,
-        .chosen_db = last_db,
-        .highest_db = plan_highest_level_db(plan, protocol, &sitting->delivery),
+        .protocol_db = protocol_db,
+        .chosen_db = past.comparable ? usual_db : NAN,
+        .usual_db = usual_db,
+        .highest_db = calibration.id ? protocol_db : INFINITY,
         .db_spl_at_0_db = db_spl_at_0_db,
     };
-    sitting->levels.usual_db = sitting_set_level(sitting, isnan(last_db) ? wanted_db : last_db);
+    hold_levels(sitting);
     return true;
 }
 
@@ -177,72 +286,54 @@ Sound *sitting_check_sound(Sitting *sitting, Side side, GError **error) {
     return playback_plain(sitting->playback, heard, &sitting->delivery, error);
 }
 
-static Listening listening(const Sitting *sitting) {
-    return (Listening){sitting->id, sitting->setup, sitting->delivery.level_db};
+Sound *sitting_dry_sound(Sitting *sitting, bool of_fit, GError **error) {
+    g_autoptr(HrirSet) equaliser = NULL;
+    g_autofree char *sha256 = NULL;
+    if (!materials_load(sitting->materials, error) ||
+        !materials_equaliser(sitting->materials, sitting->participant->id, &equaliser, &sha256,
+                             error))
+        return NULL;
+    return playback_dry(sitting->playback, of_fit, equaliser);
 }
 
-bool sitting_record_presentation(Sitting *sitting, const Presentation *presentation,
-                                 GError **error) {
+// ---- The record
+
+static bool store_record(Sitting *sitting, const Record *record, GError **error) {
+    if (record->kind == RECORD_CORRECTION &&
+        record->trial <= (int)sitting->playback->plan->questions->len)
+        return fail(error,
+                    "an answer of the fit cannot be corrected, as the next sound follows from it");
     store_begin(sitting->store);
-    store_add_presentation(sitting->store, listening(sitting), presentation);
+    store_add_record(
+        sitting->store,
+        (Listening){sitting->participant->id, sitting->setup, sitting->delivery.level_db}, record);
     return store_commit(sitting->store, error);
 }
 
-// The store's constraints refuse an unknown trial and a second answer.
-bool sitting_record_answer(Sitting *sitting, const Answer *answer, GError **error) {
-    store_begin(sitting->store);
-    store_add_answer(sitting->store, listening(sitting), answer);
-    if (!store_commit(sitting->store, error))
+// An answer is safe before the fit goes on from it, which takes longer and can fail.
+bool sitting_record(Sitting *sitting, const Record *record, GError **error) {
+    bool is_offered_again = sitting->owes_advance && record->kind == RECORD_ANSWER;
+    if (!is_offered_again && !store_record(sitting, record, error))
         return false;
-    sitting->histories[answer->trial - 1].answered = true;
-    sitting->just_answered = !trial_at(sitting, answer->trial - 1)->practice;
-    return true;
-}
-
-bool sitting_record_rating(Sitting *sitting, int trial, int rating, GError **error) {
-    store_begin(sitting->store);
-    store_set_rating(sitting->store, sitting->id, trial, rating);
-    return store_commit(sitting->store, error);
-}
-
-bool sitting_record_correction(Sitting *sitting, const Answer *answer, GError **error) {
-    store_begin(sitting->store);
-    store_add_correction(sitting->store, sitting->id, answer);
-    return store_commit(sitting->store, error);
-}
-
-bool sitting_record_spoiled(Sitting *sitting, int trial, SpoilCause cause, GError **error) {
-    store_begin(sitting->store);
-    store_add_spoiled(sitting->store, listening(sitting), trial, cause);
-    if (!store_commit(sitting->store, error))
+    if (record->kind == RECORD_SPOILED) {
+        trial_queue_spoil(sitting->queue, record->trial);
+        sitting->just_answered = 0;
+    }
+    if (record->kind != RECORD_ANSWER)
+        return true;
+    if (sitting->fitting) {
+        sitting->owes_advance = !fitting_advance(sitting->fitting, error);
+        hold_levels(sitting);
+    }
+    if (sitting->owes_advance)
         return false;
-    sitting->histories[trial - 1].last_spoiled = ++sitting->last_spoiled;
-    sitting->just_answered = false;
+    trial_queue_answer(sitting->queue, record->trial);
+    sitting->just_answered = record->trial;
     return true;
 }
 
 bool sitting_record_event(Sitting *sitting, const char *kind, const char *detail, GError **error) {
     store_begin(sitting->store);
-    store_add_event(sitting->store, sitting->id, kind, detail);
+    store_add_event(sitting->store, sitting->participant->id, kind, detail);
     return store_commit(sitting->store, error);
-}
-
-bool sitting_record(Sitting *sitting, const Record *record, GError **error) {
-    int64_t onset_utc_us =
-        g_get_real_time() - g_get_monotonic_time() + (int64_t)(record->onset_s * G_USEC_PER_SEC);
-    switch (record->kind) {
-    case RECORD_PRESENTATION:
-        return sitting_record_presentation(
-            sitting, &(Presentation){record->trial, record->replay, onset_utc_us}, error);
-    case RECORD_ANSWER:
-        return sitting_record_answer(sitting, &record->answer, error);
-    case RECORD_CORRECTION:
-        return sitting_record_correction(sitting, &record->answer, error);
-    case RECORD_RATING:
-        return sitting_record_rating(sitting, record->trial, record->answer.rating, error);
-    case RECORD_SPOILED:
-        return sitting_record_spoiled(sitting, record->trial, record->cause, error);
-    default:
-        return true;
-    }
 }

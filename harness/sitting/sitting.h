@@ -1,12 +1,8 @@
 // One participant's visit: the trials still to do, their sounds, and the record of what happens.
-// Each function that records returns once the record is on the disk. If it fails, nothing has
-// changed and the call can be repeated.
 #pragma once
 
-#include "estimators/model/model.h"
+#include "harness/conditions/materials.h"
 #include "harness/session/booth.h"
-#include "harness/study/study.h"
-#include "protocols/schedule.h"
 #include "stimuli/sound.h"
 
 typedef struct Sitting Sitting;
@@ -15,7 +11,8 @@ typedef struct {
     // An edit since the last answers starts a new version of the protocol, and is not refused.
     // Whoever has begun finishes with the version that they began with.
     bool new_version;
-    const Model *const *models; // ended by NULL: these replace the protocol's; may be NULL
+    Materials *materials;       // of the study, for many sittings to share; NULL to read them anew
+    const Model *const *models; // GOING: give them to materials_of_study
     const HrirSet *measured;    // replaces the participant's SOFA file; may be NULL
 
     // Asked once the sounds are made and before anything is stored; may be NULL.
@@ -32,25 +29,29 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sitting, sitting_free)
 
 const Protocol *sitting_protocol(const Sitting *sitting);
 
+// The PO text on record for its screens; NULL for English.
+const char *sitting_translation(const Sitting *sitting);
+
 // ---- Trials
 
 typedef struct {
     int sitting, sittings; // this one, from 1, and how many there are
-    int practice_done, practice_total;
-    int done, total; // scored trials of this sitting
+    int done, total;       // scored trials of this sitting
+    int fit_done, fit_total;
+    bool is_done;
 } SittingProgress;
 
 SittingProgress sitting_progress(const Sitting *sitting);
 
-// The trial to do now, valid as long as the sitting; NULL when the sitting is finished. It stays
-// the same, also after a crash, until it is answered or spoiled.
+// The trial to do now, valid as long as the sitting; NULL when the sitting is done. It stays the
+// same, also after a crash, until it is answered or spoiled.
 const ScheduledTrial *sitting_next(const Sitting *sitting);
 
 // That trial, with what a session needs to know around it.
 Agenda sitting_agenda(const Sitting *sitting);
 
-// True if the protocol puts a break between the answer just given and the next trial.
-bool sitting_break_is_due(const Sitting *sitting);
+// The participant's trials of all sittings, by number.
+const ScheduledTrial *sitting_trials(const Sitting *sitting, size_t *count);
 
 // ---- Sound
 
@@ -61,35 +62,34 @@ bool sitting_use_device(Sitting *sitting, const DeviceFacts *device, GError **er
 // In dB above the protocol's level_lufs.
 Levels sitting_levels(const Sitting *sitting);
 
-// Sets the level of all later sounds, held to highest_db, and gives the level that was set.
+// Sets the level of all later sounds, held to highest_db, and gives the level that was set. A sound
+// that follows from the fit lowers both if it needs to.
 double sitting_set_level(Sitting *sitting, double level_db);
 
-// Stereo at the device's rate, finite and below full scale. The same on every call.
+// Stereo at the device's rate, finite and below full scale. The same on every call, and safe on
+// several threads. Fails for a trial that awaits answers of the fit.
 Sound *sitting_render(Sitting *sitting, const ScheduledTrial *trial, GError **error);
 
 // The test's source through no HRTF, in one ear or both, at the level of an average trial.
 Sound *sitting_check_sound(Sitting *sitting, Side side, GError **error);
 
+// The whole source of the test, or of the fit, through only the headphone filter, at any level.
+Sound *sitting_dry_sound(Sitting *sitting, bool of_fit, GError **error);
+
 // ---- The record
 
-// Stored with the device and the level. Fails for a second answer to a trial, and unless
-// ANSWERED_BY_MODEL goes with a simulated study.
+// Returns once the record is on the disk, with the device and the level, and the next trial is
+// known. After a failure, offer the same record again. Fails for a second answer to a trial, for a
+// correction in a fit, and unless ANSWERED_BY_MODEL goes with a simulated study.
 bool sitting_record(Sitting *sitting, const Record *record, GError **error);
-
-bool sitting_record_presentation(Sitting *sitting, const Presentation *presentation,
-                                 GError **error);
-
-// Fails for a trial that has an answer, and unless ANSWERED_BY_MODEL goes with a simulated study.
-bool sitting_record_answer(Sitting *sitting, const Answer *answer, GError **error);
-
-// Sets the rating of the trial's standing answer.
-bool sitting_record_rating(Sitting *sitting, int trial, int rating, GError **error);
-
-// Supersedes the answer of that trial. Both are kept. With NO_RATING, the old rating carries over.
-bool sitting_record_correction(Sitting *sitting, const Answer *answer, GError **error);
-
-// Marks the trial, which comes again at the end of its block.
-bool sitting_record_spoiled(Sitting *sitting, int trial, SpoilCause cause, GError **error);
 
 // Anything else worth knowing later, such as "pause" or "side check". `detail` may be NULL.
 bool sitting_record_event(Sitting *sitting, const char *kind, const char *detail, GError **error);
+
+// GOING: use sitting_record.
+#define sitting_record_answer(s, a, e)                                                             \
+    sitting_record(s, &(Record){RECORD_ANSWER, (a)->trial, .answer = *(a)}, e)
+#define sitting_record_correction(s, a, e)                                                         \
+    sitting_record(s, &(Record){RECORD_CORRECTION, (a)->trial, .answer = *(a)}, e)
+#define sitting_record_spoiled(s, t, c, e)                                                         \
+    sitting_record(s, &(Record){RECORD_SPOILED, t, .cause = c}, e)

@@ -1,26 +1,35 @@
 #include "harness/sitting/stimulus_files.h"
 
-#include "common/files.h"
 #include "common/parallel.h"
 #include "common/random.h"
 #include "common/text.h"
 #include "harness/conditions/materials.h"
+#include "harness/participants/details.h"
 #include "harness/sitting/playback.h"
+#include "harness/store/fits.h"
 #include "harness/store/history.h"
-#include "harness/study/destination.h"
-#include "harness/study/study_files.h"
-#include "harness/study/study_state.h"
+#include "stimuli/hrtf/grid.h"
 #include "stimuli/sound_file.h"
 
 #include <math.h>
+#include <string.h>
+
+// ---- Sound files
+
+typedef struct {
+    ScheduledTrial trial;
+    Delivery delivery;
+    char *path;
+} SoundFile;
 
 typedef struct {
     const Playback *playback;
-    const char *folder;
-    GArray *trials;
-    const TrialHistory *histories; // NULL unless the trials are the participant's own
-    Delivery usual;
+    GArray *files; // of SoundFile
 } Rendering;
+
+static void sound_file_clear(void *file) {
+    g_free(((SoundFile *)file)->path);
+}
 
 // Each method at each azimuth, all with the same noise so that they can be compared.
 static GArray *example_trials(const Playback *playback) {
@@ -33,49 +42,64 @@ static GArray *example_trials(const Playback *playback) {
     return trials;
 }
 
-static char *trial_path(const Rendering *rendering, size_t index) {
-    const ScheduledTrial *trial = &g_array_index(rendering->trials, ScheduledTrial, index);
-    const Protocol *protocol = rendering->playback->protocol;
-    g_autofree char *number = rendering->histories ? g_strdup_printf("%04d_", trial->number) : NULL;
-    return g_strdup_printf("%s/%s%s_%g.wav", rendering->folder, number ? number : "",
-                           protocol_condition(protocol, trial->condition)->name,
-                           protocol_direction(protocol, trial->direction).azimuth_deg);
+static char *trial_path(const Playback *playback, const ScheduledTrial *trial, const char *folder) {
+    bool is_fit = trial->role == ROLE_FIT;
+    Direction target =
+        is_fit ? plan_stimulus(playback->plan, trial, &(size_t){0})->hrirs->directions[0]
+               : protocol_direction(playback->protocol, trial->direction);
+    GString *path = g_string_new(NULL);
+    g_string_printf(path, "%s/", folder);
+    if (trial->number > 0)
+        g_string_append_printf(path, "%04d_", trial->number);
+    g_string_append_printf(path, "%s_%g",
+                           is_fit ? FIT_PHASE
+                                  : protocol_condition(playback->protocol, trial->condition)->name,
+                           target.azimuth_deg);
+    if (target.elevation_deg != 0)
+        g_string_append_printf(path, "_%g", target.elevation_deg);
+    return g_string_free(g_string_append(path, ".wav"), FALSE);
 }
 
-static bool write_trial(size_t index, void *context, GError **error) {
+static bool write_sound_file(size_t index, void *context, GError **error) {
     const Rendering *rendering = context;
-    const ScheduledTrial *trial = &g_array_index(rendering->trials, ScheduledTrial, index);
-    const TrialHistory *history = rendering->histories ? &rendering->histories[index] : NULL;
-    Delivery delivery = rendering->usual;
-    if (history && !isnan(history->rate_hz))
-        delivery = (Delivery){.rate_hz = history->rate_hz, .level_db = history->level_db};
-    g_autoptr(Sound) sound = playback_trial(rendering->playback, trial, &delivery, error);
-    g_autofree char *path = trial_path(rendering, index);
-    return sound && sound_write(path, sound, error);
+    const SoundFile *file = &g_array_index(rendering->files, SoundFile, index);
+    g_autoptr(Sound) sound =
+        playback_trial(rendering->playback, &file->trial, &file->delivery, error);
+    return sound && sound_write(file->path, sound, error);
 }
 
 bool study_render(Study *study, const Participant *participant, const char *folder, bool as_trials,
-                  size_t *count, GError **error) {
+                  size_t *count, size_t *awaited, GError **error) {
     g_autoptr(Playback) playback = playback_preview(study, participant, error);
     if (!playback)
         return false;
+    Delivery usual = {.rate_hz = STUDY_RATE_HZ};
+    usual.level_db = fmin(0, plan_highest_level_db(playback->plan, playback->protocol, &usual));
     g_autoptr(GArray) trials =
         as_trials ? g_array_ref(playback->plan->trials) : example_trials(playback);
-    g_autofree TrialHistory *histories =
-        as_trials ? store_trial_histories(study->store, participant->id, trials->len) : NULL;
-    Rendering rendering = {playback, folder, trials, histories, {.rate_hz = STUDY_RATE_HZ}};
-    rendering.usual.level_db =
-        fmin(0, plan_highest_level_db(playback->plan, playback->protocol, &rendering.usual));
-
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(SoundFile));
+    g_array_set_clear_func(files, sound_file_clear);
     for (size_t i = 0; i < trials->len; i++) {
-        g_autofree char *path = trial_path(&rendering, i);
-        if (!study_check_destination(study, path, error))
+        const ScheduledTrial *trial = &g_array_index(trials, ScheduledTrial, i);
+        if (!plan_stimulus(playback->plan, trial, &(size_t){0}))
+            continue;
+        Hearings heard = store_hearings(study_store(study), participant->id, trial->number);
+        SoundFile file = {*trial,
+                          heard.count > 0
+                              ? (Delivery){.rate_hz = heard.rate_hz, .level_db = heard.level_db}
+                              : usual,
+                          trial_path(playback, trial, folder)};
+        g_array_append_val(files, file);
+        if (!study_check_destination(study, file.path, error))
             return false;
     }
-    *count = trials->len;
-    return store_check(study->store, error) && folder_make(folder, 0777, error) &&
-           parallel_for(trials->len, 0, write_trial, &rendering, error);
+    *count = files->len;
+    *awaited = trials->len - files->len;
+    return store_check(study_store(study), error) && folder_make(folder, 0777, error) &&
+           parallel_for(files->len, 0, write_sound_file, &(Rendering){playback, files}, error);
 }
+
+// ---- SOFA files
 
 // method_require would also offer the variants that only `evaluate` knows.
 static const Method *find_estimator(const char *name, GError **error) {
@@ -89,37 +113,101 @@ static const Method *find_estimator(const char *name, GError **error) {
     return NULL;
 }
 
-static Model *open_requested_model(Study *study, const EstimateRequest *request, GError **error) {
-    const Method *method = find_estimator(request->method, error);
-    const Protocol *protocol = method ? study_protocol(study, error) : NULL;
-    if (!protocol)
+// The model that the study uses for the method, else the shipped one.
+static Model *open_study_model(Study *study, const Method *method, GError **error) {
+    g_autoptr(Materials) materials = materials_of_study(study, NULL, error);
+    if (!materials)
         return NULL;
-    gssize index = protocol_find_condition(protocol, method->name);
-    const char *named = index < 0 ? NULL : protocol_condition(protocol, index)->file;
-    g_autofree char *path = named ? path_within(study->folder, named) : NULL;
-    return open_model_of(method, request->model ? request->model : path, error);
+    gssize index = protocol_find_condition(materials->protocol, method->name);
+    const Model *used = index < 0 ? NULL : materials->origins[index].model;
+    if (index >= 0 && !used && !check_no_faults(materials->faults, error))
+        return NULL;
+    return model_open_for(method, used ? model_path(used) : NULL, error);
+}
+
+static void note_lacking_directions(const HrirSet *hrirs, GPtrArray *notes) {
+    for (size_t i = 0; i < hrirs->count; i++)
+        if (hrirs->directions[i].elevation_deg != 0)
+            return;
+    g_autofree char *grid = grid_description(hrirs->directions, hrirs->count);
+    texts_add(
+        notes,
+        "the model knows only %s, so the file has no elevations and will sound the same above "
+        "and below. The shipped model of spectral covers the whole sphere",
+        grid);
+}
+
+static bool write_hrtfs(const char *path, const char *id, const HrirSet *hrirs, const Model *model,
+                        const char *making, GError **error) {
+    const ModelRecord *record = model_record(model);
+    g_autofree char *title = g_strdup_printf("HRTFs estimated by %s", record->method->name);
+    g_autofree char *summary = model_summary(model);
+    g_autofree char *comment = g_strdup_printf("Estimated, not measured. Model: %s, SHA-256 %s.%s",
+                                               summary, model_sha256(model), making);
+    return sofa_write(path, hrirs,
+                      &(SofaDescription){title, id, comment, .licence = record->licence,
+                                         .credit = record->credit, .for_players = true},
+                      error);
+}
+
+static bool write_fit(Study *study, const char *id, const EstimateRequest *request, size_t *count,
+                      GPtrArray *notes, GError **error) {
+    if (request->model)
+        return fail_call(error,
+                         "--model does not go with %s, whose HRTFs are stored when the fit ends",
+                         request->method);
+    g_auto(FitResult) fit = store_load_fit(study_store(study), id);
+    if (!store_check(study_store(study), error))
+        return false;
+    if (!fit.hrirs)
+        return fail(error,
+                    "%s has not finished a fit. Name %s among the protocol's methods and use "
+                    "'earshot run', or use 'earshot fit'",
+                    id, request->method);
+    g_autoptr(Model) model = study_find_model(study_folder(study), fit.model_sha256);
+    if (!model)
+        return fail(error,
+                    "%s lacks the model of the fit, whose terms go into the file. Put back "
+                    "%s/" MODELS_FOLDER "/%s.model",
+                    study_folder(study), study_folder(study), fit.model_sha256);
+    bool is_fitted = strcmp(fit.verdict, "fitted") == 0;
+    if (!is_fitted)
+        texts_add(notes, "the answers of the fit were %s, so these are the unfitted HRTFs",
+                  fit.verdict);
+    g_autofree char *making =
+        g_strdup_printf(" %s %s answers, and equalised for the diffuse field.",
+                        is_fitted ? "Fitted to" : "Left unfitted by",
+                        study_is_simulated(study) ? "a simulated listener's" : "the listener's");
+    *count = fit.hrirs->count;
+    return write_hrtfs(request->destination, id, fit.hrirs, model, making, error);
 }
 
 bool study_estimate(Study *study, const Participant *participant, const EstimateRequest *request,
                     size_t *count, GPtrArray *notes, GError **error) {
-    g_autoptr(Model) model = open_requested_model(study, request, error);
-    if (!model || !study_check_destination(study, request->destination, error) ||
-        !check_destination(request->destination, request->model, error))
+    const Method *method = find_estimator(request->method, error);
+    if (!method || !study_check_destination(study, request->destination, error) ||
+        !check_destination(request->destination, request->model, error) ||
+        !sofa_check_name(request->destination, error))
         return false;
-    const ModelRecord *record = model_record(model);
-    *count = record->directions->len;
-    g_autoptr(HrirSet) hrirs =
-        model_estimate(model, &participant->person,
-                       &g_array_index(record->directions, Direction, 0), *count, notes, error);
+    if (strcmp(method->name, FITTED_METHOD) == 0)
+        return write_fit(study, participant->id, request, count, notes, error);
+
+    g_autoptr(Model) model = request->model ? model_open_for(method, request->model, error)
+                                            : open_study_model(study, method, error);
+    if (!model)
+        return false;
+    const GArray *grid = model_record(model)->directions;
+    g_autoptr(HrirSet) hrirs = model_estimate(
+        model, &participant->person, (const Direction *)grid->data, grid->len, notes, error);
     if (!hrirs) {
         g_prefix_error(error, "%s: ", participant->id);
         return false;
     }
-    g_autofree char *title = g_strdup_printf("HRTFs estimated by %s", record->method->name);
-    g_autofree char *training = model_description(model);
-    g_autofree char *comment =
-        g_strdup_printf("Estimated, not measured. Model: %s, SHA-256 %s.%s", training,
-                        model_sha256(model), notes->len > 0 ? " Some inputs were limited." : "");
-    return sofa_write(request->destination, hrirs,
-                      &(SofaDescription){title, participant->id, .comment = comment}, error);
+    const char *making = notes->len > 0 ? " Some inputs were limited." : "";
+    const char *unused = participant_unused_photos(participant, method->needs_ear_image);
+    if (unused)
+        texts_add(notes, "%s", unused);
+    note_lacking_directions(hrirs, notes);
+    *count = hrirs->count;
+    return write_hrtfs(request->destination, participant->id, hrirs, model, making, error);
 }

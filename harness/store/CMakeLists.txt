@@ -1,8 +1,10 @@
 earshot_layer(store ABOVE common stimuli estimators protocols PACKAGES sqlite3)
 
-# store.c includes the schema as a list of bytes.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schema.sql)
-file(READ schema.sql schema HEX)
-string(REGEX REPLACE "(..)" "0x\\1," schema ${schema})
-file(CONFIGURE OUTPUT schema.inc CONTENT "${schema}\n")
+# formats.c includes the SQL scripts as lists of bytes.
+foreach(script schema migrations/leave_format_1 migrations/fill_format_2)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script}.sql)
+  file(READ ${script}.sql bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  file(CONFIGURE OUTPUT ${script}.inc CONTENT "${bytes}\n")
+endforeach()
 target_include_directories(earshot_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -22,8 +22,8 @@ Calibration store_find_calibration(Store *store, const DeviceFacts *device) {
     g_autoptr(Rows) rows =
         sql_select(store,
                    "SELECT calibration, meter_db_spl - signal_dbfs AS full_scale FROM calibrations "
-                   "WHERE device = ? AND host_api = ? AND sink IS ? "
-                   "AND round(sink_volume_db, 2) IS round(?, 2) ORDER BY calibration DESC",
+                   "WHERE sink IS ?3 AND (sink NOT NULL OR (device = ?1 AND host_api = ?2)) "
+                   "AND round(sink_volume_db, 2) IS round(?4, 2) ORDER BY calibration DESC",
                    WITH(TEXT(device->name), TEXT(device->host_api), TEXT(device->sink),
                         of_sink(device, device->sink_volume_db)));
     if (!rows_next(rows))
@@ -36,11 +36,10 @@ bool store_has_calibrations(Store *store) {
 }
 
 double store_calibrated_volume_db(Store *store, const DeviceFacts *device) {
-    g_autoptr(Rows) rows =
-        sql_select(store,
-                   "SELECT sink_volume_db FROM calibrations "
-                   "WHERE device = ? AND host_api = ? AND sink = ? ORDER BY calibration DESC",
-                   WITH(TEXT(device->name), TEXT(device->host_api), TEXT(device->sink)));
+    g_autoptr(Rows) rows = sql_select(store,
+                                      "SELECT sink_volume_db FROM calibrations "
+                                      "WHERE sink = ? ORDER BY calibration DESC",
+                                      WITH(TEXT(device->sink)));
     return rows_next(rows) ? rows_number(rows, "sink_volume_db") : NAN;
 }
 
@@ -57,15 +56,23 @@ int64_t store_add_setup(Store *store, const char *id, const DeviceFacts *device,
              INTEGER(calibration.id), TEXT(EARSHOT_VERSION)));
 }
 
-double store_last_level_db(Store *store, int64_t setup) {
-    g_autoptr(Rows) rows = sql_select(
+PastLevel store_past_level(Store *store, int64_t setup) {
+    g_autoptr(Rows) row = sql_select(
         store,
-        "SELECT level_db FROM setups now JOIN setups past USING (participant, device, host_api) "
-        "JOIN presentations ON presentations.setup = past.setup "
-        "WHERE now.setup = ? AND (now.sink, now.sink_volume_db, now.calibration) "
-        "IS (past.sink, past.sink_volume_db, past.calibration) ORDER BY presentation DESC LIMIT 1",
+        "WITH scaled AS (SELECT setups.*, meter_db_spl - signal_dbfs AS full_scale "
+        "FROM setups LEFT JOIN calibrations USING (calibration)) "
+        "SELECT coalesce(past.chosen_level_db, (SELECT level_db FROM presentations "
+        "WHERE setup = past.setup ORDER BY presentation DESC)) AS level_db, "
+        "coalesce(now.full_scale - past.full_scale, now.sink_volume_db - past.sink_volume_db, 0) "
+        "AS rise_db, now.full_scale + past.full_scale NOT NULL OR "
+        "coalesce(now.sink, now.device) = coalesce(past.sink, past.device) AS comparable "
+        "FROM scaled now JOIN scaled past USING (participant) "
+        "WHERE now.setup = ? AND level_db NOT NULL ORDER BY past.setup DESC LIMIT 1",
         WITH(INTEGER(setup)));
-    return rows_next(rows) ? rows_number(rows, "level_db") : NAN;
+    if (!rows_next(row))
+        return (PastLevel){.level_db = NAN};
+    return (PastLevel){rows_number(row, "level_db"), rows_number(row, "rise_db"),
+                       rows_integer(row, "comparable")};
 }
 
 void store_last_device(Store *store, const char *id, char **name, char **host_api, char **sink) {

@@ -12,7 +12,7 @@ typedef struct {
 void store_add_calibration(Store *store, const DeviceFacts *device, double signal_dbfs,
                            double meter_db_spl);
 
-// The latest for this device, sink and volume.
+// The latest for this sink and volume or, without a sound server, for this device.
 Calibration store_find_calibration(Store *store, const DeviceFacts *device);
 bool store_has_calibrations(Store *store);
 
@@ -23,9 +23,14 @@ double store_calibrated_volume_db(Store *store, const DeviceFacts *device);
 int64_t store_add_setup(Store *store, const char *id, const DeviceFacts *device, bool resampled,
                         Calibration calibration);
 
-// The level at which the participant last listened with the same device, volume and calibration
-// as in this setup; NaN if they never did.
-double store_last_level_db(Store *store, int64_t setup);
+// The level that a participant last chose or listened at, on any output.
+typedef struct {
+    double level_db; // NaN if there is none
+    double rise_db;  // of the volume or the calibration, from then to now
+    bool comparable; // it was this output, or both are calibrated: else the rise is only a guess
+} PastLevel;
+
+PastLevel store_past_level(Store *store, int64_t setup);
 
 // The participant's last device, else the study's. Leaves the outputs alone if there is none.
 void store_last_device(Store *store, const char *id, char **name, char **host_api, char **sink);

@@ -1,5 +1,6 @@
 #include "harness/store/history.h"
 
+#include "harness/store/plan.h"
 #include "harness/store/sql.h"
 
 #include <math.h>
@@ -10,57 +11,52 @@ bool store_has_answers(Store *store, const char *id) {
     return sql_integer(store, "SELECT 1 FROM answers WHERE participant = ?", WITH(TEXT(id)));
 }
 
-TrialHistory *store_trial_histories(Store *store, const char *id, size_t count) {
-    TrialHistory *histories = g_new(TrialHistory, count);
-    for (size_t i = 0; i < count; i++)
-        histories[i] = (TrialHistory){.rate_hz = NAN, .level_db = NAN};
+TrialQueue *store_load_queue(Store *store, const char *id, GArray *trials) {
+    TrialQueue *queue = trial_queue_new(trials);
+    g_autoptr(Rows) rows = sql_select(store,
+                                      "SELECT trial, outcome = 'answered' AS answered FROM answers "
+                                      "WHERE participant = ? ORDER BY answer",
+                                      WITH(TEXT(id)));
+    while (rows_next(rows))
+        (rows_integer(rows, "answered") ? trial_queue_answer : trial_queue_spoil)(
+            queue, (int)rows_integer(rows, "trial"));
+    return queue;
+}
 
-    // Later rows overwrite earlier ones. A correction comes without a playing of its own.
-    g_autoptr(Rows) rows = sql_select(
+Hearings store_hearings(Store *store, const char *id, int trial) {
+    // Beside max(), SQLite takes the bare columns from the row that has the maximum.
+    g_autoptr(Rows) row = sql_select(
         store,
-        "SELECT trial, NULL AS outcome, presentation AS place, rate_hz, level_db "
+        "SELECT count(*) AS count, max(presentation), rate_hz, level_db, "
+        "sum(attempt = (SELECT count(*) FROM answers WHERE participant = ?1 AND trial = ?2 "
+        "AND outcome <> 'answered')) AS since_spoiled "
         "FROM presentations JOIN setups USING (participant, setup) "
-        "WHERE participant = ?1 AND trial BETWEEN 1 AND ?2 UNION ALL "
-        "SELECT trial, outcome, answer, rate_hz, level_db "
-        "FROM answers JOIN setups USING (participant, setup) "
-        "WHERE participant = ?1 AND trial BETWEEN 1 AND ?2 AND supersedes IS NULL ORDER BY place",
-        WITH(TEXT(id), INTEGER(count)));
-    while (rows_next(rows)) {
-        TrialHistory *history = &histories[rows_integer(rows, "trial") - 1];
-        const char *outcome = rows_text(rows, "outcome");
-        if (g_strcmp0(outcome, "answered") == 0)
-            history->answered = true;
-        else if (outcome)
-            history->last_spoiled = rows_integer(rows, "place");
-        if (!outcome || isnan(history->rate_hz)) {
-            history->rate_hz = rows_number(rows, "rate_hz");
-            history->level_db = rows_number(rows, "level_db");
-        }
-    }
-    return histories;
+        "WHERE participant = ?1 AND trial = ?2 AND NOT feedback",
+        WITH(TEXT(id), INTEGER(trial)));
+    if (!rows_next(row))
+        return (Hearings){0, 0, NAN, NAN};
+    return (Hearings){(int)rows_integer(row, "count"), (int)rows_integer(row, "since_spoiled"),
+                      rows_number(row, "rate_hz"), rows_number(row, "level_db")};
 }
 
 Standing store_standing(Store *store, const char *id) {
-    g_autoptr(Rows) row = sql_select(
-        store,
-        "SELECT (SELECT version FROM plans WHERE participant = ?1) AS version, "
-        "count(*) AS total, sum(done) AS done, min(sitting) FILTER (WHERE NOT done) AS sitting, "
-        "(SELECT sum(outcome <> 'answered') FROM answers WHERE participant = ?1) AS spoiled, "
-        "(SELECT max(created_utc) FROM answers WHERE participant = ?1) AS last_utc "
-        "FROM (SELECT sitting, trial IN "
-        "(SELECT trial FROM answers WHERE participant = ?1 AND outcome = 'answered') AS done "
-        "FROM trials WHERE participant = ?1 AND NOT practice)",
-        WITH(TEXT(id)));
-    if (!rows_next(row))
-        return (Standing){0};
-    Standing standing = {
-        .version = (int)rows_integer(row, "version"),
-        .done = (int)rows_integer(row, "done"),
-        .total = (int)rows_integer(row, "total"),
-        .sitting = (int)rows_integer(row, "sitting"),
-        .spoiled = (int)rows_integer(row, "spoiled"),
-    };
-    const char *last_utc = rows_text(row, "last_utc");
-    g_strlcpy(standing.last_utc, last_utc ? last_utc : "", sizeof standing.last_utc);
+    g_autoptr(GArray) trials = store_load_trials(store, id, NULL);
+    g_autoptr(TrialQueue) queue = store_load_queue(store, id, trials);
+    TrialCount scored = trial_queue_count(queue, 0, NULL, ROLE_SCORED);
+    Standing standing = {.version = store_plan_version(store, id),
+                         .done = scored.done,
+                         .total = scored.total,
+                         .sitting = trial_queue_sitting(queue)};
+    standing.finished = standing.version != 0 && standing.sitting == 0;
+
+    g_autoptr(Rows) row =
+        sql_select(store,
+                   "SELECT sum(outcome <> 'answered') AS spoiled, "
+                   "coalesce(max(created_utc), '') AS last_utc FROM answers WHERE participant = ?",
+                   WITH(TEXT(id)));
+    if (rows_next(row)) {
+        standing.spoiled = (int)rows_integer(row, "spoiled");
+        g_strlcpy(standing.last_utc, rows_text(row, "last_utc"), sizeof standing.last_utc);
+    }
     return standing;
 }

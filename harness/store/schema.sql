@@ -1,5 +1,5 @@
--- Format 1. Times are UTC, in ISO 8601. Samples are little-endian 32-bit floats.
--- Azimuths are in (-180, 180], positive to the right.
+-- Format 2. Times are UTC, in ISO 8601. Samples are little-endian 32-bit floats.
+-- Azimuths are in (-180, 180], positive to the right. Elevations are positive upward.
 
 CREATE TABLE study (
   id              INTEGER PRIMARY KEY CHECK (id = 1),
@@ -15,6 +15,9 @@ CREATE TABLE versions (
   settings        TEXT NOT NULL, -- the same, with every key and no comments
   source_rate_hz  REAL CHECK (source_rate_hz BETWEEN 8000 AND 192000),
   source_samples  BLOB CHECK (length(source_samples) > 0 AND length(source_samples) % 4 = 0),
+  format          INTEGER NOT NULL DEFAULT 2, -- of the study when the version was made
+  translation     TEXT, -- the PO file from which participants' screens were worded
+  answered        INTEGER NOT NULL DEFAULT 0, -- ever, also by someone who was then erased
   program_version TEXT NOT NULL,
   created_utc     TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
   CHECK ((source_rate_hz IS NULL) = (source_samples IS NULL))
@@ -22,10 +25,11 @@ CREATE TABLE versions (
 
 CREATE TABLE files (
   version     INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
-  role        TEXT NOT NULL CHECK (role IN ('source', 'equalisation', 'model', 'sofa')),
+  role        TEXT NOT NULL
+              CHECK (role IN ('source', 'equalisation', 'translation', 'model', 'sofa')),
   method      TEXT,
   name        TEXT NOT NULL,
-  sha256      TEXT NOT NULL CHECK (length(sha256) = 64),
+  sha256      TEXT CHECK (length(sha256) = 64), -- NULL if each listener had a model of their own
   description TEXT
 );
 
@@ -44,6 +48,7 @@ CREATE TABLE participants (
   ear_image    BLOB CHECK (length(ear_image) = 1024),
   sofa_sha256  TEXT CHECK (length(sofa_sha256) = 64 AND sofa_sha256 NOT GLOB '*[^0-9a-f]*'),
   sofa_flip    TEXT NOT NULL CHECK (sofa_flip IN ('off', 'azimuths', 'ears')),
+  sofa_trust   INTEGER NOT NULL DEFAULT 0 CHECK (sofa_trust IN (0, 1)),
   enrolled_utc TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
 );
 CREATE UNIQUE INDEX participants_in_any_case ON participants (participant COLLATE NOCASE);
@@ -64,13 +69,15 @@ CREATE TABLE photos (
 );
 
 CREATE TABLE plans (
-  participant     TEXT PRIMARY KEY NOT NULL REFERENCES participants ON DELETE CASCADE,
-  version         INTEGER NOT NULL REFERENCES versions,
-  seed            INTEGER NOT NULL,
-  program_version TEXT NOT NULL,
-  created_utc     TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+  participant      TEXT PRIMARY KEY NOT NULL REFERENCES participants ON DELETE CASCADE,
+  version          INTEGER NOT NULL REFERENCES versions,
+  seed             INTEGER NOT NULL,
+  program_version  TEXT NOT NULL,
+  created_utc      TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  equaliser_sha256 TEXT -- of the participant's own headphone filter
 );
 
+-- Until the fit is done, one that follows from it has provisional levels, no taps and no stimuli.
 CREATE TABLE conditions (
   participant        TEXT NOT NULL REFERENCES plans ON DELETE CASCADE,
   method             TEXT NOT NULL,
@@ -80,39 +87,77 @@ CREATE TABLE conditions (
   highest_level_dbfs REAL NOT NULL,
   mean_level_dbfs    REAL NOT NULL,
   rate_hz            REAL NOT NULL CHECK (rate_hz BETWEEN 8000 AND 192000),
-  taps               INTEGER NOT NULL CHECK (taps > 0),
-  notes              TEXT, -- what was resampled or moved
+  taps               INTEGER CHECK (taps > 0),
+  notes              TEXT, -- what was resampled, moved, interpolated, equalised or trusted
   limited_inputs     TEXT,
   PRIMARY KEY (participant, method)
 );
 
-CREATE TABLE hrirs (
-  participant          TEXT NOT NULL,
+CREATE TABLE stimuli (
+  stimulus             INTEGER PRIMARY KEY,
+  participant          TEXT NOT NULL REFERENCES plans ON DELETE CASCADE,
   method               TEXT NOT NULL,
+  fit_sound            INTEGER, -- for a question of the fit: its number in the model
   target_deg           REAL NOT NULL CHECK (target_deg > -180 AND target_deg <= 180),
   target_elevation_deg REAL NOT NULL CHECK (target_elevation_deg BETWEEN -90 AND 90),
   used_azimuth_deg     REAL NOT NULL,
   used_elevation_deg   REAL NOT NULL,
   used_distance_m      REAL NOT NULL,
-  left_samples         BLOB NOT NULL,
-  right_samples        BLOB NOT NULL CHECK (length(right_samples) = length(left_samples)),
-  PRIMARY KEY (participant, method, target_deg, target_elevation_deg),
-  FOREIGN KEY (participant, method) REFERENCES conditions ON DELETE CASCADE
+  interpolated         INTEGER NOT NULL CHECK (interpolated IN (0, 1)),
+  gain_db              REAL NOT NULL,
+  peak_dbfs            REAL NOT NULL, -- these two are bounds, with the gain
+  highest_level_dbfs   REAL NOT NULL,
+  left_samples         BLOB NOT NULL CHECK (length(left_samples) > 0), -- at 44,100 Hz
+  right_samples        BLOB NOT NULL CHECK (length(right_samples) = length(left_samples))
 );
+CREATE INDEX stimuli_by_target ON stimuli (participant, method, target_deg, target_elevation_deg);
 
+CREATE VIEW hrirs AS
+SELECT participant, method, target_deg, target_elevation_deg, used_azimuth_deg, used_elevation_deg,
+       used_distance_m, left_samples, right_samples
+FROM stimuli WHERE fit_sound IS NULL;
+
+-- A trial that follows from earlier answers gets its stimulus once they are in. In a fit, that
+-- also goes for its target.
 CREATE TABLE trials (
   participant          TEXT NOT NULL REFERENCES plans ON DELETE CASCADE,
   trial                INTEGER NOT NULL CHECK (trial >= 1),
   sitting              INTEGER NOT NULL CHECK (sitting >= 1),
   block                INTEGER NOT NULL CHECK (block >= 0),
   repetition           INTEGER NOT NULL CHECK (repetition >= 0),
-  practice             INTEGER NOT NULL CHECK (practice = (block = 0)),
+  practice             INTEGER NOT NULL CHECK (practice IN (0, 1)),
   method               TEXT NOT NULL,
-  target_deg           REAL NOT NULL CHECK (target_deg > -180 AND target_deg <= 180),
-  target_elevation_deg REAL NOT NULL CHECK (target_elevation_deg BETWEEN -90 AND 90),
+  target_deg           REAL CHECK (target_deg > -180 AND target_deg <= 180),
+  target_elevation_deg REAL CHECK (target_elevation_deg BETWEEN -90 AND 90),
   roving_db            REAL NOT NULL CHECK (roving_db BETWEEN -15 AND 15),
   noise_seed           INTEGER NOT NULL,
+  phase                TEXT, -- NULL where the protocol names none
+  fit                  INTEGER NOT NULL CHECK (fit IN (0, 1)),
+  stimulus             INTEGER REFERENCES stimuli ON DELETE CASCADE,
   PRIMARY KEY (participant, trial)
+) WITHOUT ROWID;
+CREATE INDEX trials_by_stimulus ON trials (stimulus);
+
+-- What a fit came to, on the whole sphere and before any headphone filter.
+CREATE TABLE fits (
+  participant  TEXT PRIMARY KEY NOT NULL REFERENCES plans ON DELETE CASCADE,
+  verdict      TEXT NOT NULL, -- unless it is 'fitted', these are the unfitted HRTFs
+  model_sha256 TEXT NOT NULL,
+  rate_hz      REAL NOT NULL CHECK (rate_hz BETWEEN 8000 AND 192000),
+  distance_m   REAL NOT NULL,
+  directions   BLOB NOT NULL, -- 64-bit floats: [direction][azimuth, elevation]
+  samples      BLOB NOT NULL, -- [direction][left, right][tap]
+  created_utc  TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+);
+
+-- The files of a `choose_from`, as the fit's answers rank them. The first is the one that is played.
+CREATE TABLE rankings (
+  participant         TEXT NOT NULL REFERENCES fits ON DELETE CASCADE,
+  method              TEXT NOT NULL,
+  rank                INTEGER NOT NULL CHECK (rank >= 1),
+  file                TEXT NOT NULL,
+  expected_confusions REAL NOT NULL, -- from 0 to 1
+  PRIMARY KEY (participant, method, rank)
 ) WITHOUT ROWID;
 
 CREATE TABLE calibrations (
@@ -138,6 +183,7 @@ CREATE TABLE setups (
   sink_rate_hz    REAL,
   sink_volume_db  REAL,
   calibration     INTEGER REFERENCES calibrations,
+  chosen_level_db REAL, -- in the level check
   program_version TEXT NOT NULL,
   created_utc     TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
 );
@@ -151,28 +197,40 @@ CREATE TABLE presentations (
   setup        INTEGER NOT NULL REFERENCES setups ON DELETE CASCADE,
   level_db     REAL NOT NULL,
   onset_utc    TEXT NOT NULL,
+  attempt      INTEGER NOT NULL, -- how often the trial had been spoiled before
+  feedback     INTEGER NOT NULL CHECK (feedback IN (0, 1)), -- played after the answer
   FOREIGN KEY (participant, trial) REFERENCES trials ON DELETE CASCADE
 );
 CREATE INDEX presentations_by_trial ON presentations (participant, trial);
 CREATE INDEX presentations_by_setup ON presentations (setup);
 
+CREATE TRIGGER stored_before_played BEFORE INSERT ON presentations
+  WHEN (SELECT stimulus FROM trials WHERE (participant, trial) = (NEW.participant, NEW.trial)) IS NULL
+BEGIN
+  SELECT RAISE(ABORT, 'a trial is played only once its stimulus is on record');
+END;
+
 CREATE TABLE answers (
-  answer            INTEGER PRIMARY KEY,
-  participant       TEXT NOT NULL,
-  trial             INTEGER NOT NULL,
-  outcome           TEXT NOT NULL CHECK (outcome IN ('answered', 'missed', 'underrun', 'spoiled')),
-  supersedes        INTEGER UNIQUE REFERENCES answers ON DELETE CASCADE,
-  response_deg      REAL CHECK (response_deg > -180 AND response_deg <= 180),
-  rating            INTEGER CHECK (rating BETWEEN 1 AND 5),
-  answered_by       TEXT CHECK (answered_by IN ('keys', 'typing', 'mouse', 'model')),
-  replays           INTEGER CHECK (replays >= 0),
-  pointer_start_deg REAL,
-  first_key_ms      REAL,
-  response_ms       REAL,
-  setup             INTEGER NOT NULL REFERENCES setups ON DELETE CASCADE,
-  level_db          REAL NOT NULL,
-  created_utc       TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  answer                      INTEGER PRIMARY KEY,
+  participant                 TEXT NOT NULL,
+  trial                       INTEGER NOT NULL,
+  outcome                     TEXT NOT NULL
+                              CHECK (outcome IN ('answered', 'missed', 'underrun', 'spoiled')),
+  supersedes                  INTEGER UNIQUE REFERENCES answers ON DELETE CASCADE,
+  response_deg                REAL CHECK (response_deg > -180 AND response_deg <= 180),
+  rating                      INTEGER CHECK (rating BETWEEN 1 AND 5),
+  answered_by                 TEXT CHECK (answered_by IN ('keys', 'typing', 'mouse', 'model')),
+  replays                     INTEGER CHECK (replays >= 0),
+  pointer_start_deg           REAL,
+  first_key_ms                REAL,
+  response_ms                 REAL,
+  setup                       INTEGER NOT NULL REFERENCES setups ON DELETE CASCADE,
+  level_db                    REAL NOT NULL,
+  created_utc                 TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  response_elevation_deg      REAL CHECK (response_elevation_deg BETWEEN -90 AND 90),
+  pointer_start_elevation_deg REAL,
   CHECK ((outcome = 'answered') = (response_deg IS NOT NULL)),
+  CHECK ((outcome = 'answered') = (response_elevation_deg IS NOT NULL)),
   CHECK ((outcome = 'answered') = (answered_by IS NOT NULL)),
   FOREIGN KEY (participant, trial) REFERENCES trials ON DELETE CASCADE
 );
@@ -187,6 +245,12 @@ BEGIN
   SELECT RAISE(ABORT, 'simulated and human answers never share a study');
 END;
 
+CREATE TRIGGER versions_with_answers AFTER INSERT ON answers
+BEGIN
+  UPDATE versions SET answered = 1
+  WHERE version = (SELECT version FROM plans WHERE participant = NEW.participant) AND NOT answered;
+END;
+
 CREATE TABLE events (
   event       INTEGER PRIMARY KEY,
   participant TEXT NOT NULL REFERENCES participants ON DELETE CASCADE,
@@ -198,20 +262,22 @@ CREATE INDEX events_by_participant ON events (participant);
 
 -- One row for each answer or spoiled attempt, with all that was heard.
 CREATE VIEW responses AS
-SELECT answer, participant, method, target_deg, response_deg, target_elevation_deg,
+SELECT answer, answers.participant, trials.method, trials.target_deg, response_deg,
+       trials.target_elevation_deg,
        CASE WHEN practice THEN 'practice'
             WHEN outcome <> 'answered' THEN outcome
             WHEN EXISTS (SELECT 1 FROM answers later WHERE later.supersedes = answers.answer)
               THEN 'superseded'
+            WHEN fit THEN 'fit'
             ELSE 'scored' END AS status,
        exclusion IS NOT NULL AS excluded, version, sitting, trial, block, repetition,
        rating, replays, answered_by, pointer_start_deg, first_key_ms, response_ms,
        used_azimuth_deg, used_elevation_deg, used_distance_m, gain_db, level_db, roving_db,
-       setups.device, setups.rate_hz, answers.created_utc AS answered_utc
+       setups.device, setups.rate_hz, answers.created_utc AS answered_utc,
+       response_elevation_deg, phase, interpolated, pointer_start_elevation_deg
 FROM answers
 JOIN trials USING (participant, trial)
 JOIN plans USING (participant)
 JOIN participants USING (participant)
-LEFT JOIN conditions USING (participant, method)
-LEFT JOIN hrirs USING (participant, method, target_deg, target_elevation_deg)
-LEFT JOIN setups USING (participant, setup);
+LEFT JOIN setups USING (participant, setup)
+LEFT JOIN stimuli USING (stimulus);

@@ -25,7 +25,6 @@ void sql_fail(Store *store) {
         return;
     const char *message = sqlite3_errmsg(store->connection);
     switch (sqlite3_errcode(store->connection)) {
-    case SQLITE_ERROR:
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
         sql_fail_as_damaged(store, message);
@@ -42,7 +41,7 @@ void sql_fail(Store *store) {
         fail(&store->failure, "another program holds %s. Close it and try again", store->path);
         break;
     default:
-        fail(&store->failure, "cannot change %s: %s", store->path, message);
+        fail(&store->failure, "cannot use %s: %s", store->path, message);
     }
 }
 

@@ -1,38 +1,48 @@
+#include "harness/store/formats.h"
 #include "harness/store/sql.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
-#define APPLICATION_ID 1164014163 // "EarS"
+enum { PATIENCE_MS = 20000 }; // with another program that is writing
 
-enum { PATIENCE_MS = 20000 }; // with another program that holds the file
-
-static const char schema[] = {
-#include "schema.inc"
-    '\0'};
-
-// The rollback journal keeps study.db whole in itself, so that it can be copied or read from a
-// read-only disk, and leaves no erased data in a log. EXTRA also syncs the journal's removal.
+// With a write-ahead log no reader can hold up an answer. Each commit is copied on into study.db
+// at once, so the file is whole in itself unless a reader still needs its old pages.
 static const char settings[] = "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA;"
-                               "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;";
+                               "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
+                               "PRAGMA wal_autocheckpoint = 1; PRAGMA journal_size_limit = 262144;";
 
-// Even a reader asks for write access, to undo what a killed writer left half done.
-static Store *connect_to(const char *path, bool writable) {
-    Store *store = g_new0(Store, 1);
-    store->path = g_strdup(path);
-    store->writable = writable;
-    g_autofree char *not_a_uri = g_build_filename(g_path_is_absolute(path) ? "" : ".", path, NULL);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(not_a_uri, &store->connection, flags, NULL) != SQLITE_OK)
+static void connect_to(Store *store, const char *uri) {
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
+    if (sqlite3_open_v2(uri, &store->connection, flags, NULL) != SQLITE_OK)
         sql_fail(store);
-    sqlite3_busy_timeout(store->connection, PATIENCE_MS);
+    store_set_patience(store, PATIENCE_MS);
     sql_script(store, settings);
-    if (!writable)
-        sql_script(store, "PRAGMA query_only = ON");
+}
+
+// Even a reader asks for write access, to undo what a killed writer left half done. An `immutable`
+// file is read without making a log beside it.
+static Store *store_new(const char *path, bool writable, bool immutable) {
+    Store *store = g_new(Store, 1);
+    *store = (Store){.path = g_strdup(path), .writable = writable};
+    g_autofree char *escaped = g_uri_escape_string(path, NULL, FALSE);
+    g_autofree char *uri = g_strdup_printf("file:%s?immutable=%d", escaped, immutable);
+    connect_to(store, uri);
     return store;
+}
+
+// The log needs memory that all users of the file share, which two machines cannot.
+static void choose_journal(Store *store) {
+    struct statfs disk = {0};
+    statfs(store->path, &disk);
+    uint32_t kind = (uint32_t)disk.f_type;
+    bool is_remote = kind == NFS_SUPER_MAGIC || kind == 0xFF534D42 || kind == 0xFE534D42; // or SMB
+    sql_script(store, is_remote ? "PRAGMA journal_mode = DELETE" : "PRAGMA journal_mode = WAL");
 }
 
 Store *store_create(const char *path, uint64_t seed, bool simulated, GError **error) {
@@ -41,14 +51,12 @@ Store *store_create(const char *path, uint64_t seed, bool simulated, GError **er
         return fail_null(error, "cannot make %s: %s", path, g_strerror(errno));
     close(descriptor);
 
-    g_autoptr(Store) store = connect_to(path, true);
+    g_autoptr(Store) store = store_new(path, true, false);
     store->seed = seed;
     store->simulated = simulated;
-    g_autofree char *marks = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                             APPLICATION_ID, STORE_FORMAT);
+    choose_journal(store);
     store_begin(store);
-    sql_script(store, marks);
-    sql_script(store, schema);
+    format_create(store);
     sql_run(store, "INSERT INTO study (id, seed, simulated, program_version) VALUES (1, ?, ?, ?)",
             WITH(INTEGER(seed), INTEGER(simulated), TEXT(EARSHOT_VERSION)));
     if (store_commit(store, error))
@@ -63,15 +71,22 @@ static bool may_write(const char *path) {
     return stat(path, &status) == 0 && (status.st_mode & 0222) && access(path, W_OK) == 0;
 }
 
-static void verify_format(Store *store) {
-    if (sql_integer(store, "PRAGMA application_id", NULL) != APPLICATION_ID)
-        sql_fail_as_damaged(store, "it is not an Earshot study");
-    int64_t format = sql_integer(store, "PRAGMA user_version", NULL);
-    if (format > STORE_FORMAT)
-        fail(&store->failure,
-             "%s has format %" G_GINT64_FORMAT ", from a newer Earshot than this one, which reads "
-             "up to format %d. Update Earshot",
-             store->path, format, STORE_FORMAT);
+static bool has_log(const char *path) {
+    g_autofree char *log = g_strconcat(path, "-wal", NULL),
+                    *journal = g_strconcat(path, "-journal", NULL);
+    return access(log, F_OK) == 0 || access(journal, F_OK) == 0;
+}
+
+// From here on the store is a copy in memory, and the file is closed.
+static void move_into_memory(Store *store) {
+    g_clear_pointer(&store->statements, g_hash_table_unref);
+    sqlite3 *file = store->connection;
+    connect_to(store, ":memory:");
+    sqlite3_backup *backup = sqlite3_backup_init(store->connection, "main", file, "main");
+    bool copied = backup && sqlite3_backup_step(backup, -1) == SQLITE_DONE;
+    if (sqlite3_backup_finish(backup) != SQLITE_OK || !copied)
+        sql_fail(store);
+    sqlite3_close(file);
 }
 
 static void verify_contents(Store *store) {
@@ -92,14 +107,29 @@ Store *store_open(const char *path, bool writable, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     if (access(path, R_OK) != 0)
         return fail_null(error, "cannot read %s: %s", path, g_strerror(errno));
-    if (writable && !(may_write(path) && may_write(folder)))
+    bool is_read_only = !may_write(path) || !may_write(folder);
+    if (writable && is_read_only)
         return fail_null(error, "%s is read-only. Make it writable, or work on a copy of the study",
                          may_write(path) ? folder : path);
 
-    g_autoptr(Store) store = connect_to(path, writable);
-    verify_format(store);
+    g_autoptr(Store) store = store_new(path, writable, is_read_only && !has_log(path));
+    bool is_old = format_of(store) < STORE_FORMAT;
     verify_contents(store);
+    if (!store_check(store, error))
+        return NULL;
+    if (is_old && !writable)
+        move_into_memory(store);
+    if (is_old && !format_migrate(store, error))
+        return NULL;
+    if (writable)
+        choose_journal(store);
+    else
+        sql_script(store, "PRAGMA query_only = ON");
     return store_check(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+void store_set_patience(Store *store, int patience_ms) {
+    sqlite3_busy_timeout(store->connection, patience_ms);
 }
 
 void store_free(Store *store) {
@@ -161,5 +191,11 @@ bool store_check(Store *store, GError **error) {
 
 bool store_compact(Store *store, GError **error) {
     sql_script(store, "VACUUM");
+    if (sql_integer(store, "PRAGMA wal_checkpoint(TRUNCATE)", NULL) != 0)
+        return fail(
+            error,
+            "another program is reading %s, so what was erased can still be found in the "
+            "file. Close that program and run 'earshot status', which completes the erasure",
+            store->path);
     return store_check(store, error);
 }

@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-enum { STORE_FORMAT = 1 };
+enum { STORE_FORMAT = 2 };
 
 typedef struct Store Store;
 
@@ -16,12 +16,16 @@ typedef struct Store Store;
 Store *store_create(const char *path, uint64_t seed, bool simulated, GError **error);
 
 // Fails, changing nothing, for a file that is damaged or of a newer format, or cannot be written
-// though it should be.
+// though it should be. An older format is migrated: in the file if it is `writable`, else in
+// memory.
 Store *store_open(const char *path, bool writable, GError **error);
 
 // Drops what is not committed.
 void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+// How long a change waits for another program that is writing, before it fails.
+void store_set_patience(Store *store, int patience_ms);
 
 uint64_t store_seed(const Store *store);
 bool store_is_simulated(const Store *store);
@@ -40,5 +44,5 @@ bool store_conclude(Store *store, bool succeeded, GError **error);
 // Reports, and forgets, a failure outside a transaction.
 bool store_check(Store *store, GError **error);
 
-// Rewrites the file without its unused space.
+// Rewrites the file without its unused space, and empties its log, so that nothing erased is left.
 bool store_compact(Store *store, GError **error);

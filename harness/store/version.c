@@ -1,5 +1,6 @@
 #include "harness/store/version.h"
 
+#include "common/text.h"
 #include "harness/store/sql.h"
 
 #include <string.h>
@@ -16,14 +17,16 @@ static void used_file_free(void *data) {
 
 Version *version_new(const char *text, const char *settings) {
     Version *version = g_new(Version, 1);
-    *version = (Version){0, g_strdup(text), g_strdup(settings),
-                         g_ptr_array_new_with_free_func(used_file_free)};
+    *version = (Version){.text = g_strdup(text),
+                         .settings = g_strdup(settings),
+                         .files = g_ptr_array_new_with_free_func(used_file_free)};
     return version;
 }
 
 void version_free(Version *version) {
     g_free(version->text);
     g_free(version->settings);
+    g_free(version->translation);
     g_ptr_array_unref(version->files);
     g_free(version);
 }
@@ -36,15 +39,64 @@ void version_add_file(Version *version, const char *role, const char *method, co
     g_ptr_array_add(version->files, file);
 }
 
+static bool has_use(const UsedFile *file, const char *role, const char *method) {
+    return strcmp(file->role, role) == 0 && g_strcmp0(file->method, method) == 0;
+}
+
+UsedFile *version_find_file(const Version *version, const char *role, const char *method) {
+    for (size_t i = 0; i < version->files->len; i++)
+        if (has_use(version->files->pdata[i], role, method))
+            return version->files->pdata[i];
+    return NULL;
+}
+
+// Of all its files that have the same use as this one.
+static char *hashes_like(const Version *version, const UsedFile *like) {
+    GString *hashes = g_string_new(NULL);
+    for (size_t i = 0; i < version->files->len; i++) {
+        const UsedFile *file = version->files->pdata[i];
+        if (has_use(file, like->role, like->method) && file->sha256)
+            g_string_append(hashes, file->sha256);
+    }
+    return g_string_free(hashes, FALSE);
+}
+
+void version_list_file_changes(const Version *before, const Version *after, GPtrArray *changes) {
+    for (size_t i = 0; i < before->files->len; i++) {
+        const UsedFile *old = before->files->pdata[i];
+        if (version_find_file(before, old->role, old->method) != old ||
+            !version_find_file(after, old->role, old->method))
+            continue;
+        g_autofree char *was = hashes_like(before, old), *is = hashes_like(after, old);
+        if (strcmp(was, is) == 0)
+            continue;
+        if (strcmp(old->role, "model") == 0)
+            texts_add(changes,
+                      "the model of %s is not the one that was used (any file in the study's "
+                      "folder with the SHA-256 %.12s will do)",
+                      old->method, was);
+        else
+            texts_add(changes, "the %s file (%s) has other contents", old->role,
+                      old->method ? old->method : old->name);
+    }
+}
+
+const Version *versions_find(const GPtrArray *versions, int number) {
+    for (size_t i = 0; i < versions->len; i++)
+        if (((const Version *)versions->pdata[i])->number == number)
+            return versions->pdata[i];
+    return NULL;
+}
+
 int store_add_version(Store *store, const Version *version, const Sound *source) {
     int64_t number =
         sql_insert(store,
                    "INSERT INTO versions (protocol_text, settings, source_rate_hz, source_samples, "
-                   "program_version) VALUES (?, ?, ?, ?, ?)",
+                   "translation, program_version) VALUES (?, ?, ?, ?, ?, ?)",
                    WITH(TEXT(version->text), TEXT(version->settings),
                         source ? NUMBER(source->rate_hz) : NOTHING,
                         source ? BYTES(source->samples, source->frames * sizeof(float)) : NOTHING,
-                        TEXT(EARSHOT_VERSION)));
+                        TEXT(version->translation), TEXT(EARSHOT_VERSION)));
     for (size_t i = 0; i < version->files->len; i++) {
         const UsedFile *file = version->files->pdata[i];
         sql_run(store, "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)",
@@ -66,15 +118,25 @@ static void load_files(Store *store, Version *version) {
 GPtrArray *store_load_versions(Store *store) {
     GPtrArray *versions = g_ptr_array_new_with_free_func((GDestroyNotify)version_free);
     g_autoptr(Rows) rows = sql_select(
-        store, "SELECT version, protocol_text, settings FROM versions ORDER BY version", NULL);
+        store,
+        "SELECT version, protocol_text, settings, format, answered FROM versions ORDER BY version",
+        NULL);
     while (rows_next(rows)) {
         Version *version =
             version_new(rows_text(rows, "protocol_text"), rows_text(rows, "settings"));
         version->number = (int)rows_integer(rows, "version");
+        version->format = (int)rows_integer(rows, "format");
+        version->answered = rows_integer(rows, "answered");
         load_files(store, version);
         g_ptr_array_add(versions, version);
     }
     return versions;
+}
+
+char *store_load_translation(Store *store, int version) {
+    g_autoptr(Rows) row = sql_select(store, "SELECT translation FROM versions WHERE version = ?",
+                                     WITH(INTEGER(version)));
+    return rows_next(row) ? g_strdup(rows_text(row, "translation")) : NULL;
 }
 
 Sound *store_load_source(Store *store, int version) {
@@ -92,5 +154,8 @@ Sound *store_load_source(Store *store, int version) {
 }
 
 void store_delete_unused_versions(Store *store) {
-    sql_run(store, "DELETE FROM versions WHERE version NOT IN (SELECT version FROM plans)", NULL);
+    sql_run(
+        store,
+        "DELETE FROM versions WHERE NOT answered AND version NOT IN (SELECT version FROM plans)",
+        NULL);
 }

@@ -5,17 +5,21 @@
 #include "stimuli/sound.h"
 
 typedef struct {
-    char *role;   // "source", "equalisation", "model" or "sofa"
-    char *method; // NULL for the first two
-    char *name, *sha256;
+    char *role;   // "source", "equalisation", "translation", "model" or "sofa"
+    char *method; // NULL for the first three
+    char *name;
+    char *sha256;      // NULL if each listener has a model of their own
     char *description; // how it was made or changed; may be NULL
 } UsedFile;
 
 typedef struct {
-    int number;       // from 1; 0 until stored
-    char *text;       // as typed
-    char *settings;   // as protocol_plain_text gives them
-    GPtrArray *files; // of UsedFile
+    int number;        // from 1; 0 until stored
+    char *text;        // as typed
+    char *settings;    // as protocol_plain_text gives them
+    char *translation; // the PO file of the screens, until stored
+    int format;        // of the study when it was stored
+    bool answered;     // ever, also by someone who has been erased
+    GPtrArray *files;  // of UsedFile
 } Version;
 
 Version *version_new(const char *text, const char *settings);
@@ -26,14 +30,25 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_free)
 void version_add_file(Version *version, const char *role, const char *method, const char *name,
                       const char *sha256, const char *description);
 
+// The first file of this role and method, or NULL.
+UsedFile *version_find_file(const Version *version, const char *role, const char *method);
+
+// Adds a sentence for each file that has other contents, or has come into or gone from a folder.
+// Other files that only one of the two has show as a change of a setting.
+void version_list_file_changes(const Version *before, const Version *after, GPtrArray *changes);
+
+// NULL if the list has no such version.
+const Version *versions_find(const GPtrArray *versions, int number);
+
 // Gives its number. `source` is the sound file as it is rendered, or NULL for noise.
 int store_add_version(Store *store, const Version *version, const Sound *source);
 
 // All of them, by rising number.
 GPtrArray *store_load_versions(Store *store);
 
-// NULL for noise.
+// NULL for English, and for noise.
+char *store_load_translation(Store *store, int version);
 Sound *store_load_source(Store *store, int version);
 
-// Those for which no participant has a plan.
+// Those that nobody has a plan for, and nobody has ever answered.
 void store_delete_unused_versions(Store *store);

@@ -1,4 +1,4 @@
-earshot_layer(study ABOVE analysis protocols store session screen audio)
+earshot_layer(study ABOVE language analysis protocols store session screen audio)
 foreach(folder participants conditions sitting preparation results runner simulation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../${folder}/*.c)
   target_sources(earshot_study PRIVATE ${sources})

@@ -1,7 +1,6 @@
 // Each participant has one byte of the lock file. The system drops the lock with its process.
 #include "common/random.h"
 #include "harness/study/study_files.h"
-#include "harness/study/study_state.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +11,7 @@ struct ParticipantLock {
 };
 
 ParticipantLock *participant_lock(const Study *study, const char *id, GError **error) {
-    g_autofree char *path = path_within(study->folder, LOCK_FILE);
+    g_autofree char *path = path_within(study_folder(study), LOCK_FILE);
     g_autoptr(ParticipantLock) lock = g_new(ParticipantLock, 1);
     lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     struct flock range = {.l_type = F_WRLCK,

@@ -1,8 +1,64 @@
+#include "harness/study/study_state.h"
+
 #include "analysis/score/outcome.h"
+#include "common/files.h"
 #include "common/text.h"
 #include "estimators/method.h"
 #include "harness/study/study_files.h"
-#include "harness/study/study_state.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+static Study *study_around(const char *folder, Store *store) {
+    Study *study = g_new(Study, 1);
+    *study = (Study){.folder = g_strdup(folder), .store = store, .made_folders = texts_new()};
+    return study;
+}
+
+bool study_check_new_folder(const char *folder, GError **error) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (listing ? g_dir_read_name(listing) != NULL : g_file_test(folder, G_FILE_TEST_EXISTS))
+        return fail(error, "%s already exists. A new study needs a new or empty folder", folder);
+    return true;
+}
+
+static void remove_made_folders(const GPtrArray *folders) {
+    for (size_t i = 0; i < folders->len; i++)
+        remove(folders->pdata[i]);
+}
+
+Study *study_new(const char *folder, uint64_t seed, bool simulated, GError **error) {
+    if (!study_check_new_folder(folder, error))
+        return NULL;
+    g_autoptr(Study) study = study_around(folder, NULL);
+    char *missing = g_canonicalize_filename(folder, NULL);
+    for (; !g_file_test(missing, G_FILE_TEST_EXISTS); missing = g_path_get_dirname(missing))
+        g_ptr_array_add(study->made_folders, missing);
+    g_free(missing);
+
+    // Of two programs that start together, only one can make the database.
+    g_autofree char *path = path_within(folder, DATABASE_FILE);
+    study->store =
+        folder_make(folder, 0700, error) ? store_create(path, seed, simulated, error) : NULL;
+    if (study->store)
+        return g_steal_pointer(&study);
+    remove_made_folders(study->made_folders);
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place) {
+    if (place->level > 0)
+        remove(path);
+    return 0;
+}
+
+void study_discard(Study *study) {
+    g_clear_pointer(&study->store, store_free);
+    nftw(study->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_made_folders(study->made_folders);
+    study_free(study);
+}
 
 Study *study_open(const char *folder, StudyAccess access, GError **error) {
     g_autofree char *path = path_within(folder, DATABASE_FILE);
@@ -12,18 +68,13 @@ Study *study_open(const char *folder, StudyAccess access, GError **error) {
                          "Name a study's folder, or make one with 'earshot init'",
                          folder);
     Store *store = store_open(path, access == STUDY_WRITE, error);
-    if (!store)
-        return NULL;
-    Study *study = g_new(Study, 1);
-    *study = (Study){.folder = g_strdup(folder), .store = store, .warnings = texts_new()};
-    return study;
+    return store ? study_around(folder, store) : NULL;
 }
 
 void study_free(Study *study) {
     g_clear_pointer(&study->protocol, protocol_free);
-    g_clear_pointer(&study->made, g_ptr_array_unref);
-    g_ptr_array_unref(study->warnings);
-    store_free(study->store);
+    g_clear_pointer(&study->store, store_free);
+    g_ptr_array_unref(study->made_folders);
     g_free(study->protocol_text);
     g_free(study->folder);
     g_free(study);
@@ -41,10 +92,6 @@ bool study_is_simulated(const Study *study) {
     return store_is_simulated(study->store);
 }
 
-const GPtrArray *study_warnings(const Study *study) {
-    return study->warnings;
-}
-
 Protocol *parse_known_protocol(const char *text, const char *name, GError **error) {
     g_auto(GStrv) methods = method_names();
     Vocabulary vocabulary = {(const char *const *)methods, outcome_names()};
@@ -58,6 +105,10 @@ const Protocol *study_protocol(Study *study, GError **error) {
     if (study->protocol_text && !study->protocol)
         study->protocol = parse_known_protocol(study->protocol_text, path, error);
     return study->protocol;
+}
+
+const char *study_protocol_text(const Study *study) {
+    return study->protocol_text;
 }
 
 bool study_begin_batch(Study *study, GError **error) {

@@ -15,24 +15,14 @@ enum { CEILING_DB_SPL = 85 }; // in the louder ear, on a calibrated device
 
 typedef struct Study Study;
 
-typedef struct {
-    const char *protocol; // a preset's name or a file; NULL for "default"
-    const char *source;   // a sound file in place of the protocol's source, or NULL
-    uint64_t seed;        // of every order and noise; 0 for a fresh one
-    bool simulated;       // it takes only models' answers, where others take only people's
-} StudyRecipe;
+// Makes a study with only a database, in a new or empty folder. A simulated one takes only models'
+// answers, where others take only people's. A failure leaves nothing behind.
+Study *study_new(const char *folder, uint64_t seed, bool simulated, GError **error);
 
-// Makes a study in a new or empty folder, with a copy of every file that the protocol names.
-// A failure leaves nothing behind.
-Study *study_create(const char *folder, const StudyRecipe *recipe, GError **error);
-
-// Makes a study for simulated listeners, with the protocol, files and seed of another.
-Study *study_create_simulated(const char *folder, Study *original, GError **error);
-
-// Fails, as the two above would, unless the folder is new or empty.
+// Fails, as study_new would, unless the folder is new or empty.
 bool study_check_new_folder(const char *folder, GError **error);
 
-// Frees a study that one of the two has just made, and removes what it made.
+// Frees a study that this program has just made, and removes it with all that is in it.
 void study_discard(Study *study);
 
 typedef enum { STUDY_READ, STUDY_WRITE } StudyAccess;
@@ -47,17 +37,14 @@ const char *study_folder(const Study *study);
 Store *study_store(const Study *study);
 bool study_is_simulated(const Study *study);
 
-// Strings on what study_create accepted but found doubtful.
-const GPtrArray *study_warnings(const Study *study);
-
 // What protocol.ini says now, read at the first call. The study owns it.
 const Protocol *study_protocol(Study *study, GError **error);
 
+// As typed, once study_protocol has succeeded.
+const char *study_protocol_text(const Study *study);
+
 // As protocol_parse, with the methods and scores that this program has.
 Protocol *parse_known_protocol(const char *text, const char *name, GError **error);
-
-// Fails if writing to `path` would replace one of the study's own files.
-bool study_check_destination(Study *study, const char *path, GError **error);
 
 // Everything between these two is stored in one step, with one sync, or not at all. Freeing the
 // study in between drops it.
@@ -84,3 +71,5 @@ typedef struct ParticipantLock ParticipantLock;
 ParticipantLock *participant_lock(const Study *study, const char *id, GError **error);
 void participant_unlock(ParticipantLock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ParticipantLock, participant_unlock)
+
+#include "harness/preparation/creation.h" // GOING: include it yourself

@@ -1,65 +1,154 @@
 #include "harness/study/study_files.h"
 
-#include "common/files.h"
+#include "harness/store/version.h"
+#include "harness/study/versions.h"
 
-#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-enum { CHUNK_BYTES = 64 * 1024 };
-
-char *path_within(const char *folder, const char *name) {
-    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+SofaFlip sofa_flip_of(Flip flip) {
+    static const SofaFlip flips[] = {[FLIP_OFF] = SOFA_FLIP_NONE,
+                                     [FLIP_AZIMUTHS] = SOFA_FLIP_AZIMUTHS,
+                                     [FLIP_EARS] = SOFA_FLIP_EARS};
+    return flips[flip];
 }
 
-typedef void (*ChunkUser)(const guchar *chunk, size_t size, void *context);
+char *measured_path(const char *folder, const char *sha256) {
+    return g_strdup_printf("%s/" MEASURED_FOLDER "/%s.sofa", folder, sha256);
+}
 
-static bool read_in_chunks(const char *path, ChunkUser use, void *context, GError **error) {
-    if (!file_check(path, G_MAXSIZE, error))
-        return false;
-    g_autoptr(FILE) stream = fopen(path, "rbe");
-    guchar chunk[CHUNK_BYTES];
-    for (size_t size; stream && (size = fread(chunk, 1, sizeof chunk, stream)) > 0;)
-        use(chunk, size, context);
-    if (!stream || ferror(stream))
-        return fail(error, "cannot read %s: %s", path, g_strerror(errno));
+static char *kept_model_path(const char *folder, const char *sha256) {
+    return g_strdup_printf("%s/" MODELS_FOLDER "/%s.model", folder, sha256);
+}
+
+bool study_keep_model(Study *study, const Model *model, GError **error) {
+    g_autofree char *copy = kept_model_path(study_folder(study), model_sha256(model)),
+                    *folder = g_path_get_dirname(copy);
+    return g_file_test(copy, G_FILE_TEST_EXISTS) ||
+           (folder_make(folder, 0700, error) && file_copy(model_path(model), copy, error));
+}
+
+static Model *open_if_same(const char *path, const char *sha256) {
+    g_autoptr(Model) model = path ? model_open(path, NULL) : NULL;
+    return model && strcmp(model_sha256(model), sha256) == 0 ? g_steal_pointer(&model) : NULL;
+}
+
+static Model *open_in_folder(const char *folder, const char *sha256) {
+    g_autoptr(GPtrArray) names = folder_list(folder, "", NULL);
+    Model *model = NULL;
+    for (size_t i = 0; names && i < names->len && !model; i++) {
+        g_autofree char *path = path_within(folder, names->pdata[i]);
+        model = open_if_same(path, sha256);
+    }
+    return model;
+}
+
+Model *study_find_model(const char *folder, const char *sha256) {
+    g_autofree char *kept = kept_model_path(folder, sha256), *models = g_path_get_dirname(kept);
+    Model *model = open_if_same(kept, sha256);
+    g_autofree char *released = model ? NULL : model_find_released(sha256);
+    model = model ? model : open_if_same(released, sha256);
+    model = model ? model : open_in_folder(models, sha256);
+    return model ? model : open_in_folder(folder, sha256);
+}
+
+// ---- Each participant's own files
+
+char *personal_path(const char *folder, const char *name, const char *id, GError **error) {
+    g_autofree char *own = file_name_for_id(name, id, error);
+    return own ? path_within(folder, own) : NULL;
+}
+
+char *personal_file_missing(const char *folder, const char *name, const char *id) {
+    g_autofree char *path = file_name_has_id(name) ? personal_path(folder, name, id, NULL) : NULL;
+    return path && !g_file_test(path, G_FILE_TEST_EXISTS) ? g_strconcat("the file ", path, NULL)
+                                                          : NULL;
+}
+
+// An ID can make a name with {id} stand for a file that everyone shares, which must stay.
+static bool erase_named_by(Study *study, const Protocol *protocol, const char *id, GError **error) {
+    g_autoptr(GPtrArray) files = protocol_files((Protocol *)protocol);
+    for (size_t i = 0; i < files->len; i++) {
+        const char *name = *(char **)files->pdata[i];
+        g_autofree char *path = file_name_has_id(name) && path_stays_within(name)
+                                    ? personal_path(study_folder(study), name, id, NULL)
+                                    : NULL;
+        if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+            !study_check_destination(study, path, NULL))
+            continue;
+        if (!file_erase(path, error))
+            return false;
+        g_autofree char *pattern_folder = g_path_get_dirname(name),
+                        *folder = g_path_get_dirname(path);
+        if (file_name_has_id(pattern_folder))
+            remove(folder); // its name is theirs too; it stays unless it is empty
+    }
     return true;
 }
 
-static void hash_chunk(const guchar *chunk, size_t size, void *checksum) {
-    g_checksum_update(checksum, chunk, (gssize)size);
+bool study_erase_personal_files(Study *study, const char *id, GError **error) {
+    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
+    for (size_t i = 0; i < versions->len; i++) {
+        g_autoptr(Protocol) stored =
+            stored_protocol(study, ((const Version *)versions->pdata[i])->number, error);
+        if (!stored || !erase_named_by(study, stored, id, error))
+            return false;
+    }
+    const Protocol *protocol = study_protocol(study, NULL);
+    return store_check(study_store(study), error) &&
+           (!protocol || erase_named_by(study, protocol, id, error));
 }
 
-char *file_sha256(const char *path, GError **error) {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    if (!read_in_chunks(path, hash_chunk, checksum, error))
-        return NULL;
-    return g_strdup(g_checksum_get_string(checksum));
+// ---- Destinations
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
-static void write_chunk(const guchar *chunk, size_t size, void *stream) {
-    fwrite(chunk, 1, size, stream);
+static bool belongs_to_study(const char *path) {
+    static const char *const own[] = {PROTOCOL_FILE,
+                                      DATABASE_FILE,
+                                      DATABASE_FILE "-journal",
+                                      DATABASE_FILE "-wal",
+                                      DATABASE_FILE "-shm",
+                                      LOCK_FILE,
+                                      NULL};
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *name = g_ascii_strdown(base, -1); // some disks ignore letter case
+    g_autofree char *database = g_build_filename(folder, DATABASE_FILE, NULL);
+    return g_strv_contains(own, name) && g_file_test(database, G_FILE_TEST_EXISTS);
 }
 
-bool file_copy(const char *path, const char *destination, GError **error) {
-    g_autoptr(Draft) draft = draft_new(destination, 0600, error);
-    return draft && read_in_chunks(path, write_chunk, draft->stream, error) &&
-           draft_publish(draft, error);
+static bool refuse_own_file(const char *path, GError **error) {
+    return fail(error, "will not write %s: it is a study's own file. Choose another name", path);
 }
 
-static bool overwrite_with_zeros(const char *path, off_t size) {
-    static const char zeros[CHUNK_BYTES];
-    g_autoptr(FILE) stream = fopen(path, "r+be");
-    for (off_t left = size; stream && left > 0; left -= CHUNK_BYTES)
-        fwrite(zeros, 1, (size_t)MIN(left, CHUNK_BYTES), stream);
-    return stream && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
-}
-
-bool file_erase(const char *path, GError **error) {
-    struct stat status;
-    // The contents behind a link also belong to someone else, such as a copy of the study.
-    bool is_ours = lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1;
-    if ((is_ours && !overwrite_with_zeros(path, status.st_size)) || unlink(path) != 0)
-        return fail(error, "cannot erase %s: %s", path, g_strerror(errno));
+bool check_destination(const char *path, const char *input, GError **error) {
+    if (input && is_same_file(path, input))
+        return fail(error, "will not write %s: it is the input. Choose another name", path);
+    g_autofree char *target = realpath(path, NULL);
+    if (belongs_to_study(path) || (target && belongs_to_study(target)))
+        return refuse_own_file(path, error);
     return true;
+}
+
+static bool is_or_holds(const char *study_folder, const char *name, const char *path) {
+    g_autofree char *own = path_within(study_folder, name), *folder = g_path_get_dirname(path);
+    return is_same_file(path, own) || is_same_file(folder, own);
+}
+
+bool study_check_destination(Study *study, const char *path, GError **error) {
+    const char *folder = study_folder(study);
+    bool is_own =
+        is_or_holds(folder, MEASURED_FOLDER, path) || is_or_holds(folder, MODELS_FOLDER, path);
+    const Protocol *protocol = study_protocol(study, NULL);
+    g_autoptr(GPtrArray) files =
+        protocol ? protocol_files((Protocol *)protocol) : g_ptr_array_new();
+    for (size_t i = 0; i < files->len && !is_own; i++)
+        is_own = is_or_holds(folder, *(char **)files->pdata[i], path);
+    return is_own ? refuse_own_file(path, error) : check_destination(path, NULL, error);
 }

@@ -1,16 +1,36 @@
-// The files that a study keeps a copy or a hash of.
+// The files in a study's folder beside its database: where they lie, and what must not replace
+// them.
 #pragma once
 
-#include "common/error.h"
+#include "common/files.h"
+#include "estimators/model/model.h"
+#include "harness/study/study.h"
+#include "stimuli/hrtf/sofa.h"
 
-// `name` itself if it is absolute.
-char *path_within(const char *folder, const char *name);
+// A protocol's or participant's flip, as the reader of SOFA files takes it.
+SofaFlip sofa_flip_of(Flip flip);
 
-// In hexadecimal.
-char *file_sha256(const char *path, GError **error);
+// Where the study in `folder` keeps a participant's own SOFA file.
+char *measured_path(const char *folder, const char *sha256);
 
-// The copy is private to the user, and is made whole or not at all.
-bool file_copy(const char *path, const char *destination, GError **error);
+// Copies a model into the study, unless it is there, so that no later release can take it away.
+bool study_keep_model(Study *study, const Model *model, GError **error);
 
-// Overwrites the file with zeros before deleting it.
-bool file_erase(const char *path, GError **error);
+// The model with this hash: the study's copy, a release's, or any file in the study. Else NULL.
+Model *study_find_model(const char *folder, const char *sha256);
+
+// The participant's file for a name with {id}.
+char *personal_path(const char *folder, const char *name, const char *id, GError **error);
+
+// "the file PATH" if the name has {id} and the participant has no such file; else NULL.
+char *personal_file_missing(const char *folder, const char *name, const char *id);
+
+// Erases the files within the study that any version of the protocol names for this ID.
+bool study_erase_personal_files(Study *study, const char *id, GError **error);
+
+// Call before writing any file that the user named. Fails if `path` is the file `input` (which may
+// be a folder, or NULL) or the database or protocol of any study, also by way of a link.
+bool check_destination(const char *path, const char *input, GError **error);
+
+// The same, and fails for a file that the study's protocol draws on.
+bool study_check_destination(Study *study, const char *path, GError **error);

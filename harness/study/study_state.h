@@ -1,7 +1,6 @@
-// The inside of a study, for the files of this folder.
+// GOING: use the accessors of study.h.
 #pragma once
 
-#include "harness/store/store.h"
 #include "harness/study/study.h"
 
 struct Study {
@@ -9,6 +8,5 @@ struct Study {
     Store *store;
     char *protocol_text; // NULL until study_protocol has read it
     Protocol *protocol;
-    GPtrArray *warnings;
-    GPtrArray *made; // the paths made since study_create, in order; NULL after study_open
+    GPtrArray *made_folders; // by study_new, the innermost first
 };

@@ -2,46 +2,42 @@
 
 #include "common/text.h"
 #include "harness/store/history.h"
-#include "harness/study/study_state.h"
 #include "protocols/writer.h"
-
-#include <string.h>
 
 static Protocol *protocol_of(const Study *study, const Version *version, GError **error) {
     g_autofree char *name =
-        g_strdup_printf("version %d in %s/" DATABASE_FILE, version->number, study->folder);
+        g_strdup_printf("version %d in %s/" DATABASE_FILE, version->number, study_folder(study));
     return parse_known_protocol(version->settings, name, error);
 }
 
 Protocol *stored_protocol(Study *study, int number, GError **error) {
-    g_autoptr(GPtrArray) versions = store_load_versions(study->store);
-    if (!store_check(study->store, error))
+    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
+    if (!store_check(study_store(study), error))
         return NULL;
-    for (size_t i = 0; i < versions->len; i++)
-        if (((const Version *)versions->pdata[i])->number == number)
-            return protocol_of(study, versions->pdata[i], error);
+    const Version *version = versions_find(versions, number);
+    if (version)
+        return protocol_of(study, version, error);
     return fail_null(error, "%s/" DATABASE_FILE " is damaged: it lacks version %d of the protocol",
-                     study->folder, number);
+                     study_folder(study), number);
 }
 
-// A file that only one of the two has shows as a change of a setting.
-static void list_file_changes(const Version *before, const Version *after, GPtrArray *changes) {
-    for (size_t i = 0; i < before->files->len; i++) {
-        for (size_t j = 0; j < after->files->len; j++) {
-            const UsedFile *old = before->files->pdata[i], *file = after->files->pdata[j];
-            if (strcmp(old->role, file->role) == 0 && g_strcmp0(old->method, file->method) == 0 &&
-                strcmp(old->sha256, file->sha256) != 0)
-                texts_add(changes, "the %s file (%s) has other contents", file->role,
-                          file->method ? file->method : file->name);
+// A model is known by its hash, whatever its file is called.
+static void take_model_names(Protocol *stored, const Protocol *protocol, const Version *version) {
+    for (size_t i = 0; i < stored->conditions->len; i++) {
+        Condition *condition = protocol_condition(stored, i);
+        gssize now = protocol_find_condition(protocol, condition->name);
+        if (now >= 0 && version_find_file(version, "model", condition->name)) {
+            g_free(condition->file);
+            condition->file = g_strdup(protocol_condition(protocol, now)->file);
         }
     }
 }
 
 bool match_version(Study *study, const Protocol *protocol, const Version *current, bool may_add,
                    int *number, GError **error) {
-    g_autoptr(GPtrArray) versions = store_load_versions(study->store);
-    bool has_answers = store_has_answers(study->store, NULL);
-    if (!store_check(study->store, error))
+    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
+    bool has_answers = store_has_answers(study_store(study), NULL);
+    if (!store_check(study_store(study), error))
         return false;
 
     g_autoptr(GPtrArray) changes = texts_new();
@@ -51,8 +47,9 @@ bool match_version(Study *study, const Protocol *protocol, const Version *curren
         if (!stored)
             return false;
         g_ptr_array_set_size(changes, 0);
+        take_model_names(stored, protocol, version);
         protocol_list_changes(stored, protocol, changes);
-        list_file_changes(version, current, changes);
+        version_list_file_changes(version, current, changes);
         *number = version->number;
         if (changes->len == 0)
             return true;
@@ -63,6 +60,6 @@ bool match_version(Study *study, const Protocol *protocol, const Version *curren
         return fail(error,
                     "%s has answers, and its protocol has changed since: %s.\nUndo the change, or "
                     "give 'earshot run' --new-version to keep it as a version that is scored apart",
-                    study->folder, since_latest);
+                    study_folder(study), since_latest);
     return true;
 }

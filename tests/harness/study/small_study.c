@@ -17,7 +17,8 @@ void write_head(const char *path, float second_tap) {
             onset[1] = onset[0] * second_tap;
         }
     }
-    assert_ok(sofa_write(path, head, &(SofaDescription){"Test head", "none", .comment = "made up"}, &error));
+    assert_ok(sofa_write(path, head, &(SofaDescription){"Test head", "none", .comment = "made up"},
+                         &error));
 }
 
 Study *small_study(const char *folder, const char *settings) {
@@ -44,6 +45,12 @@ Sitting *sit(Study *study, const char *id, const SittingOptions *options) {
     return sitting;
 }
 
+void hear_next(Sitting *sitting) {
+    Record playing = {RECORD_PRESENTATION, sitting_next(sitting)->number,
+                      .onset_s = (double)g_get_monotonic_time() / G_USEC_PER_SEC};
+    assert_ok(sitting_record(sitting, &playing, &error));
+}
+
 int answer_next(Sitting *sitting) {
     const ScheduledTrial *trial = sitting_next(sitting);
     Answer answer = {
@@ -53,9 +60,9 @@ int answer_next(Sitting *sitting) {
         .first_key_ms = 800,
         .response_ms = 1500,
     };
-    Presentation presentation = {trial->number, 0, g_get_real_time()};
-    assert_ok(sitting_record_presentation(sitting, &presentation, &error));
-    assert_ok(sitting_record_answer(sitting, &answer, &error));
+    hear_next(sitting);
+    assert_ok(
+        sitting_record(sitting, &(Record){RECORD_ANSWER, trial->number, .answer = answer}, &error));
     return trial->number;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/participants/enrolment.h"
+#include "harness/preparation/creation.h"
 #include "harness/sitting/sitting.h"
 
 // Asserts that a call which ends in `&error` succeeds.
@@ -24,6 +25,8 @@ Study *small_study(const char *folder, const char *settings);
 
 // With the headphones in use.
 Sitting *sit(Study *study, const char *id, const SittingOptions *options);
+
+void hear_next(Sitting *sitting);
 
 // Answers the next trial with its target, and gives its number.
 int answer_next(Sitting *sitting);

@@ -56,7 +56,7 @@ static void test_unusable_studies_stay_untouched(void) {
     g_autoptr(Results) results = NULL;
     assert_ok(results = study_results("copy", false, &error));
 
-    query("sound", "PRAGMA user_version = 2");
+    query("sound", "PRAGMA user_version = 3");
     assert_refused_untouched("true", STUDY_WRITE, "from a newer Earshot");
 }
 
@@ -83,7 +83,8 @@ static void test_removal_leaves_no_trace(void) {
     Sitting *sitting = sit(study, "Quokka", NULL);
     answer_next(other);
     answer_next(sitting);
-    assert_ok(sitting_record_correction(sitting, &(Answer){.trial = 1}, &error));
+    assert_ok(
+        sitting_record(sitting, &(Record){RECORD_CORRECTION, 1, .answer = {.trial = 1}}, &error));
     sitting_free(sitting);
 
     const char *search =

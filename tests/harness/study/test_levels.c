@@ -120,7 +120,7 @@ static void test_the_database_alone_gives_what_was_played(void) {
     g_autoptr(Study) alone = study_open("alone", STUDY_READ, NULL);
     g_autoptr(Participant) participant = study_participant(alone, "P1", NULL);
     size_t count;
-    assert_ok(study_render(alone, participant, "trials", true, &count, &error));
+    assert_ok(study_render(alone, participant, "trials", true, &count, &(size_t){0}, &error));
     const char *path = query("alone", "SELECT printf('trials/0001_%s_%g.wav', method, target_deg) "
                                       "FROM responses");
     g_autoptr(Sound) rendered = sound_read(path, 0, 1, NULL);

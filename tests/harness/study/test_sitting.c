@@ -16,14 +16,17 @@ static Study *reopen(const char *folder) {
 static void test_spoiled_trials_come_again_also_after_resuming(void) {
     g_autoptr(Study) study = small_study("order", "");
     Sitting *sitting = sit(study, "P1", NULL);
-    assert_ok(sitting_record_spoiled(sitting, 1, SPOILED_BY_MISS, &error));
-    assert_ok(sitting_record_spoiled(sitting, 2, SPOILED_BY_UNDERRUN, &error));
+    assert_ok(
+        sitting_record(sitting, &(Record){RECORD_SPOILED, 1, .cause = SPOILED_BY_MISS}, &error));
+    assert_ok(sitting_record(sitting, &(Record){RECORD_SPOILED, 2, .cause = SPOILED_BY_UNDERRUN},
+                             &error));
     for (int trial = 3; trial <= 8; trial++) {
         g_assert_cmpint(answer_next(sitting), ==, trial);
         sitting_free(sitting);
         sitting = sit(study, "p1", NULL);
     }
-    assert_ok(sitting_record_spoiled(sitting, 1, SPOILED_BY_DEVICE, &error));
+    assert_ok(
+        sitting_record(sitting, &(Record){RECORD_SPOILED, 1, .cause = SPOILED_BY_DEVICE}, &error));
     g_assert_cmpint(sitting_next(sitting)->number, ==, 2);
     sitting_free(sitting);
     sitting = sit(study, "P1", NULL);
@@ -46,14 +49,15 @@ static void test_blocks_breaks_and_sittings(void) {
     for (int number = 1; number <= 2; number++) {
         g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
         int first = 6 * (number - 1) + 1;
-        assert_ok(sitting_record_spoiled(sitting, first + 2, SPOILED_BY_MISS, &error));
+        assert_ok(sitting_record(
+            sitting, &(Record){RECORD_SPOILED, first + 2, .cause = SPOILED_BY_MISS}, &error));
         const int places[] = {0, 1, 3, 2, 4, 5};
         for (int i = 0; i < 6; i++) {
             g_assert_cmpint(answer_next(sitting), ==, first + places[i]);
-            g_assert_true(sitting_break_is_due(sitting) == (i == 3));
+            g_assert_true(sitting_agenda(sitting).break_due == (i == 3));
         }
         SittingProgress progress = sitting_progress(sitting);
-        g_assert_true(progress.sitting == number && progress.practice_done == 2);
+        g_assert_true(progress.sitting == number);
         g_assert_true(progress.done == 4 && progress.total == 4 && !sitting_next(sitting));
     }
 }
@@ -79,20 +83,30 @@ static void test_corrections_keep_both_answers(void) {
     g_autoptr(Study) study = small_study("correct", "");
     g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
     answer_next(sitting);
-    assert_ok(sitting_record_rating(sitting, 1, 4, &error));
+    assert_ok(sitting_record(sitting, &(Record){RECORD_RATING, 1, .answer.rating = 4}, &error));
     assert_ok(
-        sitting_record_correction(sitting, &(Answer){1, {10, 0}, .response_ms = 2000}, &error));
+        sitting_record(sitting,
+                       &(Record){RECORD_CORRECTION, 1,
+                                 .answer = {.trial = 1, .response = {10, 0}, .response_ms = 2000}},
+                       &error));
     sitting_set_level(sitting, -9);
     assert_ok(
-        sitting_record_correction(sitting, &(Answer){1, {350, 0}, .response_ms = 2500}, &error));
+        sitting_record(sitting,
+                       &(Record){RECORD_CORRECTION, 1,
+                                 .answer = {.trial = 1, .response = {350, 0}, .response_ms = 2500}},
+                       &error));
     g_assert_cmpstr(query("correct", "SELECT count(DISTINCT level_db) FROM answers"), ==, "1");
 
     GError *error = NULL;
-    g_assert_false(sitting_record_answer(sitting, &(Answer){.trial = 1}, &error));
+    g_assert_false(
+        sitting_record(sitting, &(Record){RECORD_ANSWER, 1, .answer = {.trial = 1}}, &error));
     assert_fails_with(error, "UNIQUE");
-    g_assert_false(sitting_record_correction(sitting, &(Answer){.trial = 2}, &error));
+    g_assert_false(
+        sitting_record(sitting, &(Record){RECORD_CORRECTION, 2, .answer = {.trial = 2}}, &error));
     assert_fails_with(error, "to be corrected is missing");
-    g_assert_false(sitting_record_answer(sitting, &(Answer){2, .way = ANSWERED_BY_MODEL}, &error));
+    g_assert_false(sitting_record(
+        sitting, &(Record){RECORD_ANSWER, 2, .answer = {.trial = 2, .way = ANSWERED_BY_MODEL}},
+        &error));
     assert_fails_with(error, "never share a study");
 
     g_autoptr(Results) results = study_results("correct", false, &error);
@@ -131,7 +145,8 @@ static void test_a_failed_write_can_be_repeated(void) {
     for (rlim_t bytes = 1000; bytes <= 60000; bytes *= 60) {
         GError *error = NULL;
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, usual.rlim_max});
-        bool stored = sitting_record_answer(sitting, &(Answer){.trial = 2}, &error);
+        bool stored =
+            sitting_record(sitting, &(Record){RECORD_ANSWER, 2, .answer = {.trial = 2}}, &error);
         setrlimit(RLIMIT_FSIZE, &usual);
         g_assert_false(stored);
         assert_fails_with(error, "full");

@@ -1,0 +1,258 @@
+#include "harness/conditions/origin.h"
+
+#include "common/files.h"
+#include "common/text.h"
+#include "harness/study/study_files.h"
+#include "stimuli/hrtf/interpolation.h"
+
+#include <math.h>
+
+enum {
+    MOST_CANDIDATES = 500,
+    AROUND_COUNT = 128, // directions of a model that stand for all of them in the diffuse field
+};
+
+static HrirSet *hrirs_at(const Origin *origin, const HrirSet *all, const char *name,
+                         GError **error) {
+    const Protocol *protocol = origin->setting->protocol;
+    return hrir_set_at(all, protocol_directions(protocol), protocol->directions->len,
+                       protocol->max_offset_deg, name, error);
+}
+
+static bool take_from(const Origin *origin, const HrirSet *all, const char *name, Hrtfs *hrtfs,
+                      GError **error) {
+    hrtfs->targets = hrirs_at(origin, all, name, error);
+    if (origin->setting->protocol->diffuse_field)
+        hrtfs->around = hrir_set_padded(all, 0, 0);
+    return hrtfs->targets;
+}
+
+// ---- Models
+
+// The model's directions that lie nearest to an even spiral over the sphere.
+static GArray *directions_around(const GArray *grid) {
+    GArray *around = g_array_new(FALSE, FALSE, sizeof(Direction));
+    g_autofree Vector *vectors = g_new(Vector, grid->len);
+    g_autofree bool *taken = g_new0(bool, grid->len);
+    for (size_t i = 0; i < grid->len; i++)
+        vectors[i] = direction_vector(g_array_index(grid, Direction, i));
+    for (int turn = 0; turn < AROUND_COUNT; turn++) {
+        Vector aim = direction_vector(
+            (Direction){turn * 137.508, to_degrees(asin((2 * turn + 1.0) / AROUND_COUNT - 1))});
+        size_t nearest = 0;
+        double highest = -1;
+        for (size_t i = 0; i < grid->len; i++) {
+            double closeness = aim.x * vectors[i].x + aim.y * vectors[i].y + aim.z * vectors[i].z;
+            nearest = closeness > highest ? i : nearest;
+            highest = fmax(highest, closeness);
+        }
+        taken[nearest] = true;
+    }
+    for (size_t i = 0; i < grid->len; i++)
+        if (taken[i] || grid->len <= AROUND_COUNT)
+            g_array_append_val(around, g_array_index(grid, Direction, i));
+    return around;
+}
+
+static bool open_estimated(Origin *origin, GError **error) {
+    const Protocol *protocol = origin->setting->protocol;
+    return model_check_directions(origin->model, protocol_directions(protocol),
+                                  protocol->directions->len, error);
+}
+
+static char *missing_estimated(const Origin *origin, const Wearer *wearer) {
+    return model_missing_inputs(origin->model, &wearer->participant->person);
+}
+
+static bool estimated_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs,
+                            GError **error) {
+    const Protocol *protocol = origin->setting->protocol;
+    const Person *person = &wearer->participant->person;
+    hrtfs->sha256 = g_strdup(model_sha256(origin->model));
+    hrtfs->targets = model_estimate(origin->model, person, protocol_directions(protocol),
+                                    protocol->directions->len, hrtfs->limited_inputs, error);
+    if (!hrtfs->targets || !protocol->diffuse_field)
+        return hrtfs->targets;
+    g_autoptr(GArray) around = directions_around(model_record(origin->model)->directions);
+    hrtfs->around = model_estimate_undelayed(origin->model, person, (const Direction *)around->data,
+                                             around->len, error);
+    return hrtfs->around;
+}
+
+static bool fitted_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs, GError **error) {
+    if (!wearer->fitted)
+        return estimated_hrtfs(origin, wearer, hrtfs, error);
+    // As for any model, a target between its directions is interpolated and not moved.
+    const Protocol *protocol = origin->setting->protocol;
+    hrtfs->sha256 = g_strdup(model_sha256(origin->model));
+    hrtfs->targets = hrir_set_at(wearer->fitted, protocol_directions(protocol),
+                                 protocol->directions->len, 0, "the fit", error);
+    hrtfs->around = protocol->diffuse_field ? hrir_set_padded(wearer->fitted, 0, 0) : NULL;
+    return hrtfs->targets;
+}
+
+// ---- SOFA files
+
+static HrirSet *read_sofa(const Origin *origin, const char *path, SofaRequest request,
+                          GError **error) {
+    const Setting *setting = origin->setting;
+    request.distance_m = setting->protocol->distance_m;
+    request.itd_replaced = setting->protocol->itd == ITD_COMMON;
+    request.ignore_pose = request.trust && setting->is_format_1;
+    return sofa_read_all(path, &request, error);
+}
+
+static void note_trust(Hrtfs *hrtfs, bool trusted) {
+    if (trusted)
+        texts_add(hrtfs->notes, "taken on trust, with no check of their cues");
+}
+
+// A file that only this participant hears.
+static bool personal_hrtfs(const Origin *origin, const char *path, Flip flip, bool trust,
+                           Hrtfs *hrtfs, GError **error) {
+    g_autoptr(HrirSet) all =
+        read_sofa(origin, path, (SofaRequest){.flip = sofa_flip_of(flip), .trust = trust}, error);
+    note_trust(hrtfs, trust);
+    return all && take_from(origin, all, path, hrtfs, error);
+}
+
+static char *missing_measured(const Origin *origin G_GNUC_UNUSED, const Wearer *wearer) {
+    return wearer->measured || wearer->participant->sofa_sha256 ? NULL : g_strdup("a SOFA file");
+}
+
+static bool measured_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs,
+                           GError **error) {
+    const Participant *participant = wearer->participant;
+    hrtfs->sha256 = g_strdup(participant->sofa_sha256);
+    if (wearer->measured)
+        return take_from(origin, wearer->measured, "the listener's own set", hrtfs, error);
+    g_autofree char *path = measured_path(origin->setting->folder, participant->sofa_sha256);
+    return personal_hrtfs(origin, path, participant->sofa_flip, participant->sofa_trust, hrtfs,
+                          error);
+}
+
+static char *missing_by_id(const Origin *origin, const Wearer *wearer) {
+    return personal_file_missing(origin->setting->folder, origin->condition->file,
+                                 wearer->participant->id);
+}
+
+static bool hrtfs_by_id(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs, GError **error) {
+    const Condition *condition = origin->condition;
+    g_autofree char *path =
+        personal_path(origin->setting->folder, condition->file, wearer->participant->id, error);
+    hrtfs->sha256 = path ? file_sha256(path, error) : NULL;
+    return hrtfs->sha256 &&
+           personal_hrtfs(origin, path, condition->flip, condition->trust, hrtfs, error);
+}
+
+static bool add_shared_file(Origin *origin, const char *name, GError **error) {
+    g_autofree char *path = path_within(origin->setting->folder, name);
+    char *sha256 = file_sha256(path, error);
+    if (!sha256)
+        return false;
+    g_array_append_vals(origin->files, &(SofaSource){g_strdup(name), sha256, NULL}, 1);
+    version_add_file(origin->setting->version, "sofa", origin->condition->name, name, sha256, NULL);
+    return true;
+}
+
+static bool open_fixed(Origin *origin, GError **error) {
+    return add_shared_file(origin, origin->condition->file, error);
+}
+
+static bool open_candidates(Origin *origin, GError **error) {
+    const char *folder = origin->condition->choose_from;
+    g_autofree char *path = path_within(origin->setting->folder, folder);
+    g_autoptr(GPtrArray) names = folder_list(path, ".sofa", error);
+    if (!names)
+        return false;
+    if (names->len < 2 || names->len > MOST_CANDIDATES)
+        return fail(error, "%s holds %u SOFA files, where choose_from takes 2 to %d", path,
+                    names->len, MOST_CANDIDATES);
+    for (size_t i = 0; i < names->len; i++) {
+        g_autofree char *name = g_build_filename(folder, names->pdata[i], NULL);
+        if (!add_shared_file(origin, name, error))
+            return false;
+    }
+    return true;
+}
+
+static bool shared_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs, GError **error) {
+    const SofaSource *file =
+        &g_array_index(origin->files, SofaSource, origin->files->len > 1 ? wearer->chosen_file : 0);
+    hrtfs->sha256 = g_strdup(file->sha256);
+    note_trust(hrtfs, origin->condition->trust);
+    return take_from(origin, file->hrirs, file->name, hrtfs, error);
+}
+
+// ---- The kinds
+
+typedef struct {
+    bool awaits_fit;
+    bool (*open)(Origin *origin, GError **error);                 // may be NULL
+    char *(*missing)(const Origin *origin, const Wearer *wearer); // may be NULL
+    bool (*hrtfs)(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs, GError **error);
+} OriginKind;
+
+static const OriginKind *kind_of(const Condition *condition) {
+    static const OriginKind by_id = {false, NULL, missing_by_id, hrtfs_by_id};
+    static const OriginKind kinds[] = {
+        [CONDITION_ESTIMATED] = {false, open_estimated, missing_estimated, estimated_hrtfs},
+        [CONDITION_MEASURED] = {false, NULL, missing_measured, measured_hrtfs},
+        [CONDITION_FIXED] = {false, open_fixed, NULL, shared_hrtfs},
+        [CONDITION_FITTED] = {true, open_estimated, NULL, fitted_hrtfs},
+        [CONDITION_CHOSEN] = {true, open_candidates, NULL, shared_hrtfs},
+    };
+    return condition->kind == CONDITION_FIXED && file_name_has_id(condition->file)
+               ? &by_id
+               : &kinds[condition->kind];
+}
+
+const Method *condition_method(const Condition *condition) {
+    return kind_of(condition)->open == open_estimated ? method_find(condition->name) : NULL;
+}
+
+bool condition_awaits_fit(const Condition *condition) {
+    return kind_of(condition)->awaits_fit;
+}
+
+bool origin_open(Origin *origin, GError **error) {
+    origin->files = g_array_new(FALSE, FALSE, sizeof(SofaSource));
+    const OriginKind *kind = kind_of(origin->condition);
+    return !kind->open || kind->open(origin, error);
+}
+
+bool origin_load(Origin *origin, GError **error) {
+    const Setting *setting = origin->setting;
+    SofaRequest request = {.flip = sofa_flip_of(origin->condition->flip),
+                           .trust = origin->condition->trust || setting->is_format_1,
+                           .warnings = setting->warnings};
+    for (size_t i = 0; origin->files && i < origin->files->len; i++) {
+        SofaSource *file = &g_array_index(origin->files, SofaSource, i);
+        g_autofree char *path = path_within(setting->folder, file->name);
+        file->hrirs = read_sofa(origin, path, request, error);
+        g_autoptr(HrirSet) targets =
+            file->hrirs ? hrirs_at(origin, file->hrirs, path, error) : NULL;
+        if (!targets)
+            return false;
+    }
+    return true;
+}
+
+void origin_clear(Origin *origin) {
+    for (size_t i = 0; origin->files && i < origin->files->len; i++) {
+        SofaSource *file = &g_array_index(origin->files, SofaSource, i);
+        g_clear_pointer(&file->hrirs, hrir_set_free);
+        g_free(file->name);
+        g_free(file->sha256);
+    }
+    g_clear_pointer(&origin->files, g_array_unref);
+}
+
+char *origin_missing(const Origin *origin, const Wearer *wearer) {
+    const OriginKind *kind = kind_of(origin->condition);
+    return origin->files && kind->missing ? kind->missing(origin, wearer) : NULL;
+}
+
+bool origin_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs, GError **error) {
+    return kind_of(origin->condition)->hrtfs(origin, wearer, hrtfs, error);
+}

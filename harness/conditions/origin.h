@@ -1,0 +1,63 @@
+// Where a condition's HRTFs come from: a model, a SOFA file or the fit. Nothing else in the harness
+// tells the kinds of condition apart.
+#pragma once
+
+#include "estimators/model/model.h"
+#include "harness/store/participant.h"
+#include "harness/store/version.h"
+#include "stimuli/hrtf/sofa.h"
+
+// What all origins of a protocol share.
+typedef struct {
+    const Protocol *protocol;
+    const char *folder; // of the protocol's files
+    Version *version;   // takes each file's name and hash
+    GPtrArray *warnings;
+    // A study of format 1 that has answers finishes with its SOFA files read as they were then.
+    bool is_format_1;
+} Setting;
+
+typedef struct {
+    char *name, *sha256;
+    HrirSet *hrirs; // all that it has at one distance; NULL until loaded
+} SofaSource;
+
+typedef struct {
+    const Setting *setting;
+    const Condition *condition;
+    const Model *model; // that estimates or fits it; else NULL
+    GArray *files;      // of SofaSource: those that all participants share
+} Origin;
+
+// For whom HRTFs are wanted.
+typedef struct {
+    const Participant *participant;
+    const HrirSet *measured; // stands in for their own SOFA file; may be NULL
+    const HrirSet *fitted;   // the result of their fit; before it, NULL gives provisional HRTFs
+    size_t chosen_file;      // the one that the fit ranks first
+} Wearer;
+
+typedef struct {
+    HrirSet *targets;                  // for the protocol's directions, at any rate
+    HrirSet *around;                   // with diffuse_field, all that the origin has; else NULL
+    char *sha256;                      // of the model or the file; may be NULL
+    GPtrArray *notes, *limited_inputs; // of strings; the caller makes both lists
+} Hrtfs;
+
+// The method whose model the condition needs; NULL if it needs none.
+const Method *condition_method(const Condition *condition);
+
+// True if its HRTFs are only provisional until the fit is done.
+bool condition_awaits_fit(const Condition *condition);
+
+// These two fill an origin whose first three members are set. The first is quick, and only hashes
+// the shared files. The second reads them.
+bool origin_open(Origin *origin, GError **error);
+bool origin_load(Origin *origin, GError **error);
+void origin_clear(Origin *origin);
+
+// What the wearer lacks for it, such as "x14, x15" or "a SOFA file"; NULL if nothing.
+char *origin_missing(const Origin *origin, const Wearer *wearer);
+
+// Safe on several threads.
+bool origin_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs, GError **error);

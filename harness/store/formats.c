@@ -1,0 +1,57 @@
+#include "harness/store/formats.h"
+
+#include "harness/store/sql.h"
+
+enum { APPLICATION_ID = 1164014163 }; // "EarS"
+
+static const char schema[] = {
+#include "schema.inc"
+    '\0'};
+
+static const char leave_format_1[] = {
+#include "migrations/leave_format_1.inc"
+    '\0'};
+
+static const char fill_format_2[] = {
+#include "migrations/fill_format_2.inc"
+    '\0'};
+
+// The scripts that lead from each format to the next. They set the old tables aside, make the new
+// ones and copy the rows, so a migrated study has exactly the schema of a new one.
+static const char *const steps[STORE_FORMAT][3] = {[1] = {leave_format_1, schema, fill_format_2}};
+
+static void mark(Store *store) {
+    g_autofree char *marks = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                             APPLICATION_ID, STORE_FORMAT);
+    sql_script(store, marks);
+}
+
+void format_create(Store *store) {
+    mark(store);
+    sql_script(store, schema);
+}
+
+int format_of(Store *store) {
+    int format = (int)sql_integer(store, "PRAGMA user_version", NULL);
+    if (sql_integer(store, "PRAGMA application_id", NULL) != APPLICATION_ID || format < 1)
+        sql_fail_as_damaged(store, "it is not an Earshot study");
+    if (format > STORE_FORMAT && !store->failure)
+        fail(&store->failure,
+             "%s has format %d, from a newer Earshot than this one, which reads up to format %d. "
+             "Update Earshot",
+             store->path, format, STORE_FORMAT);
+    return format;
+}
+
+bool format_migrate(Store *store, GError **error) {
+    // Dropping a table must not cascade, and renaming one must not rewrite a lab's own views.
+    sql_script(store, "PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON");
+    store_begin(store);
+    for (int format = format_of(store); format < STORE_FORMAT && !store->failure; format++)
+        for (size_t i = 0; i < G_N_ELEMENTS(steps[format]); i++)
+            sql_script(store, steps[format][i]);
+    mark(store);
+    bool migrated = store_commit(store, error);
+    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA legacy_alter_table = OFF");
+    return migrated;
+}

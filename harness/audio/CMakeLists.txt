@@ -1,10 +1,4 @@
-earshot_layer(audio ABOVE stimuli PACKAGES portaudio-2.0)
+earshot_layer(audio ABOVE stimuli PACKAGES portaudio-2.0 alsa libpulse libpipewire-0.3)
 
-option(EARSHOT_LIBPULSE "Watch PulseAudio and PipeWire, if libpulse is installed" ON)
-pkg_check_modules(found_libpulse QUIET libpulse)
-if(EARSHOT_LIBPULSE AND found_libpulse_FOUND)
-  earshot_use_packages(earshot_audio PRIVATE libpulse)
-  target_compile_definitions(earshot_audio PRIVATE HAVE_LIBPULSE)
-else()
-  message(WARNING "Without libpulse, Earshot cannot see a sound server's sink, rate or volume.")
-endif()
+# PipeWire's macros are written in GNU C.
+set_source_files_properties(graph.c PROPERTIES COMPILE_OPTIONS "-std=gnu17;-Wno-pedantic")

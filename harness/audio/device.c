@@ -1,31 +1,41 @@
 #include "harness/audio/device.h"
 
-#include <math.h>
 #include <string.h>
 
 #define HOW_TO_CHOOSE "'earshot devices' lists the outputs, and --device chooses one."
 
 typedef bool (*Matcher)(const Device *device, const DeviceChoice *choice);
 
+bool device_is_sink(const Device *device) {
+    return *device->sink.name;
+}
+
 const char *device_title(const Device *device) {
-    return *device->sink.name ? device->sink.name : device->name;
+    return device_is_sink(device) ? device->sink.name : device->name;
+}
+
+void device_copy_name(char *name, const char *text) {
+    g_strlcpy(name, text, DEVICE_NAME_BYTES);
+    for (const char *invalid; !g_utf8_validate(name, -1, &invalid);)
+        name[invalid - name] = '?';
 }
 
 static bool is_default(const Device *device, G_GNUC_UNUSED const DeviceChoice *choice) {
-    return device->is_default && !*device->sink.name;
+    return device->is_default;
 }
 
+// Studies of format 1 name a virtual sink without its hardware.
 static bool was_used(const Device *device, const DeviceChoice *choice) {
+    if (choice->sink)
+        return g_str_equal(device->sink.path, choice->sink) ||
+               g_str_equal(device->sink.name, choice->sink);
     return g_strcmp0(device->host_api, choice->host_api) == 0 &&
-           strcmp(device->name, choice->name) == 0 && !*device->sink.name;
-}
-
-static bool has_sink(const Device *device, const DeviceChoice *choice) {
-    return strcmp(device->sink.name, choice->sink) == 0;
+           g_str_equal(device->name, choice->name);
 }
 
 static bool has_title(const Device *device, const DeviceChoice *choice) {
-    return strcmp(device_title(device), choice->typed) == 0;
+    return g_str_equal(device_title(device), choice->typed) ||
+           (device_is_sink(device) && g_str_equal(device->sink.path, choice->typed));
 }
 
 static bool has_part(const Device *device, const DeviceChoice *choice) {
@@ -62,29 +72,16 @@ static bool choose_typed(const DeviceList *list, const DeviceChoice *choice, Dev
     return true;
 }
 
-// Several devices may lead to a sink, and a calibration holds for only one of them.
-static bool choose_remembered(const DeviceList *list, const DeviceChoice *choice, Device *chosen,
-                              GError **error) {
-    Device with_sink;
-    if (find(list, was_used, choice, chosen) != 1 ||
-        (choice->sink && find(list, has_sink, choice, &with_sink) != 1))
-        return fail(error,
-                    "the sound output '%s' is not there, or is busy. Connect it again, or choose "
-                    "another with --device.",
-                    choice->sink ? choice->sink : choice->name);
-    if (choice->sink) {
-        chosen->sink = with_sink.sink;
-        chosen->rate_hz = with_sink.rate_hz;
-    }
-    return true;
-}
-
 bool device_choose(const DeviceList *list, const DeviceChoice *choice, Device *chosen,
                    GError **error) {
     if (choice->typed)
         return choose_typed(list, choice, chosen, error);
     if (choice->name)
-        return choose_remembered(list, choice, chosen, error);
+        return find(list, was_used, choice, chosen) == 1 ||
+               fail(error,
+                    "the sound output '%s' is not there, or is busy. Connect it again, or choose "
+                    "another with --device.",
+                    choice->sink ? choice->sink : choice->name);
     return find(list, is_default, choice, chosen) > 0 ||
            fail(error, "there is no default sound output. " HOW_TO_CHOOSE);
 }
@@ -108,33 +105,31 @@ void device_list_drop_card_numbers(DeviceList *list) {
     }
 }
 
-bool sink_check(const Sink *sink, GError **error) {
-    if (strcmp(sink->name, "auto_null") == 0)
-        return fail(error, "the sound server has only a dummy output. Connect headphones.");
-    if (!sink->stereo)
-        return fail(error, "the sound output '%s' is mono. Choose a stereo one.", sink->name);
-    if (isinf(sink->volume_db))
-        return fail(error, "the sound output '%s' is muted. Turn it on.", sink->name);
-    if (!sink->balanced)
-        return fail(error, "the sound output '%s' is louder on one side. Centre its balance.",
-                    sink->name);
-    return true;
+bool device_check(const Device *device, GError **error) {
+    if (*device->sink.fault)
+        return fail(error, "%s", device->sink.fault);
+    double rate_hz =
+        device_is_sink(device) ? MIN(device->rate_hz, device->sink.rate_hz) : device->rate_hz;
+    return rate_hz >= LOWEST_OUTPUT_RATE_HZ ||
+           fail(error,
+                "the sound output '%s' runs at %g Hz, which cuts off the cues above %g kHz. Set it "
+                "to %d Hz or more, or choose another with --device.",
+                device_title(device), rate_hz, rate_hz / 2000, LOWEST_OUTPUT_RATE_HZ);
 }
 
-bool sink_check_unchanged(const Sink *before, const Sink *now, GError **error) {
-    if (!*before->name && *now->name)
-        return fail(error, "the sound now goes through a sound server, to '%s'.", now->name);
-    if (strcmp(before->name, now->name) != 0)
-        return fail(error, "the sound no longer goes to '%s'.", before->name);
-    if (!*now->name)
-        return true;
-    if (!sink_check(now, error))
+bool device_check_unchanged(const Device *before, const Device *now, GError **error) {
+    const Sink *was = &before->sink, *is = &now->sink;
+    if (!g_str_equal(was->path, is->path))
+        return fail(error, "the sound no longer goes to '%s'.", was->path);
+    if (!device_check(now, error))
         return false;
-    if (now->rate_hz != before->rate_hz)
-        return fail(error, "the sample rate of '%s' changed from %g to %g Hz.", now->name,
-                    before->rate_hz, now->rate_hz);
-    if (now->volume_db != before->volume_db)
-        return fail(error, "the volume of '%s' changed from %.1f to %.1f dB.", now->name,
-                    before->volume_db, now->volume_db);
+    bool same_mixing = now->rate_hz == before->rate_hz;
+    if (!same_mixing || is->rate_hz != was->rate_hz)
+        return fail(error, "the sample rate of '%s' changed from %g to %g Hz.", is->path,
+                    same_mixing ? was->rate_hz : before->rate_hz,
+                    same_mixing ? is->rate_hz : now->rate_hz);
+    if (is->volume_db != was->volume_db)
+        return fail(error, "the volume of '%s' changed from %.1f to %.1f dB.", is->path,
+                    was->volume_db, is->volume_db);
     return true;
 }

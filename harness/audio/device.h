@@ -3,31 +3,34 @@
 
 #include "common/error.h"
 
-enum { DEVICE_NAME_BYTES = 256, MOST_DEVICES = 128 };
+enum { DEVICE_NAME_BYTES = 256, MOST_DEVICES = 128, LOWEST_OUTPUT_RATE_HZ = 44100 };
 
-// An output of a PulseAudio or PipeWire server.
+#define DEVICE_IN_USE                                                                              \
+    "the sound output '%s' is in use by another Earshot. Let that one end, or choose another "     \
+    "with --device."
+
+// An output of a PulseAudio or PipeWire server, with all that lies between it and the hardware.
 typedef struct {
     char name[DEVICE_NAME_BYTES]; // with its port, which tells headphones from speakers; or empty
+    char path[2 * DEVICE_NAME_BYTES]; // the name or, of a virtual sink, "NAME > HARDWARE"
     char description[DEVICE_NAME_BYTES];
-    char address[DEVICE_NAME_BYTES]; // by which the server knows it
-    double rate_hz;
-    double volume_db; // minus infinity if muted
-    bool stereo, balanced;
+    char fault[2 * DEVICE_NAME_BYTES]; // why it would spoil a test, as a message; or empty
+    double rate_hz;                    // of the hardware
+    double volume_db;                  // the whole gain on the way; minus infinity if muted
 } Sink;
 
-// A stereo output of PortAudio, and the sink behind it, if any. It holds no pointers, so that it
-// can pass between processes.
+// A stereo device of PortAudio, or a sink. It holds no pointers, so that it can pass between
+// processes.
 typedef struct {
-    char name[DEVICE_NAME_BYTES];
-    char host_api[DEVICE_NAME_BYTES];
-    int index; // PortAudio's number for it, which a replug changes
+    char name[DEVICE_NAME_BYTES];     // by which PortAudio or the server knows it
+    char host_api[DEVICE_NAME_BYTES]; // for a sink, "PulseAudio" or "PipeWire"
+    int index;                        // PortAudio's number for it, which a replug changes
     bool is_default;
-    double rate_hz;
-    double latency_s; // known once it is open
+    double rate_hz;   // at which it takes sound without resampling it
+    double latency_s; // from handing a sound over to its leaving the output; known once it is open
     Sink sink;
 } Device;
 
-// PortAudio's devices, then each sink with the device that leads to it.
 typedef struct {
     Device items[MOST_DEVICES];
     size_t count;
@@ -36,7 +39,8 @@ typedef struct {
 // Either what a user typed, or a device that was used before, or neither for the default.
 typedef struct {
     const char *typed; // the name of a device or a sink, or a part that only it has
-    const char *name, *host_api, *sink; // `sink` is NULL where there was no server
+    const char *name, *host_api;
+    const char *sink; // its path, which alone identifies it; NULL where there was no server
 } DeviceChoice;
 
 // Never gives another device than the one that was asked for.
@@ -46,11 +50,16 @@ bool device_choose(const DeviceList *list, const DeviceChoice *choice, Device *c
 // Takes ALSA's card numbers out of the names, except where only they tell two devices apart.
 void device_list_drop_card_numbers(DeviceList *list);
 
+bool device_is_sink(const Device *device);
+
 // What users call it: its sink, or else its own name.
 const char *device_title(const Device *device);
 
-// Fails for a sink that would spoil the test: a dummy, muted, mono, or louder on one side.
-bool sink_check(const Sink *sink, GError **error);
+// Copies a name from the sound system as valid UTF-8, into DEVICE_NAME_BYTES.
+void device_copy_name(char *name, const char *text);
+
+// Fails for a device that would spoil the test.
+bool device_check(const Device *device, GError **error);
 
 // Fails, saying what has changed, unless the sink plays as it did before.
-bool sink_check_unchanged(const Sink *before, const Sink *now, GError **error);
+bool device_check_unchanged(const Device *before, const Device *now, GError **error);

@@ -5,10 +5,7 @@
 
 // A stream that has just started, or started again, fills its buffer in a rush.
 enum { SETTLING_BLOCKS = 6 };
-enum { LATE_BLOCKS = 3, FRAME_BYTES = FEED_CHANNELS * sizeof(float) };
-
-// No device's clock is this much faster than the computer's, so drift never adds up to a lead.
-static const double FASTEST_CLOCK = 1.002;
+enum { FRAME_BYTES = FEED_CHANNELS * sizeof(float) };
 
 double monotonic_s(void) {
     struct timespec now;
@@ -21,53 +18,42 @@ static bool change_state(Feed *feed, FeedState from, FeedState to) {
 }
 
 bool feed_is_steady(const Feed *feed) {
-    return feed->steady_blocks >= SETTLING_BLOCKS;
+    return feed->confirmations >= SETTLING_BLOCKS;
 }
 
-// ALSA's bridge to PulseAudio keeps quiet about some underruns, so a callback that comes
-// when the buffer is down to its last block counts as one.
-static void watch_for_underrun(Feed *feed, const Block *block) {
-    double block_s = (double)block->frames / feed->rate_hz;
-    bool late = block->time_s - feed->filled_s > MAX(feed->buffered_s, LATE_BLOCKS * block_s);
-    if (!late && !block->after_underrun) {
-        feed->steady_blocks = MIN(feed->steady_blocks + 1, SETTLING_BLOCKS);
-        return;
-    }
-    feed->steady_blocks = 0;
-    feed->given_until_s = 0;
+void feed_confirm(Feed *feed, double until_s) {
+    feed->confirmations = MIN(feed->confirmations + 1, SETTLING_BLOCKS);
+    feed->whole_until_s = until_s;
+}
+
+void feed_note_gap(Feed *feed) {
+    feed->confirmations = 0;
     double onset_s = feed->onset_s;
-    if (onset_s > 0 && feed->filled_s < onset_s + (double)feed->frames / feed->rate_hz)
+    if (onset_s > 0 && feed->whole_until_s < onset_s + (double)feed->frames / feed->rate_hz)
         feed->underrun = true;
 }
 
-static void copy_sound(Feed *feed, const Block *block, bool fading) {
-    size_t frames = MIN(block->frames, feed->frames - feed->position);
-    memcpy(block->samples, feed->samples + feed->position * FEED_CHANNELS, frames * FRAME_BYTES);
+static void copy_sound(Feed *feed, float *samples, size_t room, bool fading) {
+    size_t frames = MIN(room, feed->frames - feed->position);
+    memcpy(samples, feed->samples + feed->position * FEED_CHANNELS, frames * FRAME_BYTES);
     feed->position += frames;
     for (size_t i = 0; fading && i < frames * FEED_CHANNELS; i++) {
         size_t frames_left = frames - i / FEED_CHANNELS;
-        block->samples[i] *= (float)frames_left / (float)frames;
+        samples[i] *= (float)frames_left / (float)frames;
     }
     if (fading || feed->position == feed->frames)
         feed->state = FEED_IDLE;
 }
 
-void feed_fill(Feed *feed, const Block *block) {
-    watch_for_underrun(feed, block);
+void feed_fill(Feed *feed, float *samples, size_t frames, double now_s, double output_s) {
     if (feed_is_steady(feed) && change_state(feed, FEED_QUEUED, FEED_RUNNING))
-        feed->onset_s = block->time_s + block->delay_s;
+        feed->onset_s = output_s;
 
-    memset(block->samples, 0, block->frames * FRAME_BYTES);
+    memset(samples, 0, frames * FRAME_BYTES);
     FeedState state = feed->state;
     if (state == FEED_RUNNING || state == FEED_FADING)
-        copy_sound(feed, block, state == FEED_FADING);
-    feed->given_until_s = MAX(feed->given_until_s, block->time_s) +
-                          (double)block->frames / feed->rate_hz / FASTEST_CLOCK;
-    feed->filled_s = block->time_s;
-}
-
-double feed_lead_s(const Feed *feed) {
-    return feed->given_until_s - feed->filled_s;
+        copy_sound(feed, samples, frames, state == FEED_FADING);
+    feed->filled_s = now_s;
 }
 
 void feed_queue(Feed *feed, const Sound *sound) {
@@ -86,7 +72,7 @@ void feed_stop(Feed *feed) {
 
 FeedProgress feed_progress(const Feed *feed) {
     // In this order, so that no stretch counts as heard before its underrun is known.
-    double filled_s = feed->filled_s;
+    double whole_until_s = feed->whole_until_s;
     double onset_s = feed->onset_s;
-    return (FeedProgress){onset_s > 0, onset_s, filled_s - onset_s, feed->underrun};
+    return (FeedProgress){onset_s > 0, onset_s, whole_until_s - onset_s, feed->underrun};
 }

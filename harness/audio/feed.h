@@ -9,30 +9,23 @@
 // The longest source at the highest rate, with room for its filters.
 enum { FEED_MOST_FRAMES = 64 * 192000, FEED_CHANNELS = 2 };
 
+// No device's clock is this much faster or slower than the computer's.
+#define FEED_MOST_DRIFT 0.002
+
 typedef enum { FEED_IDLE, FEED_QUEUED, FEED_RUNNING, FEED_FADING } FeedState;
 
 // Times are in seconds on the monotonic clock.
 typedef struct {
     double rate_hz;
-    _Atomic double buffered_s; // what the device holds, beside the block that is being filled
     _Atomic FeedState state;
-    _Atomic double filled_s; // the time of the latest callback
-    _Atomic double onset_s;  // at the output; 0 until the sound has begun
-    double given_until_s;    // when all blocks so far will have been played; the callback's own
-    atomic_bool underrun;    // between the onset and the end
-    atomic_uint steady_blocks;
+    _Atomic double filled_s;      // the time of the latest block
+    _Atomic double onset_s;       // at the output; 0 until the sound has begun
+    _Atomic double whole_until_s; // the output is known to have had no gap before this
+    atomic_bool underrun;         // between the onset and the end
+    atomic_uint confirmations;    // since the last gap
     atomic_size_t frames, position;
     float samples[FEED_MOST_FRAMES * FEED_CHANNELS];
 } Feed;
-
-// What the callback is asked for.
-typedef struct {
-    float *samples;
-    size_t frames;
-    double time_s;
-    double delay_s; // until its first frame is at the output
-    bool after_underrun;
-} Block;
 
 typedef struct {
     bool started;
@@ -43,11 +36,13 @@ typedef struct {
 
 double monotonic_s(void);
 
-// The callback's whole work.
-void feed_fill(Feed *feed, const Block *block);
+// Fills a block of [frames][FEED_CHANNELS], whose first frame will be at the output at `output_s`.
+void feed_fill(Feed *feed, float *samples, size_t frames, double now_s, double output_s);
 
-// How far the blocks so far reach beyond the latest callback, if they are played in real time.
-double feed_lead_s(const Feed *feed);
+// A stream keeps telling one or the other: that it has had no gap since it last told, or that it
+// may have had one. Nothing counts as heard until it is confirmed.
+void feed_confirm(Feed *feed, double until_s);
+void feed_note_gap(Feed *feed);
 
 // True once the stream runs well enough for its times to be trusted.
 bool feed_is_steady(const Feed *feed);

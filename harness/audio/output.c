@@ -1,4 +1,4 @@
-// PortAudio and libpulse are called only in a child process. When a device or a server vanishes
+// The sound libraries are called only in a child process. When a device or a server vanishes
 // they may hang, abort or write on the screen, and there each of those is only a lost output.
 #include "harness/audio/output.h"
 
@@ -84,7 +84,7 @@ static void drain(Output *output) {
     FeedProgress progress = feed_progress(feed);
     bool sounding = progress.started && progress.heard_s < (double)feed->position / feed->rate_hz;
     if (sounding && fall_silent(output))
-        g_usleep((gulong)(2 * feed->buffered_s * G_USEC_PER_SEC));
+        g_usleep((gulong)(2 * output->player->device.latency_s * G_USEC_PER_SEC));
 }
 
 void output_free(Output *output) {

@@ -1,157 +1,133 @@
 #include "harness/audio/player.h"
 
-#include "harness/audio/server.h"
+#include "harness/audio/alsa.h"
+#include "harness/audio/direct.h"
+#include "harness/audio/server_stream.h"
 
-#include <portaudio.h>
-#include <string.h>
+#include <unistd.h>
 
-// Onsets are corrected for latency, so a deep buffer costs nothing and prevents underruns.
-static const double LATENCY_S = 0.1;
-static const double LONGEST_DELAY_S = 2;
-enum { GLANCE_US = 2000, SINK_GLANCES = 200 };
+enum { GLANCE_US = 2000, BRIDGE_GLANCES = 1000 };
 
-static void copy_name(char *name, const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, strnlen(text, DEVICE_NAME_BYTES / 2));
-    g_strlcpy(name, valid, DEVICE_NAME_BYTES);
-}
-
-// The device that leads to the sound server: its own bridge, if ALSA has one.
-static const Device *server_route(const DeviceList *list) {
-    const Device *route = NULL;
-    for (const Device *device = list->items; device < list->items + list->count; device++) {
-        if (strcmp(device->name, "pulse") == 0 || strcmp(device->name, "pipewire") == 0)
-            return device;
-        if (device->is_default)
-            route = device;
-    }
-    return route;
-}
-
-static void list_devices(Server *server, DeviceList *list) {
-    g_setenv("JACK_NO_START_SERVER", "1", TRUE);
-    int count = Pa_Initialize() == paNoError ? Pa_GetDeviceCount() : 0;
-    for (int index = 0; index < count && list->count < MOST_DEVICES; index++) {
-        const PaDeviceInfo *info = Pa_GetDeviceInfo(index);
-        if (info->maxOutputChannels < FEED_CHANNELS)
-            continue;
-        Device *device = &list->items[list->count++];
-        copy_name(device->name, info->name);
-        copy_name(device->host_api, Pa_GetHostApiInfo(info->hostApi)->name);
-        device->index = index;
-        device->is_default = index == Pa_GetDefaultOutputDevice();
-        device->rate_hz = info->defaultSampleRate; // one that ALSA need not convert
-    }
-    device_list_drop_card_numbers(list);
-    const Device *route = server_route(list);
-    if (route)
-        server_list_sinks(server, route, list);
+static void list_sinks(Server *server, DeviceList *list) {
+    g_autoptr(Mixer) mixer = server ? server_read_mixer(server) : NULL;
+    for (size_t i = 0; mixer && i < mixer->sinks->len && list->count < MOST_DEVICES; i++)
+        list->items[list->count++] =
+            mixer_follow(mixer, &g_array_index(mixer->sinks, MixerSink, i), NULL);
 }
 
 void player_list_devices(void *player) {
     Player *shared = player;
-    list_devices(server_connect(), &shared->list);
+    direct_list_devices(&shared->list);
+    list_sinks(server_connect(), &shared->list);
     shared->ready = true;
 }
 
-static int fill(G_GNUC_UNUSED const void *input, void *output, unsigned long frames,
-                const PaStreamCallbackTimeInfo *times, PaStreamCallbackFlags flags, void *data) {
-    Feed *feed = data;
-    // The origin of PortAudio's clock varies, and some host APIs give no times at all.
-    double delay_s = times->outputBufferDacTime - times->currentTime;
-    if (delay_s <= 0 || delay_s > LONGEST_DELAY_S)
-        delay_s = feed->buffered_s;
-    feed_fill(feed, &(Block){output, frames, monotonic_s(), delay_s, flags & paOutputUnderflow});
-
-    // ALSA's null and file devices have no clock, and would take a core and fill a disk.
-    double excess_s = feed_lead_s(feed) - LONGEST_DELAY_S;
-    if (excess_s > 0)
-        g_usleep((gulong)(excess_s * G_USEC_PER_SEC));
-    return paContinue;
+// Puts the sink to which one of ALSA's bridges leads in its place.
+static bool cross_bridge(Server *server, Device *device, GError **error) {
+    int64_t earlier = server ? server_newest_own_stream(server) : 0;
+    g_autoptr(AlsaProbe) probe = server ? alsa_probe_start(device) : NULL;
+    for (int i = 0; probe && i < BRIDGE_GLANCES; i++, g_usleep(GLANCE_US)) {
+        int64_t newest = server_newest_own_stream(server);
+        g_autoptr(Mixer) mixer = server_read_mixer(server);
+        const MixerStream *stream = newest > earlier ? mixer_stream(mixer, (uint32_t)newest) : NULL;
+        const MixerSink *sink = stream ? mixer_sink(mixer, stream->sink) : NULL;
+        if (sink) {
+            *device = mixer_follow(mixer, sink, NULL);
+            return true;
+        }
+    }
+    return fail(error,
+                "'%s' leads to a sound server that Earshot cannot watch. PipeWire needs "
+                "pipewire-pulse, and any but the usual server must be named in PULSE_SERVER.",
+                device->name);
 }
 
-static PaStream *start_stream(Device *device, Feed *feed, GError **error) {
-    PaStreamParameters format = {device->index, FEED_CHANNELS, paFloat32, LATENCY_S, NULL};
-    PaStream *stream;
-    PaError status = Pa_OpenStream(&stream, NULL, &format, device->rate_hz,
-                                   paFramesPerBufferUnspecified, paNoFlag, fill, feed);
-    if (status == paNoError) {
-        device->latency_s = Pa_GetStreamInfo(stream)->outputLatency;
-        feed->rate_hz = device->rate_hz;
-        feed->buffered_s = device->latency_s;
-        feed->steady_blocks = 0;
-        status = Pa_StartStream(stream);
-    }
-    if (status != paNoError)
-        return fail_null(error, "cannot open the sound output '%s' at %g Hz: %s.",
-                         device_title(device), device->rate_hz, Pa_GetErrorText(status));
-    while (!feed_is_steady(feed))
-        g_usleep(GLANCE_US);
-    return stream;
+static bool fail_altered(const char *name, GError **error) {
+    return fail(error,
+                "ALSA's device '%s' alters the sound on its way to the sound server. Choose a sink "
+                "from 'earshot devices' with --device, and calibrate again if you had calibrated.",
+                name);
 }
 
-// A stream takes a moment to show on the server, and ALSA makes a new one after each underrun.
-static Sink find_sink(Server *server, bool expected) {
-    Sink sink = server_own_sink(server);
-    for (int i = 0; expected && !*sink.name && i < SINK_GLANCES; i++) {
-        g_usleep(GLANCE_US);
-        sink = server_own_sink(server);
-    }
-    return sink;
+static bool choose(Server *server, const DeviceChoice *choice, DeviceList *list, Device *device,
+                   GError **error) {
+    if (!choice->sink)
+        direct_list_devices(list);
+    list_sinks(server, list);
+    return device_choose(list, choice, device, error);
 }
 
-// Starts the stream, on the device's sink if it has one, and fills in the sink that it reaches.
-static PaStream *start_on_sink(Server *server, Device *device, Feed *feed, GError **error) {
-    Sink wanted = device->sink;
-    if (*wanted.name) {
-        g_setenv("PULSE_SINK", wanted.address, TRUE);
-        g_setenv("PIPEWIRE_NODE", wanted.address, TRUE);
-    }
-    PaStream *stream = start_stream(device, feed, error);
+static bool find_device(Server *server, const DeviceChoice *choice, DeviceList *list,
+                        Device *device, GError **error) {
+    if (choice->sink && alsa_kind(choice->host_api, choice->name) == ALSA_ALTERING_BRIDGE)
+        return fail_altered(choice->name, error);
+    // On a desktop this spares PortAudio's slow trial of every device.
+    bool wants_default = !choice->typed && !choice->name;
+    *device = (Device){.name = "default", .host_api = "ALSA", .rate_hz = LOWEST_OUTPUT_RATE_HZ};
+    bool found = wants_default && alsa_kind(device->host_api, device->name) != ALSA_DIRECT;
+    if (!found && !choose(server, choice, list, device, error))
+        return false;
+
+    AlsaKind kind = alsa_kind(device->host_api, device->name);
+    if (kind == ALSA_ALTERING_BRIDGE)
+        return fail_altered(device->name, error);
+    if (kind == ALSA_BRIDGE && choice->name)
+        return fail(error, "'%s' now plays through a sound server. Choose it again with --device.",
+                    device->name);
+    if (kind == ALSA_BRIDGE && !cross_bridge(server, device, error))
+        return false;
+    if (wants_default && !g_str_equal(device->sink.path, device->sink.name))
+        return fail(
+            error,
+            "the default sound output is a virtual one, '%s', which may alter the sound. "
+            "Choose the headphones' own with --device, or this one if it belongs to the test.",
+            device->sink.path);
+    return device_check(device, error);
+}
+
+// An idle sink may change its rate when it wakes, and would then resample unseen.
+static ServerStream *start_on_sink(Server *server, Device *device, Feed *feed, GError **error) {
+    g_autoptr(ServerStream) stream = server_stream_start(server, device, feed, error);
     if (!stream)
         return NULL;
-    device->sink = find_sink(server, *wanted.name);
-    if (*wanted.name && strcmp(device->sink.name, wanted.name) != 0)
-        return fail_null(error, "ALSA's device '%s' is set up to play elsewhere than on '%s'.",
-                         device->name, wanted.name);
-    return !*device->sink.name || sink_check(&device->sink, error) ? stream : NULL;
-}
-
-static bool open_device(Server *server, Device *device, Feed *feed, GError **error) {
-    PaStream *stream = start_on_sink(server, device, feed, error);
-    if (!stream)
-        return false;
-    if (!*device->sink.name || device->sink.rate_hz == device->rate_hz)
-        return true;
-
-    // The server would resample unseen. Play at its own rate.
-    Pa_CloseStream(stream);
-    device->rate_hz = device->sink.rate_hz;
-    return start_on_sink(server, device, feed, error);
-}
-
-static void play_until_changed(Player *player, GError **error) {
-    Server *server = server_connect();
-    list_devices(server, &player->list);
-    if (!device_choose(&player->list, player->choice, &player->device, error) ||
-        !open_device(server, &player->device, &player->feed, error))
-        return;
-    if (player->choice->name && !player->choice->sink && *player->device.sink.name) {
-        fail(error, "'%s' now plays through a sound server, on '%s'. Choose it with --device.",
-             player->device.name, player->device.sink.name);
-        return;
+    Device awake = server_stream_device(stream);
+    if (device_is_sink(&awake) && awake.rate_hz != device->rate_hz) {
+        g_clear_pointer(&stream, server_stream_free);
+        device->rate_hz = awake.rate_hz;
+        stream = server_stream_start(server, device, feed, error);
     }
-    player->ready = true;
+    device->sink.rate_hz = awake.sink.rate_hz;
+    device->sink.volume_db = awake.sink.volume_db;
+    device->latency_s = awake.latency_s;
+    return g_steal_pointer(&stream);
+}
 
-    Sink sink;
-    do {
+static void play_on_sink(Server *server, Player *player, GError **error) {
+    g_autoptr(ServerStream) stream = start_on_sink(server, &player->device, &player->feed, error);
+    while (stream) {
+        Device now = server_stream_device(stream);
+        if (!device_check_unchanged(&player->device, &now, error))
+            return;
+        player->ready = true;
         server_wait_for_change(server);
-        sink = find_sink(server, *player->device.sink.name);
-    } while (sink_check_unchanged(&player->device.sink, &sink, error));
+    }
+}
+
+static void play_directly(Player *player, GError **error) {
+    player->ready = direct_start(&player->device, &player->feed, error);
+    while (player->ready)
+        pause();
 }
 
 void player_play(void *player) {
     Player *shared = player;
     g_autoptr(GError) error = NULL;
-    play_until_changed(shared, &error);
+    Server *server = server_connect();
+    if (find_device(server, shared->choice, &shared->list, &shared->device, &error)) {
+        if (device_is_sink(&shared->device))
+            play_on_sink(server, shared, &error);
+        else
+            play_directly(shared, &error);
+    }
     g_strlcpy(shared->problem, error->message, sizeof shared->problem);
 }

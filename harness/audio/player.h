@@ -1,4 +1,4 @@
-// What the child process does: the only code that calls PortAudio.
+// What the child process does: it finds the device, plays the feed and watches the way.
 #pragma once
 
 #include "harness/audio/device.h"

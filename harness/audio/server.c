@@ -1,36 +1,38 @@
 #include "harness/audio/server.h"
 
-#include <unistd.h>
-
-#ifdef HAVE_LIBPULSE
+#include "common/number.h"
+#include "harness/audio/feed.h"
+#include "harness/audio/graph.h"
 
 #include <math.h>
-#include <pulse/pulseaudio.h>
-#include <stdlib.h>
 #include <string.h>
-
-// This process's sound, as the server sees it.
-typedef struct {
-    bool found, muted;
-    uint32_t sink;
-    pa_cvolume volume;
-} Stream;
+#include <unistd.h>
 
 struct Server {
     pa_mainloop *loop;
     pa_context *context;
+    bool is_pipewire;
+    uint32_t cookie;
+    double usual_rate_hz;
+    Graph *graph; // NULL unless PipeWire's own socket is in reach
     bool changed;
-    GHashTable *own_clients; // by index
-    Stream stream;
-    Sink sink;
 };
 
 typedef struct {
-    const Device *route;
-    DeviceList *list;
-} Listing;
+    const Server *server;
+    Mixer *mixer;
+} Reading;
 
-static bool step(Server *server) {
+typedef struct {
+    GHashTable *clients; // this process's, by index
+    int64_t newest_stream;
+} OwnStreams;
+
+pa_context *server_context(const Server *server) {
+    return server->context;
+}
+
+bool server_step(Server *server) {
     return PA_CONTEXT_IS_GOOD(pa_context_get_state(server->context)) &&
            pa_mainloop_iterate(server->loop, true, NULL) >= 0;
 }
@@ -38,153 +40,208 @@ static bool step(Server *server) {
 static void complete(Server *server, pa_operation *operation) {
     if (!operation)
         return;
-    while (pa_operation_get_state(operation) == PA_OPERATION_RUNNING && step(server))
+    while (pa_operation_get_state(operation) == PA_OPERATION_RUNNING && server_step(server))
         continue;
     pa_operation_unref(operation);
 }
 
 static void note_change(G_GNUC_UNUSED pa_context *context,
                         G_GNUC_UNUSED pa_subscription_event_type_t kind,
-                        G_GNUC_UNUSED uint32_t index, void *data) {
+                        G_GNUC_UNUSED uint32_t index, void *server) {
+    ((Server *)server)->changed = true;
+}
+
+static void note_graph_change(G_GNUC_UNUSED pa_mainloop_api *loop, G_GNUC_UNUSED pa_io_event *event,
+                              G_GNUC_UNUSED int file, G_GNUC_UNUSED pa_io_event_flags_t flags,
+                              void *data) {
     Server *server = data;
+    graph_update(server->graph);
     server->changed = true;
+}
+
+static void note_server(G_GNUC_UNUSED pa_context *context, const pa_server_info *info, void *data) {
+    Server *server = data;
+    if (!info)
+        return;
+    server->is_pipewire = strstr(info->server_name, "PipeWire");
+    server->cookie = info->cookie;
+    server->usual_rate_hz = info->sample_spec.rate;
 }
 
 Server *server_connect(void) {
     Server *server = g_new0(Server, 1);
-    server->own_clients = g_hash_table_new(NULL, NULL);
     server->loop = pa_mainloop_new();
-    server->context = pa_context_new(pa_mainloop_get_api(server->loop), "Earshot");
-    if (!server->context || pa_context_connect(server->context, NULL, PA_CONTEXT_NOAUTOSPAWN, NULL))
+    pa_mainloop_api *events = pa_mainloop_get_api(server->loop);
+    pa_context *context = server->context = pa_context_new(events, "Earshot");
+    if (!context || pa_context_connect(context, NULL, PA_CONTEXT_NOAUTOSPAWN, NULL))
         return NULL;
-    while (pa_context_get_state(server->context) != PA_CONTEXT_READY)
-        if (!step(server))
+    while (pa_context_get_state(context) != PA_CONTEXT_READY)
+        if (!server_step(server))
             return NULL;
-    pa_context_set_subscribe_callback(server->context, note_change, server);
-    complete(server, pa_context_subscribe(
-                         server->context,
-                         PA_SUBSCRIPTION_MASK_SINK | PA_SUBSCRIPTION_MASK_SINK_INPUT, NULL, NULL));
+    pa_context_set_subscribe_callback(context, note_change, server);
+    complete(server,
+             pa_context_subscribe(context,
+                                  PA_SUBSCRIPTION_MASK_SINK | PA_SUBSCRIPTION_MASK_SINK_INPUT |
+                                      PA_SUBSCRIPTION_MASK_SOURCE_OUTPUT,
+                                  NULL, NULL));
+    complete(server, pa_context_get_server_info(context, note_server, server));
+    server->graph = server->is_pipewire ? graph_connect(server->cookie) : NULL;
+    if (server->graph)
+        events->io_new(events, graph_file(server->graph), PA_IO_EVENT_INPUT, note_graph_change,
+                       server);
     return server;
 }
 
-static double volume_db(const pa_cvolume *volume, bool muted) {
-    pa_volume_t loudest = volume->channels > 0 ? pa_cvolume_max(volume) : PA_VOLUME_NORM;
-    return muted || loudest == PA_VOLUME_MUTED ? -INFINITY : pa_sw_volume_to_dB(loudest);
-}
-
-static bool is_balanced(const pa_cvolume *volume) {
-    return volume->channels < 2 || volume->values[0] == volume->values[1];
-}
-
-static Sink describe_sink(const pa_sink_info *info) {
-    Sink sink = {
-        .rate_hz = info->sample_spec.rate,
-        .volume_db = volume_db(&info->volume, info->mute),
-        .stereo = info->sample_spec.channels >= 2,
-        .balanced = is_balanced(&info->volume),
-    };
-    g_strlcpy(sink.address, info->name, sizeof sink.address);
-    if (info->active_port)
-        g_snprintf(sink.name, sizeof sink.name, "%s (%s)", info->name, info->active_port->name);
-    else
-        g_strlcpy(sink.name, info->name, sizeof sink.name);
-    g_strlcpy(sink.description, info->description ? info->description : "",
-              sizeof sink.description);
-    return sink;
-}
-
-static void list_sink(G_GNUC_UNUSED pa_context *context, const pa_sink_info *info, int last,
-                      void *data) {
-    Listing *listing = data;
-    if (last || listing->list->count == MOST_DEVICES)
-        return;
-    Device *device = &listing->list->items[listing->list->count++];
-    *device = *listing->route;
-    device->is_default = false;
-    device->sink = describe_sink(info);
-    device->rate_hz = device->sink.rate_hz;
-}
-
-void server_list_sinks(Server *server, const Device *route, DeviceList *list) {
-    Listing listing = {route, list};
-    if (server)
-        complete(server, pa_context_get_sink_info_list(server->context, list_sink, &listing));
-}
-
-// PipeWire tells the process of a client, but not always that of a stream.
-static void note_client(G_GNUC_UNUSED pa_context *context, const pa_client_info *info, int last,
-                        void *own_clients) {
-    const char *owner =
-        last ? NULL : pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_PROCESS_ID);
-    if (owner && strtol(owner, NULL, 10) == getpid())
-        g_hash_table_add(own_clients, GUINT_TO_POINTER(info->index));
-}
-
-static void note_stream(G_GNUC_UNUSED pa_context *context, const pa_sink_input_info *info, int last,
-                        void *data) {
-    Server *server = data;
-    if (!last && g_hash_table_contains(server->own_clients, GUINT_TO_POINTER(info->client)))
-        server->stream = (Stream){true, info->mute, info->sink, info->volume};
-}
-
-static bool find_stream(Server *server) {
-    if (!server)
-        return false;
-    g_hash_table_remove_all(server->own_clients);
-    server->stream.found = false;
-    pa_context *context = server->context;
-    complete(server, pa_context_get_client_info_list(context, note_client, server->own_clients));
-    complete(server, pa_context_get_sink_input_info_list(context, note_stream, server));
-    return server->stream.found && server->stream.sink != PA_INVALID_INDEX;
-}
-
-static void note_own_sink(G_GNUC_UNUSED pa_context *context, const pa_sink_info *info, int last,
-                          void *data) {
-    if (last)
-        return;
-    Server *server = data;
-    server->sink = describe_sink(info);
-    // With flat volumes, a stream's volume includes that of its sink.
-    if (info->flags & PA_SINK_FLAT_VOLUME && !info->mute)
-        server->sink.volume_db = 0;
-    server->sink.volume_db += volume_db(&server->stream.volume, server->stream.muted);
-    server->sink.balanced &= is_balanced(&server->stream.volume);
-}
-
-Sink server_own_sink(Server *server) {
-    if (!find_stream(server))
-        return (Sink){0};
-    server->sink = (Sink){0};
-    complete(server, pa_context_get_sink_info_by_index(server->context, server->stream.sink,
-                                                       note_own_sink, server));
-    return server->sink;
-}
-
 void server_wait_for_change(Server *server) {
-    if (!server || !PA_CONTEXT_IS_GOOD(pa_context_get_state(server->context))) {
-        pause();
-        return;
-    }
-    while (!server->changed && step(server))
+    while (!server->changed && server_step(server))
         continue;
     server->changed = false;
 }
 
-#else
-
-Server *server_connect(void) {
-    return NULL;
+static int64_t number_property(const pa_proplist *properties, const char *key) {
+    const char *text = pa_proplist_gets(properties, key);
+    int64_t number;
+    return text && integer_parse(text, 0, UINT32_MAX, &number, NULL) ? number : -1;
 }
 
-void server_list_sinks(G_GNUC_UNUSED Server *server, G_GNUC_UNUSED const Device *route,
-                       G_GNUC_UNUSED DeviceList *list) {}
-
-Sink server_own_sink(G_GNUC_UNUSED Server *server) {
-    return (Sink){0};
+// PipeWire gives the parts of a filter one link group; in PulseAudio one module owns them.
+static void name_group(char *group, const pa_proplist *properties, uint32_t module,
+                       uint32_t client) {
+    const char *link_group = pa_proplist_gets(properties, "node.link-group");
+    if (link_group)
+        g_strlcpy(group, link_group, MIXER_GROUP_BYTES);
+    else if (module != PA_INVALID_INDEX && client == PA_INVALID_INDEX)
+        g_snprintf(group, MIXER_GROUP_BYTES, "module %u", module);
 }
 
-void server_wait_for_change(G_GNUC_UNUSED Server *server) {
-    pause();
+static Volume describe_volume(const pa_cvolume *volume, bool muted) {
+    pa_volume_t loudest = volume->channels > 0 ? pa_cvolume_max(volume) : PA_VOLUME_NORM;
+    return (Volume){loudest == PA_VOLUME_MUTED ? -INFINITY : pa_sw_volume_to_dB(loudest), muted,
+                    volume->channels < 2 || pa_cvolume_min(volume) == loudest};
 }
 
-#endif
+// The numbered channels of a studio interface get nothing that is not sent to them.
+static bool is_surround(const pa_channel_map *map) {
+    for (int i = 2; i < map->channels; i++)
+        if (map->map[i] < PA_CHANNEL_POSITION_AUX0 || map->map[i] > PA_CHANNEL_POSITION_AUX31)
+            return true;
+    return false;
+}
+
+static double mixing_rate_hz(const Server *server, double sink_rate_hz) {
+    if (server->graph)
+        return graph_rate_hz(server->graph, sink_rate_hz);
+    return server->is_pipewire ? server->usual_rate_hz : sink_rate_hz;
+}
+
+static void add_sink(G_GNUC_UNUSED pa_context *context, const pa_sink_info *info, int last,
+                     void *data) {
+    if (last)
+        return;
+    const Reading *reading = data;
+    const Graph *graph = reading->server->graph;
+    MixerSink sink = {
+        .index = info->index,
+        .monitor = info->monitor_source,
+        .rate_hz = info->sample_spec.rate,
+        .mixing_rate_hz = mixing_rate_hz(reading->server, info->sample_spec.rate),
+        .volume = describe_volume(&info->volume, info->mute),
+        .flat_volume = info->flags & PA_SINK_FLAT_VOLUME,
+        .hardware_volume = info->flags & PA_SINK_HW_VOLUME_CTRL,
+        .channels = pa_channel_map_mask(&info->channel_map),
+        .mono = info->sample_spec.channels < 2,
+        .surround = is_surround(&info->channel_map),
+        .is_card = info->flags & PA_SINK_HARDWARE,
+    };
+    uint32_t node = (uint32_t)number_property(info->proplist, "object.id");
+    sink.escapes =
+        info->flags & PA_SINK_NETWORK || (!sink.is_card && graph && graph_is_patched(graph, node));
+    g_autofree char *name = info->active_port
+                                ? g_strdup_printf("%s (%s)", info->name, info->active_port->name)
+                                : g_strdup(info->name);
+    device_copy_name(sink.name, name);
+    device_copy_name(sink.address, info->name);
+    device_copy_name(sink.description, info->description ? info->description : "");
+    name_group(sink.group, info->proplist, info->owner_module, PA_INVALID_INDEX);
+    g_array_append_val(reading->mixer->sinks, sink);
+}
+
+static void add_stream(G_GNUC_UNUSED pa_context *context, const pa_sink_input_info *info, int last,
+                       void *mixer) {
+    if (last)
+        return;
+    const char *application = pa_proplist_gets(info->proplist, PA_PROP_APPLICATION_ID);
+    MixerStream stream = {
+        .index = info->index,
+        .sink = info->sink,
+        .volume = describe_volume(&info->volume, info->mute),
+        .shares_volume = !info->volume_writable,
+        .channels = pa_channel_map_mask(&info->channel_map),
+        .mono = info->sample_spec.channels < 2,
+        .is_test = g_strcmp0(application, SERVER_TEST_ID) == 0,
+    };
+    name_group(stream.group, info->proplist, info->owner_module, info->client);
+    g_array_append_val(((Mixer *)mixer)->streams, stream);
+}
+
+// A loopback that records a monitor plays it on, at a rate and a gain of its own. A card's monitor
+// is only a copy of what its headphones get.
+static void note_loopback(G_GNUC_UNUSED pa_context *context, const pa_source_output_info *info,
+                          int last, void *mixer) {
+    char group[MIXER_GROUP_BYTES] = "";
+    if (!last)
+        name_group(group, info->proplist, info->owner_module, info->client);
+    GArray *sinks = ((Mixer *)mixer)->sinks;
+    for (size_t i = 0; *group && i < sinks->len; i++) {
+        MixerSink *sink = &g_array_index(sinks, MixerSink, i);
+        sink->escapes |= sink->monitor == info->source && !sink->is_card;
+    }
+}
+
+Mixer *server_read_mixer(Server *server) {
+    Mixer *mixer = mixer_new(server->is_pipewire ? "PipeWire" : "PulseAudio");
+    pa_context *context = server->context;
+    complete(server, pa_context_get_sink_info_list(context, add_sink, &(Reading){server, mixer}));
+    complete(server, pa_context_get_sink_input_info_list(context, add_stream, mixer));
+    complete(server, pa_context_get_source_output_info_list(context, note_loopback, mixer));
+    return mixer;
+}
+
+static bool is_turned(Server *server, uint32_t index) {
+    g_autoptr(Mixer) mixer = server_read_mixer(server);
+    const MixerStream *stream = mixer_stream(mixer, index);
+    return stream && (stream->volume.db != 0 || stream->volume.muted || !stream->volume.balanced);
+}
+
+void server_reset_volume(Server *server, uint32_t stream) {
+    pa_cvolume full;
+    pa_cvolume_reset(&full, FEED_CHANNELS);
+    while (server->is_pipewire && is_turned(server, stream)) {
+        complete(server,
+                 pa_context_set_sink_input_volume(server->context, stream, &full, NULL, NULL));
+        complete(server,
+                 pa_context_set_sink_input_mute(server->context, stream, false, NULL, NULL));
+    }
+}
+
+// PipeWire tells the process of a client, but not always that of a stream.
+static void note_own_client(G_GNUC_UNUSED pa_context *context, const pa_client_info *info, int last,
+                            void *own) {
+    if (!last && number_property(info->proplist, PA_PROP_APPLICATION_PROCESS_ID) == getpid())
+        g_hash_table_add(((OwnStreams *)own)->clients, GUINT_TO_POINTER(info->index));
+}
+
+static void note_own_stream(G_GNUC_UNUSED pa_context *context, const pa_sink_input_info *info,
+                            int last, void *data) {
+    OwnStreams *own = data;
+    if (!last && g_hash_table_contains(own->clients, GUINT_TO_POINTER(info->client)))
+        own->newest_stream = MAX(own->newest_stream, info->index);
+}
+
+int64_t server_newest_own_stream(Server *server) {
+    g_autoptr(GHashTable) clients = g_hash_table_new(NULL, NULL);
+    OwnStreams own = {clients, -1};
+    complete(server, pa_context_get_client_info_list(server->context, note_own_client, &own));
+    complete(server, pa_context_get_sink_input_info_list(server->context, note_own_stream, &own));
+    return own.newest_stream;
+}

@@ -1,21 +1,30 @@
-// The PulseAudio or PipeWire server. PortAudio sees nothing of what it does to the sound.
-// For the child process only.
+// The connection to a PulseAudio or PipeWire server. For the child process only.
 #pragma once
 
-#include "harness/audio/device.h"
+#include "harness/audio/mixer.h"
+
+#include <pulse/pulseaudio.h>
+
+// The application ID of a test's stream, by which other Earshots know it.
+#define SERVER_TEST_ID "earshot"
 
 typedef struct Server Server;
 
-// NULL if there is none, or if Earshot was built without libpulse. The calls below take NULL.
-// The connection lasts as long as the process.
+// NULL if there is none. The connection lasts as long as the process.
 Server *server_connect(void);
 
-// Adds a copy of `route` to the list for each sink.
-void server_list_sinks(Server *server, const Device *route, DeviceList *list);
+pa_context *server_context(const Server *server);
 
-// The sink to which this process plays, with our own stream's volume counted in. Its name is
-// empty if the sound does not go through the server.
-Sink server_own_sink(Server *server);
+// Waits for the next event and handles it. Fails once the connection is lost.
+bool server_step(Server *server);
 
-// Returns when a sink or a stream may have changed.
+// Returns when a sink or a stream may have changed, or the connection is lost.
 void server_wait_for_change(Server *server);
+
+Mixer *server_read_mixer(Server *server);
+
+// Undoes the volume and mute that WirePlumber remembers for a stream's program and puts on it.
+void server_reset_volume(Server *server, uint32_t stream);
+
+// The index of this process's newest stream, or -1.
+int64_t server_newest_own_stream(Server *server);

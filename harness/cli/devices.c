@@ -6,15 +6,16 @@
 
 static const Column columns[] = {
     {"name", COLUMN_TEXT, 0, "What --device takes, whole or in part."},
-    {"host_api", COLUMN_TEXT, 0, "The sound system through which PortAudio reaches it."},
+    {"host_api", COLUMN_TEXT, 0, "The sound system through which Earshot reaches it."},
     {"kind", COLUMN_TEXT, 0, "A device, the default device, or a sink of the sound server."},
-    {"rate_hz", COLUMN_NUMBER, 0, "Its own sample rate, in Hz."},
-    {"volume_db", COLUMN_NUMBER, 1, "A sink's volume, in dB; empty if it is muted."},
+    {"rate_hz", COLUMN_NUMBER, 0, "The sample rate at which Earshot would play, in Hz."},
+    {"volume_db", COLUMN_NUMBER, 1,
+     "A sink's volume, with that of any behind it, in dB; empty if it is muted."},
     {"description", COLUMN_TEXT, 0, "What the sound server calls it."},
 };
 
 static void add_device(Table *table, const Device *device) {
-    bool is_sink = *device->sink.name;
+    bool is_sink = device_is_sink(device);
     table_add_text(table, device_title(device));
     table_add_text(table, device->host_api);
     table_add_text(table, is_sink ? "sink" : device->is_default ? "default" : "device");
@@ -22,6 +23,9 @@ static void add_device(Table *table, const Device *device) {
     table_add_number(table,
                      is_sink && isfinite(device->sink.volume_db) ? device->sink.volume_db : NAN);
     table_add_text(table, is_sink ? device->sink.description : NULL);
+    g_autoptr(GError) fault = NULL;
+    if (!device_check(device, &fault))
+        table_add_note(table, "'%s' cannot be used: %s", device_title(device), fault->message);
 }
 
 static bool list_devices(const Call *call, GError **error) {

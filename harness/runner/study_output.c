@@ -13,15 +13,15 @@ DeviceFacts device_facts(const Device *device) {
         .host_api = device->host_api,
         .rate_hz = device->rate_hz,
         .latency_ms = 1000 * device->latency_s,
-        .sink = *device->sink.name ? device->sink.name : NULL,
+        .sink = device_is_sink(device) ? device->sink.path : NULL,
         .sink_rate_hz = device->sink.rate_hz,
         .sink_volume_db = device->sink.volume_db,
     };
 }
 
 char *device_summary(const Device *device) {
-    if (!*device->sink.name)
+    if (!device_is_sink(device))
         return g_strdup_printf("%s (%s) at %g Hz", device->name, device->host_api, device->rate_hz);
-    return g_strdup_printf("%s at %g Hz, volume %.1f dB", device->sink.name, device->rate_hz,
+    return g_strdup_printf("%s at %g Hz, volume %.1f dB", device->sink.path, device->rate_hz,
                            device->sink.volume_db);
 }

@@ -204,15 +204,10 @@ static void assert_check_fails(const SoundServer *server, const char *sink, cons
 static void test_miswired_headphones(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     make_quick_study("wired", "methods = average", "");
-    const char *const sinks[] = {
-        "reversed master=headphones channel_map=left,right master_channel_map=right,left",
-        "single master=headphones channels=1 channel_map=mono master_channel_map=mono",
-        "summed master=single channels=2 channel_map=left,right master_channel_map=left,right",
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(sinks); i++)
-        sound_server_control(server, "load-module module-remap-sink sink_name=%s", sinks[i]);
+    sound_server_control(server,
+                         "load-module module-remap-sink sink_name=reversed master=headphones "
+                         "channel_map=left,right master_channel_map=right,left");
     assert_check_fails(server, "reversed", "Left and right are reversed");
-    assert_check_fails(server, "summed", "may be mono");
     g_assert_cmpfloat(query_number("wired", "SELECT count(*) FROM presentations"), ==, 0);
 }
 

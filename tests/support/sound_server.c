@@ -10,9 +10,11 @@
 enum { CHANNELS = 2, FRAME_BYTES = CHANNELS * sizeof(float), GLANCE_US = 5000, PATIENCE_S = 60 };
 
 struct SoundServer {
-    GPid pid;
+    ServerKind kind;
+    GArray *processes; // of GPid
+    GPid pid, driver_pid;
     int rate_hz;
-    char *address;
+    char *address, *recorder_address;
     GHashTable *sink_modules;
 };
 
@@ -29,17 +31,18 @@ static const char *set_path(const char *variable, const char *prefix, const char
 void sound_isolate(void) {
     g_assert_no_errno(g_mkdir_with_parents("sound", 0700));
     set_path("XDG_RUNTIME_DIR", "", "sound");
-    set_path("PULSE_RUNTIME_PATH", "", "sound");
-    set_path("PULSE_STATE_PATH", "", "sound");
+    set_path("PIPEWIRE_RUNTIME_DIR", "", "sound");
+    set_path("PULSE_RUNTIME_PATH", "", "sound/pulse");
     set_path("PULSE_COOKIE", "", "sound/cookie");
     set_path("DBUS_SESSION_BUS_ADDRESS", "unix:path=", "sound/no-bus");
     set_path("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=", "sound/no-bus");
     g_setenv("JACK_DEFAULT_SERVER", "earshot-test-none", TRUE);
     g_unsetenv("DISPLAY");
     g_unsetenv("PULSE_SINK");
+    g_unsetenv("PIPEWIRE_REMOTE");
     g_autofree char *configuration =
         g_strdup_printf("pcm.default { type pulse server \"%s\" }\n",
-                        set_path("PULSE_SERVER", "unix:", "sound/ear"));
+                        set_path("PULSE_SERVER", "unix:", "sound/pulse/native"));
     write_text(set_path("ALSA_CONFIG_PATH", "", "sound/alsa.conf"), configuration);
 }
 
@@ -55,7 +58,8 @@ static GPid start_helper(const char *line, int *output) {
     GPid pid;
     g_spawn_async_with_pipes(NULL, words, NULL,
                              G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                                 G_SPAWN_STDERR_TO_DEV_NULL,
+                                 G_SPAWN_STDERR_TO_DEV_NULL |
+                                 (output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL),
                              end_with_parent, NULL, &pid, NULL, output, NULL, &error);
     g_assert_no_error(error);
     return pid;
@@ -71,43 +75,135 @@ static void wait_a_moment(int64_t since_us) {
     g_usleep(GLANCE_US);
 }
 
-// Gives what pactl printed, or NULL if it failed.
-static char *try_control(const SoundServer *server, const char *arguments) {
-    g_autofree char *line = g_strdup_printf("pactl --server '%s' %s", server->address, arguments);
+// Gives what the command printed, or NULL if it failed.
+static char *try_command(const char *line) {
     g_autofree char *output = NULL, *complaint = NULL;
     int status;
     g_assert_true(g_spawn_command_line_sync(line, &output, &complaint, &status, NULL));
     return status == 0 ? g_steal_pointer(&output) : NULL;
 }
 
-static bool is_listening(const SoundServer *server) {
-    g_autofree char *answer = try_control(server, "info");
-    return answer;
+static char *try_control(const char *address, const char *arguments) {
+    g_autofree char *line = g_strdup_printf("pactl --server '%s' %s", address, arguments);
+    return try_command(line);
 }
 
-SoundServer *sound_server_start(int rate_hz) {
-    sound_isolate();
-    SoundServer *server = g_new0(SoundServer, 1);
-    server->rate_hz = rate_hz;
-    server->address = g_strdup(g_getenv("PULSE_SERVER"));
-    server->sink_modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+// Repeats a command until it prints the text.
+static void await_output(const char *line, const char *text) {
+    for (int64_t since_us = g_get_monotonic_time();; wait_a_moment(since_us)) {
+        g_autofree char *output = try_command(line);
+        if (output && strstr(output, text))
+            return;
+    }
+}
+
+static void await_control(const char *address, const char *arguments, const char *text) {
+    g_autofree char *line = g_strdup_printf("pactl --server '%s' %s", address, arguments);
+    await_output(line, text);
+}
+
+GPid sound_server_attach(SoundServer *server, const char *line) {
+    GPid pid = start_helper(line, NULL);
+    g_array_append_val(server->processes, pid);
+    return pid;
+}
+
+static void start_pulseaudio(SoundServer *server) {
     g_autofree char *line = g_strdup_printf(
         "pulseaudio -n --daemonize=no --use-pid-file=no --exit-idle-time=-1 --realtime=no "
         "--high-priority=no --disable-shm=yes "
         "-L 'module-native-protocol-unix socket=\"%s\" auth-anonymous=1'",
         server->address + strlen("unix:"));
-    server->pid = start_helper(line, NULL);
+    server->pid = server->driver_pid = sound_server_attach(server, line);
+    server->recorder_address = g_strdup(server->address);
+}
 
-    for (int64_t since_us = g_get_monotonic_time(); !is_listening(server);)
-        wait_a_moment(since_us);
+static void configure(const char *folder, const char *text, const char *file) {
+    g_autofree char *path = g_build_filename(g_getenv("XDG_CONFIG_HOME"), folder, file, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_assert_no_errno(g_mkdir_with_parents(parent, 0700));
+    write_text(path, text);
+}
+
+// The recorder has a PulseAudio face of its own, so that it hears the gaps of the other.
+static void start_pipewire(SoundServer *server) {
+    g_autofree char *clock = g_strdup_printf("context.properties = { default.clock.rate = %d "
+                                             "default.clock.min-quantum = 1024 }\n",
+                                             server->rate_hz);
+    configure("pipewire/pipewire.conf.d", clock, "test.conf");
+    // These keep WirePlumber 0.4 and 0.5 away from the machine's own devices.
+    configure("wireplumber/main.lua.d",
+              "for _, monitor in ipairs{alsa_monitor, v4l2_monitor, libcamera_monitor} do\n"
+              "  monitor.enable = function() end\n"
+              "end\n"
+              "default_access.properties['enable-flatpak-portal'] = false\n",
+              "89-test.lua");
+    configure("wireplumber/wireplumber.conf.d",
+              "wireplumber.profiles = { main = { hardware.audio = disabled\n"
+              "  hardware.bluetooth = disabled hardware.video-capture = disabled } }\n",
+              "test.conf");
+    server->driver_pid = sound_server_attach(server, "pipewire");
+    await_output("pw-metadata -n settings", "clock.rate");
+    sound_server_attach(server, "wireplumber");
+    server->pid = sound_server_attach(server, "pipewire-pulse");
+    sound_server_attach(server, "env PULSE_RUNTIME_PATH=sound/recorder pipewire-pulse");
+    server->recorder_address = g_strdup("unix:sound/recorder/native");
+}
+
+SoundServer *sound_server_start_kind(ServerKind kind, int rate_hz) {
+    sound_isolate();
+    // A server forgets nothing, so each gets a memory of its own.
+    char memory[] = "sound/state-XXXXXX";
+    g_assert_nonnull(g_mkdtemp(memory));
+    set_path("PULSE_STATE_PATH", "", memory);
+    set_path("XDG_STATE_HOME", "", memory);
+    g_assert_no_errno(g_mkdir_with_parents("sound/pulse", 0700));
+
+    SoundServer *server = g_new(SoundServer, 1);
+    *server = (SoundServer){
+        .kind = kind,
+        .processes = g_array_new(FALSE, FALSE, sizeof(GPid)),
+        .rate_hz = rate_hz,
+        .address = g_strdup(g_getenv("PULSE_SERVER")),
+        .sink_modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    (kind == PIPEWIRE ? start_pipewire : start_pulseaudio)(server);
+    await_control(server->address, "info", "");
     sound_server_add_sink(server, "headphones");
+    await_control(server->recorder_address, "get-default-sink", "headphones");
     return server;
 }
 
+SoundServer *sound_server_start(int rate_hz) {
+    return sound_server_start_kind(PULSEAUDIO, rate_hz);
+}
+
+typedef struct {
+    void (*test)(ServerKind kind);
+    ServerKind kind;
+} ServerTest;
+
+static void run_server_test(const void *data) {
+    const ServerTest *test = data;
+    test->test(test->kind);
+}
+
+void sound_server_add_test(const char *path, void (*test)(ServerKind kind)) {
+    for (ServerKind kind = PULSEAUDIO; kind <= PIPEWIRE; kind++) {
+        g_autofree char *name = g_strconcat(path, kind ? "/pipewire" : "/pulseaudio", NULL);
+        testing_count_case();
+        g_test_add_data_func_full(name, g_memdup2(&(ServerTest){test, kind}, sizeof(ServerTest)),
+                                  run_server_test, g_free);
+    }
+}
+
 void sound_server_free(SoundServer *server) {
-    end_helper(server->pid);
+    for (size_t i = 0; i < server->processes->len; i++)
+        end_helper(g_array_index(server->processes, GPid, i));
+    g_array_unref(server->processes);
     g_hash_table_destroy(server->sink_modules);
     g_free(server->address);
+    g_free(server->recorder_address);
     g_free(server);
 }
 
@@ -115,22 +211,31 @@ GPid sound_server_pid(const SoundServer *server) {
     return server->pid;
 }
 
+GPid sound_server_driver_pid(const SoundServer *server) {
+    return server->driver_pid;
+}
+
 int sound_server_control(const SoundServer *server, const char *format, ...) {
     va_list values;
     va_start(values, format);
     g_autofree char *arguments = g_strdup_vprintf(format, values);
     va_end(values);
-    g_autofree char *output = try_control(server, arguments);
+    g_autofree char *output = try_control(server->address, arguments);
     if (!output)
         g_error("pactl %s failed", arguments);
     return (int)strtol(output, NULL, 10);
 }
 
+void sound_server_await_sink(const SoundServer *server, const char *name) {
+    g_autofree char *column = g_strdup_printf("\t%s\t", name);
+    await_control(server->address, "list short sinks", column);
+}
+
 void sound_server_add_sink(SoundServer *server, const char *name) {
-    int module = sound_server_control(server,
-                                      "load-module module-null-sink sink_name=%s format=float32le "
-                                      "rate=%d channels=2 norewinds=1",
-                                      name, server->rate_hz);
+    int module = sound_server_control(
+        server, "load-module module-null-sink sink_name=%s format=float32le rate=%d channels=2 %s",
+        name, server->rate_hz, server->kind == PULSEAUDIO ? "norewinds=1" : "");
+    sound_server_await_sink(server, name);
     g_hash_table_insert(server->sink_modules, g_strdup(name), GINT_TO_POINTER(module));
 }
 
@@ -182,7 +287,7 @@ Recording *recording_start(const SoundServer *server, const char *sink) {
     g_autofree char *line =
         g_strdup_printf("parec --server '%s' --device %s.monitor --format float32le --rate %d "
                         "--channels 2 --latency-msec 10 --raw",
-                        server->address, sink, server->rate_hz);
+                        server->recorder_address, sink, server->rate_hz);
     recording->pid = start_helper(line, &recording->pipe);
     recording->reader = g_thread_new("recorder", read_recording, recording);
     catch_up(recording);

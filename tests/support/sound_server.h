@@ -1,4 +1,5 @@
-// A private PulseAudio server in the working folder, and a recorder of what is played on it.
+// A private PulseAudio or PipeWire server in the working folder, and a recorder of what is played
+// on it.
 #pragma once
 
 #include "tests/support/testing.h"
@@ -9,17 +10,33 @@ void sound_isolate(void);
 
 typedef struct SoundServer SoundServer;
 
+typedef enum { PULSEAUDIO, PIPEWIRE } ServerKind;
+
 // Isolates, and starts a server whose only sink is "headphones". One may run at a time.
+SoundServer *sound_server_start_kind(ServerKind kind, int rate_hz);
+
+// The same for PulseAudio.
 SoundServer *sound_server_start(int rate_hz);
+
+// Adds a test twice, as PATH/pulseaudio and PATH/pipewire.
+void sound_server_add_test(const char *path, void (*test)(ServerKind kind));
 
 // Kills it, as a crash would.
 void sound_server_free(SoundServer *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SoundServer, sound_server_free)
 
+// The process that takes the streams and, under PipeWire, the one that drives them.
 GPid sound_server_pid(const SoundServer *server);
+GPid sound_server_driver_pid(const SoundServer *server);
+
+// Starts a program, such as a filter, that ends with the server.
+GPid sound_server_attach(SoundServer *server, const char *line);
 
 // Runs pactl on the server, and gives the number that it prints: that of a loaded module.
 int sound_server_control(const SoundServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Returns once the server lists the sink.
+void sound_server_await_sink(const SoundServer *server, const char *name);
 
 void sound_server_add_sink(SoundServer *server, const char *name);
 void sound_server_remove_sink(SoundServer *server, const char *name);

@@ -49,29 +49,29 @@ static void test_twins_are_never_guessed(void) {
     g_assert_cmpint(choose(list, (DeviceChoice){.typed = "hw:2"}, NULL), ==, 1);
 }
 
-static void test_sink_is_reached_the_same_way_again(void) {
-    g_autofree DeviceList *list = PLUGGED("default", "pulse", "pulse");
-    list->items[2].sink = (Sink){.name = "booth"};
-    list->items[2].rate_hz = 48000;
-    Device chosen;
-    g_assert_true(
-        device_choose(list, &(DeviceChoice){NULL, "default", "ALSA", "booth"}, &chosen, NULL));
-    g_assert_cmpstr(chosen.name, ==, "default");
-    g_assert_cmpstr(chosen.sink.name, ==, "booth");
-    g_assert_cmpfloat(chosen.rate_hz, ==, 48000);
+static void test_sink_is_remembered_with_its_hardware(void) {
+    g_autofree DeviceList *list = PLUGGED("default", "eq");
+    list->items[1].sink = (Sink){.name = "eq", .path = "eq > speakers"};
+    DeviceChoice choice = {.name = "eq", .host_api = "PipeWire", .sink = "eq > headphones"};
+    g_assert_cmpint(choose(list, choice, NULL), ==, -1);
+    choice.sink = "eq > speakers";
+    g_assert_cmpint(choose(list, choice, NULL), ==, 1);
+    DeviceChoice of_format_1 = {.name = "default", .host_api = "ALSA", .sink = "eq"};
+    g_assert_cmpint(choose(list, of_format_1, NULL), ==, 1);
 }
 
 // A jack that is pulled out leaves the sink as it is, and switches its port to the speakers.
 static void test_changes_behind_the_device(void) {
-    const Sink before = {"card (headphones)", .rate_hz = 44100, .stereo = true, .balanced = true};
-    g_assert_true(sink_check_unchanged(&before, &before, NULL));
+    const Device before = {.rate_hz = 44100,
+                           .sink = {"card (headphones)", "card (headphones)", .rate_hz = 44100}};
+    g_assert_true(device_check_unchanged(&before, &before, NULL));
     g_autoptr(GError) error = NULL;
-    Sink now = before;
-    now.rate_hz = 48000;
-    g_assert_false(sink_check_unchanged(&before, &now, &error));
+    Device now = before;
+    now.sink.rate_hz = 48000;
+    g_assert_false(device_check_unchanged(&before, &now, &error));
     assert_fails_with(error, "from 44100 to 48000 Hz");
-    g_strlcpy(now.name, "card (speakers)", sizeof now.name);
-    g_assert_false(sink_check_unchanged(&before, &now, &error));
+    g_strlcpy(now.sink.path, "card (speakers)", sizeof now.sink.path);
+    g_assert_false(device_check_unchanged(&before, &now, &error));
     assert_fails_with(error, "no longer goes to 'card (headphones)'");
 }
 
@@ -83,15 +83,17 @@ typedef struct {
 
 static void fill(Stream *stream, bool after_underrun) {
     stream->now_s += (double)BLOCK_FRAMES / RATE_HZ;
-    feed_fill(&stream->feed,
-              &(Block){*stream->samples, BLOCK_FRAMES, stream->now_s, 0.04, after_underrun});
+    if (after_underrun)
+        feed_note_gap(&stream->feed);
+    else
+        feed_confirm(&stream->feed, stream->now_s);
+    feed_fill(&stream->feed, *stream->samples, BLOCK_FRAMES, stream->now_s, stream->now_s + 0.04);
 }
 
 // A stream that has just played the first block of a constant sound.
 static Stream *start_playing(void) {
     Stream *stream = g_new0(Stream, 1);
     stream->feed.rate_hz = RATE_HZ;
-    stream->feed.buffered_s = 0.04;
     g_autoptr(Sound) sound = sound_new(SOUND_FRAMES, FEED_CHANNELS, RATE_HZ);
     for (size_t i = 0; i < SOUND_FRAMES * FEED_CHANNELS; i++)
         sound->samples[i] = 0.5F;
@@ -130,7 +132,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/device/found-again-after-replug", test_found_again_after_replug);
     g_test_add_func("/device/twins-are-never-guessed", test_twins_are_never_guessed);
-    g_test_add_func("/device/same-way-to-sink", test_sink_is_reached_the_same_way_again);
+    g_test_add_func("/device/sink-with-its-hardware", test_sink_is_remembered_with_its_hardware);
     g_test_add_func("/device/changes-behind-it", test_changes_behind_the_device);
     g_test_add_func("/feed/stopped-sound-fades", test_stopped_sound_fades);
     g_test_add_func("/feed/only-underruns-in-the-sound", test_only_underruns_in_the_sound_count);

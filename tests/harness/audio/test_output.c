@@ -1,7 +1,5 @@
-// The output against a real sound server.
-#include "common/random.h"
-#include "harness/audio/output.h"
-#include "tests/support/sound_server.h"
+// Playing on real sound servers and ALSA devices: gaps, onsets, and who may play.
+#include "tests/harness/audio/playing.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -9,48 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { RATE_HZ = 44100, GLANCE_US = 2000, STALLS = 8 };
-
-static Output *open_output(DeviceChoice choice) {
-    g_autoptr(GError) error = NULL;
-    Output *output = output_open(&choice, &error);
-    g_assert_no_error(error);
-    output_wait(output, &error);
-    g_assert_no_error(error);
-    return output;
-}
-
-static void assert_refused(DeviceChoice choice, const char *expected) {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Output) output = output_open(&choice, NULL);
-    g_assert_false(output_wait(output, &error));
-    assert_fails_with(error, expected);
-}
-
-static void assert_lost(Output *output, const char *expected) {
-    g_autoptr(GError) error = NULL;
-    while (output_state(output, &error) == OUTPUT_READY)
-        g_usleep(GLANCE_US);
-    assert_fails_with(error, expected);
-}
-
-static Sound *noise(double duration_s, Random *random) {
-    Sound *sound = sound_new((size_t)(duration_s * RATE_HZ), 2, RATE_HZ);
-    for (size_t i = 0; i < 2 * sound->frames; i++)
-        sound->samples[i] = (float)(random_uniform(random) - 0.5);
-    return sound;
-}
-
-static FeedProgress wait_until_heard(Output *output, double heard_s) {
-    for (;; g_usleep(GLANCE_US)) {
-        g_autoptr(GError) error = NULL;
-        output_state(output, &error);
-        g_assert_no_error(error);
-        FeedProgress progress = output_progress(output);
-        if (progress.started && progress.heard_s >= heard_s)
-            return progress;
-    }
-}
+enum { STALLS = 9 };
 
 static GPid youngest_child(void) {
     g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
@@ -59,23 +16,24 @@ static GPid youngest_child(void) {
 }
 
 // However the player or the server is held up, a sound is either whole or marked.
-static void test_no_gap_goes_unmarked(void) {
-    g_autoptr(SoundServer) server = sound_server_start(RATE_HZ);
+static void test_no_gap_goes_unmarked(ServerKind kind) {
+    g_autoptr(SoundServer) server = sound_server_start_kind(kind, RATE_HZ);
     g_autoptr(Output) output = open_output((DeviceChoice){0});
-    const GPid victims[] = {youngest_child(), sound_server_pid(server)};
+    const GPid victims[] = {youngest_child(), sound_server_pid(server),
+                            sound_server_driver_pid(server)};
     g_autoptr(Recording) recording = recording_start(server, "headphones");
     g_autoptr(GPtrArray) unmarked = g_ptr_array_new_with_free_func((GDestroyNotify)sound_free);
     Random random = random_from_seed(1);
     for (int i = 0; i < STALLS || unmarked->len == 0; i++) {
-        g_autoptr(Sound) sound = noise(0.3, &random);
+        g_autoptr(Sound) sound = stereo_noise(0.3, &random);
         g_assert_true(output_play(output, sound, NULL));
         wait_until_heard(output, 0);
-        int stall_ms = i < STALLS ? 60 + (int)random_below(&random, 100) : 0;
-        kill(victims[i % 2], SIGSTOP);
+        int stall_ms = i < STALLS ? 50 << (i / 3) : 0;
+        kill(victims[i % 3], SIGSTOP);
         g_usleep(stall_ms * 1000UL);
-        kill(victims[i % 2], SIGCONT);
+        kill(victims[i % 3], SIGCONT);
         bool underrun = wait_until_heard(output, sound_duration_s(sound)).underrun;
-        g_test_message("%s stalled for %d ms: %s", i % 2 ? "server" : "player", stall_ms,
+        g_test_message("process %d stalled for %d ms: %s", i % 3, stall_ms,
                        underrun ? "marked" : "unmarked");
         if (!underrun)
             g_ptr_array_add(unmarked, g_steal_pointer(&sound));
@@ -100,38 +58,10 @@ static void test_unsafe_sounds_are_refused(void) {
     g_assert_false(output_progress(output).started);
 }
 
-static void test_sink_is_chosen_and_watched(void) {
-    g_autoptr(SoundServer) server = sound_server_start(48000);
-    sound_server_add_sink(server, "booth");
-    sound_server_control(server, "set-sink-volume booth 50%%");
-    g_autoptr(Output) output = open_output((DeviceChoice){.typed = "BOO"});
-    const Device *device = output_device(output);
-    g_assert_cmpstr(device->sink.name, ==, "booth");
-    g_assert_cmpfloat(device->rate_hz, ==, 48000);
-    // PulseAudio's volumes are cubic.
-    g_assert_cmpfloat_with_epsilon(device->sink.volume_db, 60 * log10(0.5), 0.01);
-
-    sound_server_control(server, "set-sink-volume headphones 10%%");
-    sound_server_control(server, "set-sink-volume booth 100%%");
-    assert_lost(output, "changed from -18.1 to 0.0 dB");
-}
-
-static void test_unfit_sinks_are_refused(void) {
-    g_autoptr(SoundServer) server = sound_server_start(RATE_HZ);
-    sound_server_control(server, "set-sink-volume headphones 100%% 80%%");
-    assert_refused((DeviceChoice){0}, "louder on one side");
-    sound_server_control(server, "set-sink-mute headphones 1");
-    assert_refused((DeviceChoice){0}, "muted");
-    sound_server_control(server, "load-module module-null-sink sink_name=phone channels=1");
-    assert_refused((DeviceChoice){.typed = "phone"}, "is mono");
-    assert_refused((DeviceChoice){.name = "default", .host_api = "ALSA", .sink = "gone"},
-                   "'gone' is not there");
-}
-
-static void test_hung_server_is_lost(void) {
-    g_autoptr(SoundServer) server = sound_server_start(RATE_HZ);
+static void test_hung_server_is_lost(ServerKind kind) {
+    g_autoptr(SoundServer) server = sound_server_start_kind(kind, RATE_HZ);
     g_autoptr(Output) output = open_output((DeviceChoice){0});
-    kill(sound_server_pid(server), SIGSTOP);
+    kill(sound_server_driver_pid(server), SIGSTOP);
     assert_lost(output, "sound");
 }
 
@@ -143,7 +73,7 @@ static void test_device_without_clock_is_paced(void) {
     double start_s = monotonic_s();
     g_autoptr(Output) output = open_output((DeviceChoice){0});
     Random random = random_from_seed(1);
-    g_autoptr(Sound) sound = noise(0.2, &random);
+    g_autoptr(Sound) sound = stereo_noise(0.2, &random);
     g_assert_true(output_play(output, sound, NULL));
     wait_until_heard(output, sound_duration_s(sound));
 
@@ -154,13 +84,70 @@ static void test_device_without_clock_is_paced(void) {
     g_assert_cmpfloat(played_s, <, monotonic_s() - start_s + 20);
 }
 
+static void test_device_in_use_is_refused(void) {
+    sound_isolate();
+    write_text(g_getenv("ALSA_CONFIG_PATH"), "pcm.default { type null } pcm.booth { type null }");
+    g_autoptr(Output) first = open_output((DeviceChoice){0});
+    assert_refused((DeviceChoice){0}, "'default' is in use");
+    g_autoptr(Output) second = open_output((DeviceChoice){.typed = "booth"});
+    g_clear_pointer(&first, output_free);
+    first = open_output((DeviceChoice){0});
+}
+
+static void test_bridges(void) {
+    g_autoptr(SoundServer) server = sound_server_start(RATE_HZ);
+    assert_refused((DeviceChoice){.name = "default", .host_api = "ALSA"}, "now plays through");
+    sound_server_add_sink(server, "booth");
+    const char *configuration = g_getenv("ALSA_CONFIG_PATH");
+    write_text(configuration, "pcm.default { type plug slave.pcm { type pulse device booth } }");
+    g_autoptr(Output) output = open_output((DeviceChoice){0});
+    g_assert_cmpstr(output_device(output)->sink.path, ==, "booth");
+
+    write_text(configuration, "pcm.default { type file file copy.raw slave.pcm { type pulse } }");
+    assert_refused((DeviceChoice){0}, "alters the sound");
+    assert_refused((DeviceChoice){NULL, "default", "ALSA", "headphones"}, "alters the sound");
+}
+
+// The time from handing a sound over to its onset is the latency, within a block. PipeWire's
+// monitor and recorder add two of its cycles.
+static void test_latency_is_true(ServerKind kind) {
+    g_autoptr(SoundServer) server = sound_server_start_kind(kind, RATE_HZ);
+    g_autoptr(Output) output = open_output((DeviceChoice){0});
+    g_autoptr(Recording) recording = recording_start(server, "headphones");
+    enum { SOUNDS = 5 };
+    g_autoptr(GPtrArray) sounds = g_ptr_array_new_with_free_func((GDestroyNotify)sound_free);
+    double handed_utc_s[SOUNDS], shortest_s = INFINITY;
+    Random random = random_from_seed(1);
+    while (sounds->len < SOUNDS) {
+        g_autoptr(Sound) sound = stereo_noise(0.02, &random);
+        handed_utc_s[sounds->len] = (double)g_get_real_time() / G_USEC_PER_SEC;
+        g_assert_true(output_play(output, sound, NULL));
+        if (!wait_until_heard(output, 0.03).underrun)
+            g_ptr_array_add(sounds, g_steal_pointer(&sound));
+    }
+    recording_stop(recording);
+    for (size_t i = 0; i < SOUNDS; i++) {
+        const Sound *sound = sounds->pdata[i];
+        gssize frame = recording_find(recording, 0, sound->samples, sound->frames);
+        g_assert_cmpint(frame, >=, 0);
+        double played_utc_s =
+            (double)recording->start_utc_us / G_USEC_PER_SEC + (double)frame / RATE_HZ;
+        shortest_s = MIN(shortest_s, played_utc_s - handed_utc_s[i]);
+    }
+    g_test_message("latency %.1f ms, measured %.1f ms", 1e3 * output_device(output)->latency_s,
+                   1e3 * shortest_s);
+    g_assert_cmpfloat_with_epsilon(output_device(output)->latency_s, shortest_s,
+                                   kind == PIPEWIRE ? 0.07 : 0.035);
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
-    g_test_add_func("/output/no-gap-goes-unmarked", test_no_gap_goes_unmarked);
+    sound_server_add_test("/output/no-gap-goes-unmarked", test_no_gap_goes_unmarked);
+    sound_server_add_test("/output/hung-server-is-lost", test_hung_server_is_lost);
+    sound_server_add_test("/output/latency-is-true", test_latency_is_true);
     g_test_add_func("/output/unsafe-sounds-are-refused", test_unsafe_sounds_are_refused);
-    g_test_add_func("/output/sink-is-chosen-and-watched", test_sink_is_chosen_and_watched);
-    g_test_add_func("/output/unfit-sinks-are-refused", test_unfit_sinks_are_refused);
-    g_test_add_func("/output/hung-server-is-lost", test_hung_server_is_lost);
     g_test_add_func("/output/device-without-clock", test_device_without_clock_is_paced);
+    g_test_add_func("/output/device-in-use", test_device_in_use_is_refused);
+    g_test_add_func("/output/bridges", test_bridges);
     return testing_run();
 }

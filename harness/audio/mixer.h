@@ -1,0 +1,55 @@
+// A sound server's sinks and streams at one moment, and the way of a sound through them.
+#pragma once
+
+#include "harness/audio/device.h"
+
+#include <stdint.h>
+
+enum { MIXER_GROUP_BYTES = 128 };
+
+typedef struct {
+    double db;
+    bool muted, balanced;
+} Volume;
+
+typedef struct {
+    uint32_t index, monitor;
+    char address[DEVICE_NAME_BYTES], name[DEVICE_NAME_BYTES], description[DEVICE_NAME_BYTES];
+    char group[MIXER_GROUP_BYTES]; // shared with the streams on which a virtual sink plays on
+    double rate_hz, mixing_rate_hz;
+    Volume volume;
+    bool flat_volume;     // its streams' volumes include its own
+    bool hardware_volume; // what comes after it applies the volume
+    uint64_t channels;    // a bit for each position
+    bool mono, surround;
+    bool is_card;
+    bool escapes; // its sound goes on where it cannot be followed
+} MixerSink;
+
+typedef struct {
+    uint32_t index, sink;
+    char group[MIXER_GROUP_BYTES]; // empty for a program's own
+    Volume volume;
+    bool shares_volume; // its virtual sink only mirrors the volume of the next
+    uint64_t channels;
+    bool mono;
+    bool is_test; // an Earshot plays it
+} MixerStream;
+
+typedef struct {
+    const char *server; // "PulseAudio" or "PipeWire"
+    GArray *sinks;      // of MixerSink
+    GArray *streams;    // of MixerStream
+} Mixer;
+
+Mixer *mixer_new(const char *server);
+void mixer_free(Mixer *mixer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mixer, mixer_free)
+
+// These give NULL if there is none of that index.
+const MixerSink *mixer_sink(const Mixer *mixer, uint32_t index);
+const MixerStream *mixer_stream(const Mixer *mixer, uint32_t index);
+
+// Follows `stream` from its sink to the hardware. Where `stream` is NULL, follows one that would
+// start on the sink now, at full volume.
+Device mixer_follow(const Mixer *mixer, const MixerSink *sink, const MixerStream *stream);

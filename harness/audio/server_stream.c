@@ -1,0 +1,134 @@
+#include "harness/audio/server_stream.h"
+
+#include <math.h>
+
+// Onsets are corrected for latency, so a deep buffer costs nothing and prevents underruns.
+enum { BUFFER_US = 125000, BLOCK_US = 25000, FRAME_BYTES = FEED_CHANNELS * sizeof(float) };
+
+// A report of the stream's position is on time within the first of these. If none is for as long
+// as the second, the stream has fallen behind for good.
+static const double ON_TIME_S = 0.004, PATIENCE_S = 0.3;
+
+struct ServerStream {
+    Server *server;
+    pa_stream *stream;
+    Feed *feed;
+    double written_s;
+    double
+        origin_s; // when the stream's first frame would have sounded, had there been no gap since
+    double reported_s, on_time_s;
+    double latency_s;
+};
+
+static void note_gap(ServerStream *stream) {
+    feed_note_gap(stream->feed);
+    stream->origin_s = INFINITY;
+}
+
+static void note_underflow(G_GNUC_UNUSED pa_stream *pulse, void *stream) {
+    note_gap(stream);
+}
+
+// A server that is itself held up leaves a gap and says nothing. But all that follows a gap plays
+// later, while a report that is merely slow is followed by one that is on time again.
+static void note_position(pa_stream *pulse, int success, void *data) {
+    ServerStream *stream = data;
+    const pa_timing_info *timing = pa_stream_get_timing_info(pulse);
+    if (!success || !timing || !timing->playing)
+        return;
+    double now_s = monotonic_s() - (double)pa_timeval_age(&timing->timestamp) / PA_USEC_PER_SEC;
+    double sink_s = (double)timing->sink_usec / PA_USEC_PER_SEC;
+    double queued_s =
+        (double)(timing->write_index - timing->read_index) / FRAME_BYTES / stream->feed->rate_hz;
+    double origin_s = now_s + sink_s + queued_s - stream->written_s;
+
+    if (now_s - stream->on_time_s > PATIENCE_S && origin_s - stream->origin_s > ON_TIME_S)
+        note_gap(stream);
+    double drift_s = FEED_MOST_DRIFT * MIN(now_s - stream->reported_s, PATIENCE_S);
+    stream->origin_s = MIN(origin_s, stream->origin_s + drift_s);
+    stream->reported_s = now_s;
+    if (origin_s - stream->origin_s <= ON_TIME_S) {
+        stream->on_time_s = now_s;
+        stream->latency_s = sink_s + queued_s;
+        feed_confirm(stream->feed, now_s);
+    }
+}
+
+static void fill(pa_stream *pulse, size_t bytes, void *data) {
+    ServerStream *stream = data;
+    while (bytes > 0) {
+        void *block;
+        size_t size = bytes;
+        if (pa_stream_begin_write(pulse, &block, &size) != 0)
+            return;
+        size_t frames = size / FRAME_BYTES;
+        feed_fill(stream->feed, block, frames, monotonic_s(), stream->origin_s + stream->written_s);
+        pa_stream_write(pulse, block, size, NULL, 0, PA_SEEK_RELATIVE);
+        stream->written_s += (double)frames / stream->feed->rate_hz;
+        bytes -= size;
+    }
+    pa_operation *asking = pa_stream_update_timing_info(pulse, note_position, stream);
+    g_clear_pointer(&asking, pa_operation_unref);
+}
+
+static pa_stream *new_stream(pa_context *context, const pa_sample_spec *format) {
+    pa_proplist *properties = pa_proplist_new();
+    pa_proplist_sets(properties, PA_PROP_APPLICATION_ID, SERVER_TEST_ID);
+    pa_proplist_sets(properties, "node.dont-reconnect", "true");
+    pa_proplist_sets(properties, "node.dont-fallback", "true");
+    pa_stream *pulse =
+        pa_stream_new_with_proplist(context, "Listening test", format, NULL, properties);
+    pa_proplist_free(properties);
+    return pulse;
+}
+
+// The volume is relative, because with flat volumes a full one would turn up the sink.
+static bool connect_stream(ServerStream *stream, const char *sink, const pa_sample_spec *format) {
+    pa_stream_set_write_callback(stream->stream, fill, stream);
+    pa_stream_set_underflow_callback(stream->stream, note_underflow, stream);
+    pa_buffer_attr buffer = {.maxlength = UINT32_MAX,
+                             .tlength = (uint32_t)pa_usec_to_bytes(BUFFER_US, format),
+                             .prebuf = UINT32_MAX,
+                             .minreq = (uint32_t)pa_usec_to_bytes(BLOCK_US, format)};
+    pa_cvolume full;
+    return pa_stream_connect_playback(stream->stream, sink, &buffer,
+                                      PA_STREAM_DONT_MOVE | PA_STREAM_EARLY_REQUESTS |
+                                          PA_STREAM_START_UNMUTED | PA_STREAM_RELATIVE_VOLUME,
+                                      pa_cvolume_reset(&full, FEED_CHANNELS), NULL) == 0;
+}
+
+ServerStream *server_stream_start(Server *server, const Device *device, Feed *feed,
+                                  GError **error) {
+    pa_context *context = server_context(server);
+    pa_sample_spec format = {PA_SAMPLE_FLOAT32NE, (uint32_t)device->rate_hz, FEED_CHANNELS};
+    g_autoptr(ServerStream) stream = g_new(ServerStream, 1);
+    *stream = (ServerStream){server, new_stream(context, &format), feed, .origin_s = INFINITY};
+    feed->rate_hz = device->rate_hz;
+    feed_note_gap(feed);
+    bool good = stream->stream && connect_stream(stream, device->name, &format);
+    while (good && stream->latency_s == 0)
+        good = server_step(server) && PA_STREAM_IS_GOOD(pa_stream_get_state(stream->stream));
+    if (!good)
+        return fail_null(error, "cannot open the sound output '%s' at %g Hz: %s.",
+                         device_title(device), device->rate_hz,
+                         pa_strerror(pa_context_errno(context)));
+    server_reset_volume(server, pa_stream_get_index(stream->stream));
+    return g_steal_pointer(&stream);
+}
+
+void server_stream_free(ServerStream *stream) {
+    if (stream->stream) {
+        pa_stream_disconnect(stream->stream);
+        pa_stream_unref(stream->stream);
+    }
+    g_free(stream);
+}
+
+Device server_stream_device(ServerStream *stream) {
+    g_autoptr(Mixer) mixer = server_read_mixer(stream->server);
+    const MixerStream *own = mixer_stream(mixer, pa_stream_get_index(stream->stream));
+    const MixerSink *sink = own ? mixer_sink(mixer, own->sink) : NULL;
+    Device device = sink ? mixer_follow(mixer, sink, own) : (Device){0};
+    device.latency_s = stream->latency_s;
+    return device;
+}

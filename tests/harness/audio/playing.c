@@ -1,0 +1,66 @@
+#include "tests/harness/audio/playing.h"
+
+#include <math.h>
+
+enum { GLANCE_US = 2000, PATIENCE_S = 30 };
+
+Output *open_output(DeviceChoice choice) {
+    g_autoptr(GError) error = NULL;
+    Output *output = output_open(&choice, &error);
+    g_assert_no_error(error);
+    output_wait(output, &error);
+    g_assert_no_error(error);
+    return output;
+}
+
+void assert_refused(DeviceChoice choice, const char *expected) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Output) output = output_open(&choice, NULL);
+    g_assert_false(output_wait(output, &error));
+    assert_fails_with(error, expected);
+}
+
+void assert_lost(Output *output, const char *expected) {
+    g_autoptr(GError) error = NULL;
+    double end_s = monotonic_s() + PATIENCE_S;
+    while (output_state(output, &error) == OUTPUT_READY && monotonic_s() < end_s)
+        g_usleep(GLANCE_US);
+    assert_fails_with(error, expected);
+}
+
+Sound *stereo_noise(double duration_s, Random *random) {
+    Sound *sound = sound_new((size_t)(duration_s * RATE_HZ), 2, RATE_HZ);
+    for (size_t i = 0; i < 2 * sound->frames; i++)
+        sound->samples[i] = (float)(random_uniform(random) - 0.5);
+    return sound;
+}
+
+FeedProgress wait_until_heard(Output *output, double heard_s) {
+    for (;; g_usleep(GLANCE_US)) {
+        g_autoptr(GError) error = NULL;
+        output_state(output, &error);
+        g_assert_no_error(error);
+        FeedProgress progress = output_progress(output);
+        if (progress.started && progress.heard_s >= heard_s)
+            return progress;
+    }
+}
+
+void assert_plays_at(Output *output, const SoundServer *server, const char *sink, double gain_db) {
+    for (;;) {
+        g_autoptr(Recording) recording = recording_start(server, sink);
+        Random random = random_from_seed(1);
+        g_autoptr(Sound) sound = stereo_noise(0.1, &random);
+        g_assert_true(output_play(output, sound, NULL));
+        if (wait_until_heard(output, sound_duration_s(sound) + 0.1).underrun)
+            continue;
+        double sent = 0, energies[2];
+        for (size_t i = 0; i < 2 * sound->frames; i++)
+            sent += sound->samples[i] * sound->samples[i];
+        recording_listen(recording, energies);
+        g_assert_cmpfloat_with_epsilon(10 * log10((energies[0] + energies[1]) / sent), gain_db,
+                                       1.5);
+        g_assert_cmpfloat_with_epsilon(output_device(output)->sink.volume_db, gain_db, 0.01);
+        return;
+    }
+}

@@ -1,14 +1,9 @@
 #include "harness/simulation/simulated_sitting.h"
 
 #include "analysis/listener/listener.h"
-#include "harness/conditions/levels.h"
-#include "harness/conditions/materials.h"
-#include "harness/sitting/playback.h"
-#include "harness/study/study_files.h"
+#include "common/parallel.h"
 #include "stimuli/hrtf/diffuse_field.h"
-#include "stimuli/hrtf/equaliser.h"
 #include "stimuli/hrtf/interpolation.h"
-#include "stimuli/render.h"
 
 #include <math.h>
 
@@ -25,7 +20,9 @@ typedef struct {
     const HrirSet *ears;
     ListenerTraits traits;
     Accustomed test, fit; // `fit` is empty unless the fit plays another source than the test
-    Sitting *sitting;     // the present one
+    const ScheduledTrial **examples; // a trial of each stimulus, while they are being heard
+    Cues *cues;                      // of the test's stimuli, once they are heard
+    Sitting *sitting;                // the present one
 } Attendance;
 
 static void attendance_clear(Attendance *attendance) {
@@ -34,28 +31,15 @@ static void attendance_clear(Attendance *attendance) {
     g_clear_pointer(&attendance->fit.hearing, hearing_free);
     g_clear_pointer(&attendance->fit.listener, listener_free);
     g_clear_pointer(&attendance->sitting, sitting_free);
+    g_free(attendance->cues);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attendance, attendance_clear)
-
-static Sound *dry_sound(const Attendance *attendance, bool of_fit, GError **error) {
-    g_autoptr(Playback) playback = playback_load(attendance->study, attendance->id, error);
-    if (!playback)
-        return NULL;
-    const Protocol *protocol = playback->protocol;
-    g_autoptr(Sound) source = playback->source && !of_fit ? g_steal_pointer(&playback->source)
-                                                          : protocol_noise(protocol, 0);
-    if (!protocol->equalisation)
-        return g_steal_pointer(&source);
-    g_autofree char *path = path_within(study_folder(attendance->study), protocol->equalisation);
-    g_autoptr(HrirSet) equaliser = equaliser_read(path, STUDY_RATE_HZ, error);
-    return equaliser ? render_direction(source, equaliser, 0, 0) : NULL;
-}
 
 // The listener wears no headphones to undo an equaliser, so it is used to the equalised sound.
 static bool accustom(const Attendance *attendance, bool of_fit, Accustomed *accustomed,
                      GError **error) {
     const Protocol *protocol = sitting_protocol(attendance->sitting);
-    g_autoptr(Sound) dry = dry_sound(attendance, of_fit, error);
+    g_autoptr(Sound) dry = sitting_dry_sound(attendance->sitting, of_fit, error);
     if (!dry)
         return false;
     accustomed->hearing = hearing_new(attendance->answerer->model, dry);
@@ -127,31 +111,67 @@ static Question question_of(const Attendance *attendance, const ScheduledTrial *
                                                                           : ASKED_AZIMUTH;
 }
 
-static Direction model_response(const Attendance *attendance, const ScheduledTrial *trial,
-                                const Sound *sound) {
-    bool is_fit = trial->role == ROLE_FIT;
-    const Accustomed *accustomed =
-        is_fit && attendance->fit.listener ? &attendance->fit : &attendance->test;
-    ListenerTraits traits = attendance->traits;
-    if (is_fit)
-        traits.lapse_rate += attendance->answerer->guessing * (1 - traits.lapse_rate);
-    Cues cues = hearing_of_sound(accustomed->hearing, sound);
-    Random random = random_from_seed(seed_derive(trial->noise_seed, "listener", 0));
-    return listener_answer(accustomed->listener, &traits, &cues, question_of(attendance, trial),
-                           &random);
+static size_t stimulus_of(const Protocol *protocol, const ScheduledTrial *trial) {
+    return trial->condition * protocol->directions->len + trial->direction;
 }
 
-static bool respond(const Attendance *attendance, const ScheduledTrial *trial, Direction *response,
-                    GError **error) {
-    g_autoptr(Sound) sound = sitting_render(attendance->sitting, trial, error);
-    if (!sound)
-        return false;
-    ListenerCommand *command = attendance->answerer->command;
-    if (!command) {
-        *response = model_response(attendance, trial, sound);
-        return true;
+static bool hear(Sitting *sitting, const Hearing *hearing, const ScheduledTrial *trial, Cues *cues,
+                 GError **error) {
+    g_autoptr(Sound) sound = sitting_render(sitting, trial, error);
+    if (sound)
+        *cues = hearing_of_sound(hearing, sound);
+    return sound;
+}
+
+static bool hear_stimulus(size_t stimulus, void *context, GError **error) {
+    const Attendance *attendance = context;
+    const ScheduledTrial *trial = attendance->examples[stimulus];
+    return !trial || hear(attendance->sitting, attendance->test.hearing, trial,
+                          &attendance->cues[stimulus], error);
+}
+
+// A stimulus's trials differ only in level and in the phases of their noise, and no cue depends on
+// either. So one of them is rendered and heard for all.
+static bool hear_stimuli(Attendance *attendance, GError **error) {
+    const Protocol *protocol = sitting_protocol(attendance->sitting);
+    size_t trial_count, count = (size_t)protocol->conditions->len * protocol->directions->len;
+    const ScheduledTrial *trials = sitting_trials(attendance->sitting, &trial_count);
+    attendance->examples = g_new0(const ScheduledTrial *, count);
+    for (size_t i = 0; i < trial_count; i++)
+        if (trials[i].role != ROLE_FIT)
+            attendance->examples[stimulus_of(protocol, &trials[i])] = &trials[i];
+    attendance->cues = g_new(Cues, count);
+    bool heard = parallel_for(count, 0, hear_stimulus, attendance, error);
+    g_clear_pointer(&attendance->examples, g_free);
+    return heard;
+}
+
+static bool ask_model(Attendance *attendance, const ScheduledTrial *trial, Direction *response,
+                      GError **error) {
+    const Accustomed *accustomed = &attendance->test;
+    ListenerTraits traits = attendance->traits;
+    Cues cues;
+    if (trial->role == ROLE_FIT) {
+        accustomed = attendance->fit.listener ? &attendance->fit : accustomed;
+        traits.lapse_rate += attendance->answerer->guessing * (1 - traits.lapse_rate);
+        if (!hear(attendance->sitting, accustomed->hearing, trial, &cues, error))
+            return false;
+    } else {
+        if (!attendance->cues && !hear_stimuli(attendance, error))
+            return false;
+        cues = attendance->cues[stimulus_of(sitting_protocol(attendance->sitting), trial)];
     }
-    if (!listener_command_ask(command, attendance->id, sound, response, error))
+    Random random = random_from_seed(seed_derive(trial->noise_seed, "listener", 0));
+    *response = listener_answer(accustomed->listener, &traits, &cues,
+                                question_of(attendance, trial), &random);
+    return true;
+}
+
+static bool ask_command(Attendance *attendance, const ScheduledTrial *trial, Direction *response,
+                        GError **error) {
+    g_autoptr(Sound) sound = sitting_render(attendance->sitting, trial, error);
+    if (!sound || !listener_command_ask(attendance->answerer->command, attendance->id, sound,
+                                        response, error))
         return false;
     *response = question_answer(question_of(attendance, trial), *response);
     return true;
@@ -172,12 +192,13 @@ static bool record(Sitting *sitting, int trial, Direction response, GError **err
     return sitting_record(sitting, &played, error) && sitting_record(sitting, &answered, error);
 }
 
-static bool answer_sitting(const Attendance *attendance, size_t *scored, GError **error) {
+static bool answer_sitting(Attendance *attendance, size_t *scored, GError **error) {
     Sitting *sitting = attendance->sitting;
     for (const ScheduledTrial *trial; (trial = sitting_agenda(sitting).trial);) {
         Direction response;
         *scored += trial->role == ROLE_SCORED;
-        if (!respond(attendance, trial, &response, error) ||
+        if (!(attendance->answerer->command ? ask_command : ask_model)(attendance, trial, &response,
+                                                                       error) ||
             !record(sitting, trial->number, response, error))
             return false;
     }

@@ -1,5 +1,8 @@
 #include "common/trial.h"
 
+#include <stdint.h>
+#include <sys/mman.h>
+
 const char *trial_status_name(TrialStatus status) {
     static const char *const names[TRIAL_STATUS_COUNT] = {
         "scored", "practice", "fit", "superseded", "missed", "underrun", "spoiled", "unanswered"};
@@ -49,11 +52,19 @@ void trial_set_free(TrialSet *set) {
     g_free(set);
 }
 
+void trial_set_reserve(TrialSet *set, size_t count) {
+    set->capacity = MAX(count, set->capacity);
+    set->items = g_renew(Trial, set->items, set->capacity);
+    // Faulting in small pages would take a sixth of the time of scoring a long file.
+    const size_t huge_page = 2 << 20, size = set->capacity * sizeof(Trial);
+    size_t skipped = -(uintptr_t)set->items % huge_page;
+    if (size > skipped + huge_page)
+        madvise((char *)set->items + skipped, size - skipped, MADV_HUGEPAGE);
+}
+
 void trial_set_add(TrialSet *set, const Trial *trial) {
-    if (set->count == set->capacity) {
-        set->capacity *= 2;
-        set->items = g_renew(Trial, set->items, set->capacity);
-    }
+    if (set->count == set->capacity)
+        trial_set_reserve(set, 2 * set->capacity);
     const Trial *previous = set->count > 0 ? &set->items[set->count - 1] : &(Trial){0};
     Trial *copy = &set->items[set->count++];
     *copy = *trial;

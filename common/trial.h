@@ -65,5 +65,8 @@ TrialSet *trial_set_new(void);
 void trial_set_free(TrialSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrialSet, trial_set_free)
 
+// Makes room for this many trials at once, which is quicker than growing to it.
+void trial_set_reserve(TrialSet *set, size_t count);
+
 // Copies the trial and its names. Within a set, equal names of one kind are the same pointer.
 void trial_set_add(TrialSet *set, const Trial *trial);

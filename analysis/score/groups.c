@@ -7,9 +7,9 @@
 static guint hash_listener(const void *data) {
     const ListenerTally *listener = data;
     const GroupKey *key = &listener->group;
-    const guint parts[] = {g_direct_hash(key->method),
-                           g_direct_hash(listener->participant),
-                           g_direct_hash(key->phase),
+    const guint parts[] = {GPOINTER_TO_UINT(key->method),
+                           GPOINTER_TO_UINT(listener->participant),
+                           GPOINTER_TO_UINT(key->phase),
                            (guint)(int)(key->azimuth_deg * 1e6),
                            (guint)(int)(key->elevation_deg * 1e6),
                            key->sitting,
@@ -63,21 +63,33 @@ static bool is_in_median_plane(Direction direction) {
            fabs(direction.elevation_deg) == 90;
 }
 
+enum { RECENT_COUNT = 256 };
+
+// `recent` spares most trials the slower table.
+static ListenerTally *find_listener(Groups *groups, GHashTable *index, ListenerTally **recent,
+                                    const ListenerTally *wanted) {
+    ListenerTally **slot = &recent[hash_listener(wanted) >> 24];
+    if (*slot && same_listener(*slot, wanted))
+        return *slot;
+    *slot = g_hash_table_lookup(index, wanted);
+    if (!*slot) {
+        *slot = g_memdup2(wanted, sizeof *wanted);
+        g_hash_table_add(index, *slot);
+        g_ptr_array_add(groups->listeners, *slot);
+    }
+    return *slot;
+}
+
 static void tally_listeners(Groups *groups, const TrialSet *trials) {
     g_autoptr(GHashTable) index = g_hash_table_new(hash_listener, same_listener);
-    ListenerTally wanted = {0};
+    ListenerTally wanted = {0}, *recent[RECENT_COUNT] = {NULL};
     bool all_horizontal = true, all_median = true;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
         if (!trial_counts(trial))
             continue;
         wanted.group = group_key_of(trial, &groups->grouping);
         wanted.participant = trial->participant;
-        ListenerTally *listener = g_hash_table_lookup(index, &wanted);
-        if (!listener) {
-            listener = g_memdup2(&wanted, sizeof wanted);
-            g_hash_table_add(index, listener);
-            g_ptr_array_add(groups->listeners, listener);
-        }
+        ListenerTally *listener = find_listener(groups, index, recent, &wanted);
         listener->unfinished |= trial->unfinished;
         tally_add_trial(&listener->tally, trial);
         all_horizontal = all_horizontal && trial_is_horizontal(trial);

@@ -87,114 +87,171 @@ double angle_ahead_deg(Direction direction) {
     return to_degrees(asin(direction_vector(direction).x));
 }
 
+// The code below seldom branches on a response. The processor cannot foresee one, and its wrong
+// guesses would cost more than all the arithmetic.
+
+typedef struct {
+    double sine, cosine;
+} Turn;
+
+// From a table of whole degrees and a short series for the rest: as exact as sincos, in a fifth of
+// the time.
+static inline Turn turn_of(double angle_deg) {
+    enum { REACH_DEG = 720 };
+    static Turn whole[2 * REACH_DEG + 1];
+    static gsize filled;
+    if (g_once_init_enter(&filled)) {
+        for (int degrees = -REACH_DEG; degrees <= REACH_DEG; degrees++)
+            whole[degrees + REACH_DEG] =
+                (Turn){sin(to_radians(degrees % 360)), cos(to_radians(degrees % 360))};
+        g_once_init_leave(&filled, 1);
+    }
+    if (!(fabs(angle_deg) < REACH_DEG))
+        return (Turn){sin(to_radians(angle_deg)), cos(to_radians(angle_deg))};
+    int index = (int)(angle_deg + (REACH_DEG + 0.5));
+    double rest = to_radians(angle_deg - (index - REACH_DEG)), square = rest * rest;
+    double sine = rest * (1 - square * (1.0 / 6 - square * (1.0 / 120)));
+    double cosine = 1 - square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720)));
+    Turn base = whole[index];
+    return (Turn){base.sine * cosine + base.cosine * sine, base.cosine * cosine - base.sine * sine};
+}
+
 // All that the scores ask about a response and its target.
 typedef struct {
-    double error_deg, mirror_error_deg; // great-circle angles, to the target and its mirror image
-    double response_lateral_deg, lateral_error_deg;
-    double polar_error_deg;
-    double target_ahead, response_ahead; // positive in front; 0 where the hemifield rule is blind
-    double turn_sine, turn_cosine;       // of the error in azimuth; NaN at a pole
+    double error_deg;              // the great-circle angle
+    bool mirrored_30, mirrored_45; // the response is this near the target's mirror image
+    double response_lateral_deg, lateral_error_deg, polar_error_deg;
+    bool target_ahead, target_behind; // beyond the margin of the hemifield rule
+    bool response_ahead, response_behind;
+    bool has_turn; // false at a pole
+    Turn turn;     // the error in azimuth
 } Miss;
 
-// Exact, and several times quicker than the same on the sphere.
-static Miss miss_in_plane(Direction target, Direction response) {
-    double turn_deg = azimuth_wrap(response.azimuth_deg - target.azimuth_deg);
-    double target_ahead = angle_ahead_deg(target), response_ahead = angle_ahead_deg(response);
-    double lateral_deg = azimuth_lateral(response.azimuth_deg);
+// The size of the angle, the short way round.
+static inline double size_deg(double angle_deg) {
+    return fabs(angle_deg - 360 * (double)(long)(angle_deg / 360 + copysign(0.5, angle_deg)));
+}
+
+// Exact, and quicker than the same on the sphere.
+static Miss miss_in_plane(double target_deg, double response_deg) {
+    double target_ahead = 90 - size_deg(target_deg), response_ahead = 90 - size_deg(response_deg);
+    double mirror_error_deg = size_deg(response_deg + target_deg - 180);
+    double target_lateral = copysign(90 - fabs(target_ahead), 90 - size_deg(target_deg - 90));
+    double response_lateral = copysign(90 - fabs(response_ahead), 90 - size_deg(response_deg - 90));
     return (Miss){
-        .error_deg = fabs(turn_deg),
-        .mirror_error_deg = azimuth_wrap(response.azimuth_deg + target.azimuth_deg - 180),
-        .response_lateral_deg = lateral_deg,
-        .lateral_error_deg = lateral_deg - azimuth_lateral(target.azimuth_deg),
-        .polar_error_deg = (target_ahead < 0) == (response_ahead < 0) ? 0 : 180,
-        .target_ahead = angle_is_within(target_ahead, HEMIFIELD_MARGIN_DEG) ? 0 : target_ahead,
-        .response_ahead = angle_is_within(response_ahead, 0) ? 0 : response_ahead,
-        .turn_sine = sin(to_radians(turn_deg)),
-        .turn_cosine = cos(to_radians(turn_deg)),
+        .error_deg = size_deg(response_deg - target_deg),
+        .mirrored_30 = angle_is_within(mirror_error_deg, 30),
+        .mirrored_45 = angle_is_within(mirror_error_deg, 45),
+        .response_lateral_deg = response_lateral,
+        .lateral_error_deg = response_lateral - target_lateral,
+        .polar_error_deg = 180 * ((target_ahead < 0) != (response_ahead < 0)),
+        .target_ahead = target_ahead > HEMIFIELD_MARGIN_DEG + ROUNDING_DEG,
+        .target_behind = -target_ahead > HEMIFIELD_MARGIN_DEG + ROUNDING_DEG,
+        .response_ahead = response_ahead > ROUNDING_DEG,
+        .response_behind = -response_ahead > ROUNDING_DEG,
+        .has_turn = true,
+        .turn = turn_of(response_deg - target_deg),
     };
 }
 
-// From the chord, which unlike the scalar product keeps small angles exact.
-static double separation_deg(Vector a, Vector b) {
-    double x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
-    return to_degrees(2 * asin(MIN(sqrt(x * x + y * y + z * z) / 2, 1)));
+static inline Vector vector_of(Direction direction) {
+    Turn azimuth = turn_of(direction.azimuth_deg), elevation = turn_of(direction.elevation_deg);
+    return (Vector){azimuth.cosine * elevation.cosine, azimuth.sine * elevation.cosine,
+                    elevation.sine};
 }
 
-static Miss miss_on_sphere(Direction target, Direction response) {
-    const double rounding = 1e-11, margin = sin(to_radians(HEMIFIELD_MARGIN_DEG));
-    Vector t = direction_vector(target), r = direction_vector(response);
-    double lateral_deg = to_degrees(asin(r.y));
-    double level = sqrt((t.x * t.x + t.y * t.y) * (r.x * r.x + r.y * r.y));
-    if (level < rounding)
-        level = NAN;
+static inline double arcsine_deg(double sine) {
+    return to_degrees(asin(CLAMP(sine, -1, 1)));
+}
+
+static Miss miss_on_sphere(const Trial *trial) {
+    const double margin = sin(to_radians(HEMIFIELD_MARGIN_DEG + ROUNDING_DEG)),
+                 hair = to_radians(ROUNDING_DEG);
+    Vector t = vector_of(trial->target), r = vector_of(trial->response),
+           apart = {t.x - r.x, t.y - r.y, t.z - r.z};
+    // Unlike the scalar product, the chord keeps small angles exact.
+    double chord = sqrt(apart.x * apart.x + apart.y * apart.y + apart.z * apart.z);
+    double mirror_cosine = t.y * r.y + t.z * r.z - t.x * r.x, lateral_deg = arcsine_deg(r.y);
     return (Miss){
-        .error_deg = separation_deg(t, r),
-        .mirror_error_deg = separation_deg((Vector){-t.x, t.y, t.z}, r),
+        .error_deg = 2 * arcsine_deg(chord / 2),
+        .mirrored_30 = mirror_cosine >= cos(to_radians(30 + ROUNDING_DEG)),
+        .mirrored_45 = mirror_cosine >= cos(to_radians(45 + ROUNDING_DEG)),
         .response_lateral_deg = lateral_deg,
-        .lateral_error_deg = lateral_deg - to_degrees(asin(t.y)),
-        .polar_error_deg = to_degrees(atan2(t.x * r.z - t.z * r.x, t.x * r.x + t.z * r.z)),
-        .target_ahead = fabs(t.x) > margin + rounding ? t.x : 0,
-        .response_ahead = fabs(r.x) > rounding ? r.x : 0,
-        .turn_sine = (t.x * r.y - t.y * r.x) / level,
-        .turn_cosine = (t.x * r.x + t.y * r.y) / level,
+        .lateral_error_deg = lateral_deg - arcsine_deg(t.y),
+        .polar_error_deg = angle_is_within(lateral_deg, CENTRAL_DEG)
+                               ? to_degrees(atan2(t.x * r.z - t.z * r.x, t.x * r.x + t.z * r.z))
+                               : 0,
+        .target_ahead = t.x > margin,
+        .target_behind = -t.x > margin,
+        .response_ahead = r.x > hair,
+        .response_behind = -r.x > hair,
+        .has_turn = trial_has_azimuths(trial),
+        .turn = turn_of(trial->response.azimuth_deg - trial->target.azimuth_deg),
     };
 }
 
-static void add(Tally *tally, Score score, double value) {
-    if (isnan(value))
-        return;
-    tally->sums[score] += value;
-    tally->squares[score] += value * value;
-    tally->trials[score]++;
+// A rate's interval needs no squares.
+static inline void count(Tally *tally, Score score, bool applies, bool holds) {
+    tally->sums[score] += applies & holds;
+    tally->trials[score] += applies;
 }
 
-static void add_reversal(Tally *tally, const Miss *miss) {
-    if (miss->target_ahead == 0)
-        return;
-    bool reversed = miss->target_ahead * miss->response_ahead < 0;
-    add(tally, SCORE_HEMIFIELD, reversed);
-    add(tally, miss->target_ahead > 0 ? SCORE_FRONT_TO_BACK : SCORE_BACK_TO_FRONT, reversed);
+static inline void add(Tally *tally, Score score, bool applies, double value) {
+    double share = applies * value;
+    tally->sums[score] += share;
+    tally->squares[score] += share * share;
+    tally->trials[score] += applies;
+}
+
+static void add_front_and_back(Tally *tally, const Miss *miss) {
+    bool to_back = miss->target_ahead & miss->response_behind,
+         to_front = miss->target_behind & miss->response_ahead;
+    count(tally, SCORE_FRONT_BACK, true, !angle_is_within(miss->error_deg, 30) & miss->mirrored_30);
+    count(tally, SCORE_HEMIFIELD, miss->target_ahead | miss->target_behind, to_back | to_front);
+    count(tally, SCORE_FRONT_TO_BACK, miss->target_ahead, to_back);
+    count(tally, SCORE_BACK_TO_FRONT, miss->target_behind, to_front);
 }
 
 // Middlebrooks (1999) picks trials by their response, not by their target.
 static void add_local_errors(Tally *tally, const Miss *miss) {
-    if (angle_is_within(miss->response_lateral_deg, 60))
-        add(tally, SCORE_LOCAL_LATERAL_RMS, miss->lateral_error_deg * miss->lateral_error_deg);
-    if (!angle_is_within(miss->response_lateral_deg, CENTRAL_DEG))
-        return;
-    bool is_local = angle_is_within(miss->polar_error_deg, 90);
-    add(tally, SCORE_QUADRANT, !is_local);
-    if (is_local)
-        add(tally, SCORE_POLAR_RMS, miss->polar_error_deg * miss->polar_error_deg);
+    bool is_central = angle_is_within(miss->response_lateral_deg, CENTRAL_DEG),
+         is_local = angle_is_within(miss->polar_error_deg, 90);
+    count(tally, SCORE_QUADRANT, is_central, !is_local);
+    add(tally, SCORE_POLAR_RMS, is_central & is_local,
+        miss->polar_error_deg * miss->polar_error_deg);
+    add(tally, SCORE_LOCAL_LATERAL_RMS, angle_is_within(miss->response_lateral_deg, 60),
+        miss->lateral_error_deg * miss->lateral_error_deg);
 }
 
-static void add_class(Tally *tally, const Miss *miss) {
-    Score class = angle_is_within(miss->error_deg, 45)           ? SCORE_PRECISE
-                  : angle_is_within(miss->mirror_error_deg, 45)  ? SCORE_MIRRORED
-                  : angle_is_within(miss->lateral_error_deg, 45) ? SCORE_IN_CONE
-                                                                 : SCORE_OFF_CONE;
-    for (Score score = SCORE_PRECISE; score <= SCORE_OFF_CONE; score++)
-        add(tally, score, score == class);
+static void add_kind(Tally *tally, const Miss *miss) {
+    bool is_precise = angle_is_within(miss->error_deg, 45),
+         is_near_either = is_precise | miss->mirrored_45;
+    bool is_in_cone = angle_is_within(miss->lateral_error_deg, 45);
+    count(tally, SCORE_PRECISE, true, is_precise);
+    count(tally, SCORE_MIRRORED, true, !is_precise & miss->mirrored_45);
+    count(tally, SCORE_IN_CONE, true, !is_near_either & is_in_cone);
+    count(tally, SCORE_OFF_CONE, true, !is_near_either & !is_in_cone);
 }
 
 void tally_add_trial(Tally *tally, const Trial *trial) {
-    Miss miss = trial_is_horizontal(trial) ? miss_in_plane(trial->target, trial->response)
-                                           : miss_on_sphere(trial->target, trial->response);
-    bool is_near = angle_is_within(miss.error_deg, 30);
-    add(tally, SCORE_WITHIN_15, angle_is_within(miss.error_deg, 15));
-    add(tally, SCORE_WITHIN_30, is_near);
-    add(tally, SCORE_FRONT_BACK, !is_near && angle_is_within(miss.mirror_error_deg, 30));
-    add_reversal(tally, &miss);
-    add(tally, SCORE_ABS_ERROR, miss.error_deg);
-    add(tally, SCORE_LATERAL_ERROR, fabs(miss.lateral_error_deg));
-    add(tally, SCORE_LATERAL_RMS, miss.lateral_error_deg * miss.lateral_error_deg);
+    Miss miss = trial_is_horizontal(trial)
+                    ? miss_in_plane(trial->target.azimuth_deg, trial->response.azimuth_deg)
+                    : miss_on_sphere(trial);
+    count(tally, SCORE_WITHIN_15, true, angle_is_within(miss.error_deg, 15));
+    count(tally, SCORE_WITHIN_30, true, angle_is_within(miss.error_deg, 30));
+    add_front_and_back(tally, &miss);
+    add(tally, SCORE_ABS_ERROR, true, miss.error_deg);
+    add(tally, SCORE_LATERAL_ERROR, true, fabs(miss.lateral_error_deg));
+    add(tally, SCORE_LATERAL_RMS, true, miss.lateral_error_deg * miss.lateral_error_deg);
     // The two circular scores share the sum of the errors' unit vectors.
-    add(tally, SCORE_BIAS, miss.turn_sine);
-    add(tally, SCORE_SPREAD, miss.turn_cosine);
-    add(tally, SCORE_RESPONSE_TIME, trial->response_time_s);
-    add(tally, SCORE_RATING, trial->rating);
+    add(tally, SCORE_BIAS, miss.has_turn, miss.turn.sine);
+    add(tally, SCORE_SPREAD, miss.has_turn, miss.turn.cosine);
+    if (!isnan(trial->response_time_s))
+        add(tally, SCORE_RESPONSE_TIME, true, trial->response_time_s);
+    if (!isnan(trial->rating))
+        add(tally, SCORE_RATING, true, trial->rating);
     add_local_errors(tally, &miss);
-    add_class(tally, &miss);
+    add_kind(tally, &miss);
 }
 
 void tally_merge(Tally *tally, const Tally *other) {

@@ -103,7 +103,9 @@ double angle_ahead_deg(Direction direction);
 // Polar errors count for responses within this angle of the median plane.
 #define CENTRAL_DEG 30.0
 
-// The limit is included, also where 45.1 - 30.1 comes out a hair over 15.
+// Limits are included, also where 45.1 - 30.1 comes out a hair over 15.
+#define ROUNDING_DEG 1e-9
+
 static inline bool angle_is_within(double angle_deg, double limit_deg) {
-    return fabs(angle_deg) <= limit_deg + 1e-9;
+    return fabs(angle_deg) <= limit_deg + ROUNDING_DEG;
 }

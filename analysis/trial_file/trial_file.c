@@ -151,9 +151,8 @@ static size_t count_lines(FILE *stream, size_t most) {
 
 // Counts the lines first, so that too many are refused before they fill the memory. What cannot be
 // read is left for the table reader to explain.
-static bool check_files(const char *const *paths, GError **error) {
+static bool check_files(const char *const *paths, size_t *lines, GError **error) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t lines = 0;
     for (const char *const *path = paths; *path; path++) {
         struct stat status;
         if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode) ||
@@ -163,8 +162,8 @@ static bool check_files(const char *const *paths, GError **error) {
                                                     (uintmax_t)status.st_ino)))
             return fail_call(error, "%s is given twice. Name each file once", *path);
         g_autoptr(FILE) stream = fopen(*path, "rbe");
-        lines += stream ? count_lines(stream, MOST_FILE_LINES) : 0;
-        if (lines > MOST_FILE_LINES)
+        *lines += stream ? count_lines(stream, MOST_FILE_LINES) : 0;
+        if (*lines > MOST_FILE_LINES)
             return fail(error, "%s is too long: the limit is %d lines in all", *path,
                         MOST_FILE_LINES);
     }
@@ -192,9 +191,11 @@ static GPtrArray *name_listeners(const char *const *paths) {
 Results *trial_files_read(const char *const *paths, const TrialFileOptions *options,
                           GError **error) {
     g_autoptr(ColumnMap) map = column_map_new(options->renames, error);
-    if (!map || !check_files(paths, error))
+    size_t lines = 0;
+    if (!map || !check_files(paths, &lines, error))
         return NULL;
     g_autoptr(Results) results = results_new(paths[0]);
+    trial_set_reserve(results->trials, lines);
     g_autoptr(GPtrArray) listeners = name_listeners(paths);
     g_autoptr(GString) unanswered = g_string_new(NULL), empty = g_string_new(NULL);
     Import import = {map, options, results, listeners->len > 1, false, {0, unanswered}, {0, empty}};

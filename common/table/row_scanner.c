@@ -6,6 +6,8 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 
+enum { BYTE_SEPARATOR = 1, BYTE_SPACE = 2, BYTE_AWKWARD = 4 };
+
 RowScanner *row_scanner_open(const char *path, GError **error) {
     FILE *stream = fopen(path, "rbe");
     if (!stream)
@@ -42,6 +44,11 @@ void row_scanner_start(RowScanner *scanner, char separator) {
     g_clear_error(&scanner->failure);
     scanner->separator = separator;
     scanner->next_line = 1;
+    for (int byte = 0; byte <= UCHAR_MAX; byte++)
+        scanner->kinds[byte] = byte == separator                         ? BYTE_SEPARATOR
+                               : byte == ' ' || byte == '\t'             ? BYTE_SPACE
+                               : byte < ' ' || byte == '"' || byte > '~' ? BYTE_AWKWARD
+                                                                         : 0;
 }
 
 bool row_scanner_fail(RowScanner *scanner, const char *format, ...) {
@@ -88,9 +95,9 @@ typedef struct {
     bool needs_validating; // the cell may hold more than printable ASCII
 } Progress;
 
-// The quick way through most of a file: printable ASCII, as far as the block goes.
+// Printable ASCII, as far as the block goes.
 static char *copy_plain_bytes(RowScanner *scanner, char *end) {
-    const char *next = scanner->next, separator = scanner->separator;
+    char *next = scanner->next, separator = scanner->separator;
     while ((signed char)*next >= ' ' && *next != separator)
         *end++ = *next++;
     scanner->next = next;
@@ -153,10 +160,41 @@ static bool scan_row(RowScanner *scanner, bool *is_blank) {
     return true;
 }
 
+// The quick way through most of a file: a whole line of the block, in ASCII and without quotation
+// marks, is cut up where it lies. No branch depends on the lengths of its cells.
+static bool scan_plain_row(RowScanner *scanner, bool *is_blank) {
+    enum { LONGEST = 1024 };
+    char *start = scanner->next,
+         *feed = memchr(start, '\n', MIN(scanner->block_end - start, LONGEST));
+    if (!feed)
+        return false;
+    char *end = feed - (feed > start && feed[-1] == '\r'), *ends[LONGEST + 1];
+    size_t count = 0;
+    unsigned kinds = 0;
+    for (char *at = start; at < end; at++) {
+        unsigned kind = scanner->kinds[(unsigned char)*at];
+        ends[count] = at;
+        count += kind & BYTE_SEPARATOR;
+        kinds |= kind;
+    }
+    if (kinds & BYTE_AWKWARD)
+        return false;
+    ends[count++] = end;
+    for (size_t i = 0; i < count; start = ends[i++] + 1) {
+        *ends[i] = '\0';
+        scanner->cells[i] = kinds & BYTE_SPACE ? trimmed(start, ends[i]) : start;
+        *is_blank &= *scanner->cells[i] == '\0';
+    }
+    scanner->cell_count = count;
+    scanner->line = scanner->next_line++;
+    scanner->next = feed + 1;
+    return true;
+}
+
 bool row_scanner_next(RowScanner *scanner) {
     bool is_blank = true;
     while (is_blank && !scanner->failure && has_more(scanner))
-        if (!scan_row(scanner, &is_blank))
+        if (!scan_plain_row(scanner, &is_blank) && !scan_row(scanner, &is_blank))
             return false;
     if (!scanner->failure && ferror_unlocked(scanner->stream))
         return row_scanner_fail(scanner, "%s", g_strerror(errno));

@@ -11,11 +11,12 @@ typedef struct {
     char *path;
     FILE *stream;
     char separator;
-    size_t line, next_line; // where this row starts, and the next one
+    unsigned char kinds[UCHAR_MAX + 1]; // of each byte
+    size_t line, next_line;             // where this row starts, and the next one
     size_t cell_count;
     char *cells[ROW_MOST_CELLS];         // unquoted and trimmed
     GError *failure;                     // why the rows ended early
-    const char *next, *block_end;        // the part of the block that is still to be scanned
+    char *next, *block_end;              // the part of the block that is still to be scanned
     char block[SCANNER_BLOCK_BYTES + 1]; // followed by a NUL
     char text[ROW_MOST_BYTES + SCANNER_BLOCK_BYTES + 1];
 } RowScanner;

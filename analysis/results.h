@@ -54,6 +54,7 @@ typedef enum {
     FACT_LEVEL_DB_SPL,   // "65"; "uncalibrated" for a sitting without calibration
     FACT_EQUALISATION,   // the name of the headphone filter's file
     FACT_MODEL,          // "dnn37: 35 CIPIC subjects, 100000 epochs, SHA-256 1f3a9c0e"
+    FACT_CREDIT,         // for the data on which a model was trained
     FACT_LISTENER_MODEL, // a phrase for what gave simulated answers
     FACT_HRTF,           // a sentence on how a condition's HRTFs came about
     FACT_FAULT,          // a sentence on something that went wrong

@@ -65,7 +65,6 @@ void table_add_number(Table *table, double number) {
 }
 
 void table_copy_row(Table *table, const Table *source, size_t row) {
-    table->personal |= source->personal;
     for (size_t column = 0; column < table_column_count(source); column++) {
         Cell cell = table_cell(source, row, column);
         if (cell.text)

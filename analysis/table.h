@@ -47,7 +47,7 @@ size_t table_row_count(const Table *table);
 size_t table_column_count(const Table *table);
 const Column *table_column(const Table *table, size_t column);
 
-// Adds the cells of one row of `source` to `table`, which becomes personal if `source` is.
+// Adds the cells of one row of `source` to `table`.
 void table_copy_row(Table *table, const Table *source, size_t row);
 
 typedef enum {

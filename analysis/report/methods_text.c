@@ -53,7 +53,12 @@ static char *hrtf_paragraph(const Results *results, const Groups *methods) {
                   "from simulated listeners. ");
     const GPtrArray *models = results->facts[FACT_MODEL];
     for (size_t i = 0; i < models->len; i++)
-        put(text, "%s%s. ", i == 0 ? "The models were as follows. " : "", (char *)models->pdata[i]);
+        put(text, "%s%s. ", i == 0 ? "The HRTFs came from these models and files. " : "",
+            (char *)models->pdata[i]);
+    for (size_t i = 0; i < results->facts[FACT_CREDIT]->len; i++) {
+        const char *credit = results->facts[FACT_CREDIT]->pdata[i];
+        put(text, "%s%s ", credit, g_str_has_suffix(credit, ".") ? "" : ".");
+    }
     return g_string_free(text, FALSE);
 }
 

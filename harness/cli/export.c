@@ -3,7 +3,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/output.h"
 #include "harness/results/study_results.h"
-#include "harness/study/destination.h"
+#include "harness/study/study_files.h"
 
 static bool run_export(const Call *call, GError **error) {
     const char *folder = call_argument(call, 0), *out = call_text(call, "out");
@@ -11,7 +11,7 @@ static bool run_export(const Call *call, GError **error) {
     TableFormat format;
     if (!check_destination(out, folder, error) || !format_of_path(out, &format, error))
         return false;
-    g_autoptr(Results) results = study_results(folder, personal, error);
+    g_autoptr(Results) results = study_results_with_details(folder, personal, error);
     if (!results)
         return false;
     g_autoptr(Table) table = trial_table(results, all);

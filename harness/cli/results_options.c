@@ -4,7 +4,7 @@
 #include "analysis/trial_file/trial_file.h"
 #include "common/files.h"
 #include "harness/results/study_results.h"
-#include "harness/study/destination.h"
+#include "harness/study/study_files.h"
 
 static Results *read_results(const Call *call, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();

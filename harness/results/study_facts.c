@@ -1,6 +1,7 @@
 #include "harness/results/study_facts.h"
 
 #include "common/text.h"
+#include "estimators/datasets/cipic.h"
 #include "harness/conditions/levels.h"
 #include "harness/conditions/materials.h"
 #include "harness/store/responses.h"
@@ -85,32 +86,53 @@ static void add_analysis_plan(Results *results, const Protocol *protocol) {
     }
 }
 
+static bool has_same_plan(const Results *results, const Protocol *protocol) {
+    bool same = g_strcmp0(results->primary_score, protocol->primary) == 0 &&
+                results->planned_pairs->len == protocol->pairs->len;
+    for (size_t i = 0; same && i < protocol->pairs->len; i++) {
+        PlannedPair pair = g_array_index(protocol->pairs, PlannedPair, i);
+        MethodPair planned = g_array_index(results->planned_pairs, MethodPair, i);
+        same = g_str_equal(planned.first, protocol_condition(protocol, pair.first)->name) &&
+               g_str_equal(planned.second, protocol_condition(protocol, pair.second)->name);
+    }
+    return same;
+}
+
+// A model's description has the credit of its training data on a second line.
+static void add_model(Results *results, Store *store, const UsedFile *file) {
+    // A simulation may train models of its own, which have no hash, in place of the protocol's.
+    if (file->sha256 && !store_was_played(store, file->method, file->sha256))
+        return;
+    g_autofree char *name = g_path_get_basename(file->name);
+    g_auto(GStrv) lines =
+        g_strsplit(file->description && *file->description ? file->description : name, "\n", 2);
+    results_add_fact(results, FACT_MODEL, "%s: %s%s%.8s", results_label(results, file->method),
+                     lines[0], file->sha256 ? ", SHA-256 " : "", file->sha256 ? file->sha256 : "");
+    if (lines[1])
+        results_add_fact(results, FACT_CREDIT, "%s", lines[1]);
+    else if (strstr(lines[0], " CIPIC "))
+        results_add_fact(results, FACT_CREDIT, "Trained on: " CIPIC_CREDIT ". " CIPIC_LICENCE);
+}
+
 static void add_file_facts(Results *results, Store *store, const UsedFile *file) {
     g_autofree char *name = g_path_get_basename(file->name);
-    // A simulation may train models of its own in place of those that the protocol names.
-    if (file->method && store_was_played(store, file->method, file->sha256))
+    if (strcmp(file->role, "model") == 0)
+        add_model(results, store, file);
+    else if (strcmp(file->role, "sofa") == 0 && store_was_played(store, file->method, file->sha256))
         results_add_fact(results, FACT_MODEL, "%s: %s, SHA-256 %.8s",
-                         results_label(results, file->method),
-                         file->description ? file->description : name, file->sha256);
+                         results_label(results, file->method), name, file->sha256);
     else if (strcmp(file->role, "equalisation") == 0)
         results_add_fact(results, FACT_EQUALISATION, "%s", name);
-    else if (!file->method && file->description)
+    else if (strcmp(file->role, "source") == 0 && file->description)
         results_add_fact(results, FACT_ADJUSTMENT, "Changes to %s: %s.", name, file->description);
 }
 
-static void add_condition_kinds(Results *results, const Protocol *protocol) {
-    for (size_t i = 0; i < protocol->conditions->len; i++) {
-        const Condition *condition = protocol_condition(protocol, i);
-        const char *label = results_label(results, condition->name);
-        if (file_name_has_id(condition->file))
+static void add_personal_files(Results *results, const Protocol *protocol) {
+    for (size_t i = 0; i < protocol->conditions->len; i++)
+        if (file_name_has_id(protocol_condition(protocol, i)->file))
             results_add_fact(results, FACT_HRTF,
-                             "For %s, each listener had a SOFA file of their own.", label);
-        if (condition->trust)
-            results_add_fact(results, FACT_HRTF,
-                             "The HRTFs of %s were taken on trust, as altered on purpose: their "
-                             "cues were not checked.",
-                             label);
-    }
+                             "For %s, each listener had a SOFA file of their own.",
+                             results_label(results, protocol_condition(protocol, i)->name));
     if (file_name_has_id(protocol->equalisation))
         results_add_fact(results, FACT_EQUALISATION, "a filter of each listener's own");
 }
@@ -145,21 +167,27 @@ static bool add_versions(Results *results, Study *study, GError **error) {
     g_autoptr(GPtrArray) versions = store_load_versions(store);
     // Labels can be changed at any time, so the protocol's file has the last word.
     const Protocol *current = study_protocol(study, NULL);
-    bool has_plan = false;
+    bool was_answered = false;
     for (size_t i = 0; i < versions->len; i++) {
         const Version *version = versions->pdata[i];
         g_autoptr(Protocol) protocol = stored_protocol(study, version->number, error);
         if (!protocol)
             return false;
         add_labels(results, current ? current : protocol);
+        // Only the first version that was ever answered was written before any answer was known.
+        if (version->answered && !was_answered)
+            add_analysis_plan(results, protocol);
+        else if (version->answered && !has_same_plan(results, protocol))
+            results_add_fact(
+                results, FACT_FAULT,
+                "Version %d of the protocol changed the analysis after answers were known, "
+                "so its plan does not count as planned.",
+                version->number);
+        was_answered |= version->answered;
         if (!add_deviations(results, store, version->number, protocol))
             continue;
-        // Only the first version that was ever answered was written before any answer was known.
-        if (!has_plan)
-            add_analysis_plan(results, protocol);
-        has_plan = true;
         add_procedure(results, store, version->number, protocol);
-        add_condition_kinds(results, protocol);
+        add_personal_files(results, protocol);
         for (size_t j = 0; j < version->files->len; j++)
             add_file_facts(results, store, version->files->pdata[j]);
     }
@@ -194,12 +222,43 @@ static void add_condition_facts(Results *results, Store *store) {
         const char *method = results_label(results, rows_text(rows, "method")),
                    *notes = rows_text(rows, "notes");
         int limited = (int)rows_integer(rows, "limited");
+        // Where listeners' HRIRs were treated in many ways, the methods section gives the first
+        // few.
         if (notes)
-            results_add_fact(results, FACT_ADJUSTMENT, "HRIRs of %s were %s.", method, notes);
+            results_add_fact(results,
+                             rows_integer(rows, "variant") <= 3 ? FACT_HRTF : FACT_ADJUSTMENT,
+                             "HRIRs of %s were %s%s.", method, notes,
+                             rows_integer(rows, "is_common") ? "" : ", for some listeners");
         if (limited > 0)
             results_add_fact(results, FACT_FAULT,
                              "For %d listener%s, inputs of %s were limited to the training range.",
                              limited, plural(limited), method);
+    }
+}
+
+static void add_fit_facts(Results *results, Store *store) {
+    g_autoptr(Rows) failures = store_failed_fits(store);
+    while (rows_next(failures))
+        results_add_fact(
+            results, FACT_FAULT,
+            "The fit could not use the answers of %s (%s), who heard HRTFs chosen without them.",
+            rows_text(failures, "participants"), rows_text(failures, "verdict"));
+    g_autoptr(Rows) picks = store_picks(store);
+    for (bool more = rows_next(picks); more;) {
+        g_autofree char *method = g_strdup(rows_text(picks, "method"));
+        int candidates = (int)rows_integer(picks, "candidates");
+        g_autoptr(GPtrArray) files = texts_new();
+        for (; more && g_strcmp0(method, rows_text(picks, "method")) == 0;
+             more = rows_next(picks)) {
+            int listeners = (int)rows_integer(picks, "listeners");
+            texts_add(files, "%s for %d listener%s", rows_text(picks, "file"), listeners,
+                      plural(listeners));
+        }
+        g_autofree char *list = texts_join(files, ", ");
+        results_add_fact(
+            results, FACT_HRTF,
+            "For %s, each listener's answers in the fit picked one of %d SOFA files: %s.",
+            results_label(results, method), candidates, list);
     }
 }
 
@@ -214,6 +273,7 @@ bool study_facts_add(Results *results, Study *study, GError **error) {
         return false;
     add_setup_facts(results, study_store(study));
     add_condition_facts(results, study_store(study));
+    add_fit_facts(results, study_store(study));
     add_listener_models(results, study_store(study));
     return true;
 }

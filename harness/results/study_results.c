@@ -1,5 +1,7 @@
 #include "harness/results/study_results.h"
 
+#include "common/number.h"
+#include "common/text.h"
 #include "harness/participants/details.h"
 #include "harness/results/study_facts.h"
 #include "harness/store/history.h"
@@ -11,8 +13,9 @@
 // have in the store.
 static const Column stored_columns[] = {
     {"trial", COLUMN_NUMBER, 0, "The trial's place in the participant's schedule, from 1."},
-    {"block", COLUMN_NUMBER, 0, "The block within the sitting; 0 for practice."},
-    {"repetition", COLUMN_NUMBER, 0, "The repetition within the sitting; 0 for practice."},
+    {"block", COLUMN_NUMBER, 0, "The block within the sitting; 0 for practice and the fit."},
+    {"repetition", COLUMN_NUMBER, 0,
+     "The repetition within the sitting; 0 for practice and the fit."},
     {"answered_by", COLUMN_TEXT, 0, "How the answer was given: keys, typing, mouse or model."},
     {"pointer_start_deg", COLUMN_NUMBER, -1, "Where the pointer started, in degrees."},
     {"first_key_ms", COLUMN_NUMBER, 1, "From the sound's onset to the first key, in ms."},
@@ -27,18 +30,35 @@ static const Column stored_columns[] = {
     {"answered_utc", COLUMN_TEXT, 0, "When the answer was stored, in UTC."},
 };
 
-static Table *trial_details_new(bool with_personal_data) {
+// Only a study that has something to say in them gets these, after the participant's.
+static const Column pointer_elevation_column = {
+    "pointer_start_elevation_deg", COLUMN_NUMBER, -1,
+    "The elevation at which the pointer started, in degrees."};
+static const Column interpolated_column = {
+    "interpolated", COLUMN_TEXT, 0,
+    "Yes if the HRIRs were interpolated between measured directions."};
+
+typedef struct {
+    Results *results;
+    Store *store;
+    bool has_pointer_elevations, has_interpolation; // in the details
+} Loading;
+
+static void start_details(Loading *loading) {
+    Results *results = loading->results;
+    loading->has_pointer_elevations = store_has_pointer_elevations(loading->store);
+    loading->has_interpolation = store_has_interpolation(loading->store);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
     g_array_append_vals(columns, stored_columns, G_N_ELEMENTS(stored_columns));
-    participant_add_columns(columns, with_personal_data);
-    Table *table = table_new("Trials", &g_array_index(columns, Column, 0), columns->len);
-    if (with_personal_data)
-        table_mark_personal(table);
-    return table;
+    participant_add_columns(columns, results->personal);
+    g_array_append_vals(columns, &pointer_elevation_column, loading->has_pointer_elevations);
+    g_array_append_vals(columns, &interpolated_column, loading->has_interpolation);
+    results->details = table_new("Trials", &g_array_index(columns, Column, 0), columns->len);
 }
 
-static void trial_details_add(Table *table, const Rows *response, const Participant *participant,
-                              bool with_personal_data) {
+static void add_details(const Loading *loading, const Rows *response,
+                        const Participant *participant) {
+    Table *table = loading->results->details;
     for (size_t i = 0; i < G_N_ELEMENTS(stored_columns); i++) {
         const Column *column = &stored_columns[i];
         if (column->type == COLUMN_TEXT)
@@ -46,7 +66,11 @@ static void trial_details_add(Table *table, const Rows *response, const Particip
         else
             table_add_number(table, rows_number(response, column->name));
     }
-    participant_add_cells(table, participant, with_personal_data);
+    participant_add_cells(table, participant, loading->results->personal);
+    if (loading->has_pointer_elevations)
+        table_add_number(table, rows_number(response, pointer_elevation_column.name));
+    if (loading->has_interpolation)
+        table_add_text(table, rows_integer(response, interpolated_column.name) ? "yes" : "no");
 }
 
 static TrialStatus status_named(const char *name) {
@@ -56,21 +80,40 @@ static TrialStatus status_named(const char *name) {
     return TRIAL_SPOILED;
 }
 
-static void add_listener(Results *results, const Participant *participant) {
+// Such as "fitted; best: ears/a.sofa", or NULL.
+static char *describe_fit(Store *store, const char *id) {
+    g_autoptr(GPtrArray) parts = texts_new();
+    g_autoptr(Rows) rows = store_fit_outcome(store, id);
+    while (rows_next(rows)) {
+        if (parts->len == 0)
+            texts_add(parts, "%s", rows_text(rows, "verdict"));
+        if (rows_text(rows, "method"))
+            texts_add(parts, "%s: %s", rows_text(rows, "method"), rows_text(rows, "file"));
+    }
+    return texts_join(parts, "; ");
+}
+
+static void add_listener(Results *results, Store *store, const Participant *participant) {
+    g_autofree char *fit = describe_fit(store, participant->id);
     const char *age = participant->details[DETAIL_AGE];
     const char *headphones = participant->details[DETAIL_HEADPHONES];
     ListenerFacts listener = {
         .id = results_keep(results, participant->id),
         .exclusion = results->personal ? results_keep(results, participant->exclusion) : NULL,
         .sex = results_keep(results, participant->details[DETAIL_SEX]),
-        .age_years = age ? g_ascii_strtod(age, NULL) : NAN,
+        .age_years = NAN,
+        .fit = results_keep(results, fit),
     };
+    if (age)
+        number_parse(age, 0, INFINITY, &listener.age_years, NULL);
     g_array_append_val(results->listeners, listener);
     if (headphones && !participant->exclusion)
         results_add_fact(results, FACT_HEADPHONES, "%s", headphones);
 }
 
-static void add_trials(Results *results, Store *store, const Participant *participant) {
+static void add_trials(const Loading *loading, const Participant *participant) {
+    Results *results = loading->results;
+    Store *store = loading->store;
     Standing standing = store_standing(store, participant->id);
     size_t count_before = results->trials->count;
     g_autoptr(Rows) rows = store_responses(store, participant->id);
@@ -78,8 +121,10 @@ static void add_trials(Results *results, Store *store, const Participant *partic
         Trial trial = {
             .participant = participant->id,
             .method = rows_text(rows, "method"),
+            .phase = rows_text(rows, "phase"),
             .target = {rows_number(rows, "target_deg"), rows_number(rows, "target_elevation_deg")},
-            .response.azimuth_deg = rows_number(rows, "response_deg"),
+            .response = {rows_number(rows, "response_deg"),
+                         rows_number(rows, "response_elevation_deg")},
             .response_time_s = rows_number(rows, "response_ms") / 1000,
             .rating = rows_number(rows, "rating"),
             .sitting = (int)rows_integer(rows, "sitting"),
@@ -87,30 +132,42 @@ static void add_trials(Results *results, Store *store, const Participant *partic
             .replays = (int)rows_integer(rows, "replays"),
             .status = status_named(rows_text(rows, "status")),
             .simulated = store_is_simulated(store),
-            .unfinished = standing.done < standing.total,
+            .unfinished = !standing.finished,
             .excluded = participant->exclusion != NULL,
         };
         trial_set_add(results->trials, &trial);
-        trial_details_add(results->details, rows, participant, results->personal);
+        if (results->details)
+            add_details(loading, rows, participant);
     }
     if (results->trials->count > count_before)
-        add_listener(results, participant);
+        add_listener(results, store, participant);
 }
 
-Results *study_results(const char *folder, bool with_personal_data, GError **error) {
+static Results *load(const char *folder, bool with_personal_data, bool with_details,
+                     GError **error) {
     g_autoptr(Study) study = study_open(folder, STUDY_READ, error);
     if (!study)
         return NULL;
     g_autoptr(Results) results = results_new(folder);
     results->personal = with_personal_data;
-    results->details = trial_details_new(with_personal_data);
 
     Store *store = study_store(study);
     store_begin(store);
+    Loading loading = {.results = results, .store = store};
+    if (with_details)
+        start_details(&loading);
     g_autoptr(GPtrArray) participants = store_load_participants(store);
     for (size_t i = 0; i < participants->len; i++)
-        add_trials(results, store, participants->pdata[i]);
+        add_trials(&loading, participants->pdata[i]);
     if (!study_facts_add(results, study, error) || !store_commit(store, error))
         return NULL;
     return g_steal_pointer(&results);
+}
+
+Results *study_results(const char *folder, bool with_personal_data, GError **error) {
+    return load(folder, with_personal_data, false, error);
+}
+
+Results *study_results_with_details(const char *folder, bool with_personal_data, GError **error) {
+    return load(folder, with_personal_data, true, error);
 }

@@ -3,6 +3,8 @@
 
 #include "analysis/results.h"
 
-// Reasons for exclusion are given, and measurements, age and the like join the details, only
-// `with_personal_data`.
+// Reasons for exclusion are given only `with_personal_data`.
 Results *study_results(const char *folder, bool with_personal_data, GError **error);
+
+// The same with the further columns of an export, where measurements and age are personal too.
+Results *study_results_with_details(const char *folder, bool with_personal_data, GError **error);

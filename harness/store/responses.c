@@ -43,6 +43,24 @@ char *store_deviations(Store *store, const char *id, double level_db_spl) {
     return texts_join(parts, "; ");
 }
 
+Rows *store_fit_outcome(Store *store, const char *id) {
+    return sql_select(
+        store,
+        "SELECT verdict, method, file FROM fits LEFT JOIN (SELECT * FROM rankings WHERE rank = 1) "
+        "USING (participant) WHERE participant = ? ORDER BY method",
+        WITH(TEXT(id)));
+}
+
+bool store_has_pointer_elevations(Store *store) {
+    return sql_integer(
+        store, "SELECT EXISTS (SELECT 1 FROM answers WHERE pointer_start_elevation_deg <> 0)",
+        NULL);
+}
+
+bool store_has_interpolation(Store *store) {
+    return sql_integer(store, "SELECT EXISTS (SELECT 1 FROM stimuli WHERE interpolated)", NULL);
+}
+
 bool store_was_played(Store *store, const char *method, const char *sha256) {
     return sql_integer(store,
                        "SELECT EXISTS (SELECT 1 FROM conditions JOIN trials USING (participant, "
@@ -70,10 +88,31 @@ Rows *store_setups_used(Store *store) {
 }
 
 Rows *store_condition_notes(Store *store) {
+    return sql_select(
+        store,
+        "SELECT method, conditions.notes, sum(count(limited_inputs)) OVER each_method AS limited, "
+        "count(*) OVER each_method = 1 AS is_common, "
+        "row_number() OVER (PARTITION BY method ORDER BY count(*) DESC) AS variant FROM conditions "
+        "JOIN participants USING (participant) WHERE exclusion IS NULL "
+        "AND participant IN (SELECT participant FROM answers) GROUP BY method, conditions.notes "
+        "WINDOW each_method AS (PARTITION BY method) ORDER BY method, variant",
+        NULL);
+}
+
+Rows *store_failed_fits(Store *store) {
     return sql_select(store,
-                      "SELECT DISTINCT method, conditions.notes, "
-                      "count(limited_inputs) OVER (PARTITION BY method) AS limited FROM conditions "
-                      "JOIN participants USING (participant) WHERE exclusion IS NULL "
-                      "AND participant IN (SELECT participant FROM answers) ORDER BY method",
+                      "SELECT verdict, group_concat(participant, ', ') AS participants FROM fits "
+                      "JOIN participants USING (participant) "
+                      "WHERE exclusion IS NULL AND verdict <> 'fitted' GROUP BY verdict",
                       NULL);
+}
+
+Rows *store_picks(Store *store) {
+    return sql_select(
+        store,
+        "SELECT method, file, count(*) AS listeners, "
+        "(SELECT max(rank) FROM rankings other WHERE other.method = rankings.method) AS candidates "
+        "FROM rankings JOIN participants USING (participant) WHERE exclusion IS NULL AND rank = 1 "
+        "GROUP BY method, file ORDER BY method, listeners DESC, file",
+        NULL);
 }

@@ -12,6 +12,14 @@ Rows *store_responses(Store *store, const char *id);
 // protocol's.
 char *store_deviations(Store *store, const char *id, double level_db_spl);
 
+// The `verdict` of the participant's fit, with each `method` that picked a `file`. Those two are
+// NULL if none did. No rows without a finished fit.
+Rows *store_fit_outcome(Store *store, const char *id);
+
+// Whether any pointer started off the horizontal plane, and whether any stimulus was interpolated.
+bool store_has_pointer_elevations(Store *store);
+bool store_has_interpolation(Store *store);
+
 // Whether anyone answered a trial of the method with HRTFs from the model or file that has this
 // hash.
 bool store_was_played(Store *store, const char *method, const char *sha256);
@@ -24,5 +32,13 @@ Rows *store_listener_models(Store *store);
 // The distinct program_version, device, sink, rate_hz, resampled, sink_rate_hz and level_db_spl.
 Rows *store_setups_used(Store *store);
 
-// The distinct method and notes, and for how many listeners the method `limited` an input.
+// The distinct `method` and `notes`. `variant` numbers a method's notes from the commonest, and
+// `is_common` says that all have the same. For how many listeners the method `limited` an input.
 Rows *store_condition_notes(Store *store);
+
+// For each `verdict` of a fit but "fitted", the `participants`, joined by commas.
+Rows *store_failed_fits(Store *store);
+
+// Each `file` that a `method` picked and for how many `listeners`, out of how many `candidates`.
+// The commonest come first.
+Rows *store_picks(Store *store);

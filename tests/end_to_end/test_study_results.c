@@ -25,6 +25,12 @@ static Answer answer_to(const Protocol *rules, const ScheduledTrial *trial) {
                     .response_ms = 1500};
 }
 
+static void record(Sitting *sitting, Record what) {
+    g_autoptr(GError) error = NULL;
+    sitting_record(sitting, &what, &error);
+    g_assert_no_error(error);
+}
+
 // The last answer is given wrongly at first, and one sound has a gap.
 static void take_test(const char *id, int test_trials) {
     g_autoptr(Study) study = study_open("pilot", STUDY_WRITE, NULL);
@@ -32,14 +38,15 @@ static void take_test(const char *id, int test_trials) {
     const DeviceFacts device = {.name = "Interface", .host_api = "ALSA", .rate_hz = 44100};
     g_assert_true(sitting_use_device(sitting, &device, NULL));
     for (int done = 0; done < PRACTICE + test_trials; done++) {
+        int number = sitting_next(sitting)->number;
         if (done == PRACTICE)
-            g_assert_true(sitting_record_spoiled(sitting, sitting_next(sitting)->number,
-                                                 SPOILED_BY_UNDERRUN, NULL));
+            record(sitting, (Record){RECORD_SPOILED, number, .cause = SPOILED_BY_UNDERRUN});
         Answer meant = answer_to(sitting_protocol(sitting), sitting_next(sitting)), given = meant;
         bool slips = done + 1 == PRACTICE + test_trials;
         given.response.azimuth_deg = slips ? 0 : meant.response.azimuth_deg;
-        g_assert_true(sitting_record_answer(sitting, &given, NULL));
-        g_assert_true(!slips || sitting_record_correction(sitting, &meant, NULL));
+        record(sitting, (Record){RECORD_ANSWER, given.trial, .answer = given});
+        if (slips)
+            record(sitting, (Record){RECORD_CORRECTION, meant.trial, .answer = meant});
     }
 }
 

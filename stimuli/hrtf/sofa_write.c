@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <hdf5.h>
 #include <math.h>
 #include <netcdf.h>
 
@@ -111,6 +112,17 @@ static void put_variables(Writer *writer, const HrirSet *set) {
     note(writer, nc_put_var_float(writer->id, responses_id, set->samples));
 }
 
+// libnetcdf gives each variable a hidden attribute that only speeds up opening. libmysofa passes it
+// on without a value, and makemhr 1.24 aborts in printing that.
+static void drop_hidden_attributes(Writer *writer, const char *path) {
+    const char *variables[] = {"Data.IR", "Data.SamplingRate", "Data.Delay"};
+    hid_t file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        H5Adelete_by_name(file, variables[i], "_Netcdf4Coordinates", H5P_DEFAULT);
+    if (H5Fclose(file) < 0)
+        note(writer, NC_EHDFERR);
+}
+
 // HDF5 crashes at exit once it has met a full disk, so the room is tried first.
 static bool check_room(const Draft *draft, const HrirSet *set, GError **error) {
     const size_t header_bytes = 100000;
@@ -140,6 +152,7 @@ static bool write_set(const char *path, const HrirSet *set, const SofaDescriptio
         put_dimensions(&writer, set);
         put_variables(&writer, set);
         note(&writer, nc_close(writer.id));
+        drop_hidden_attributes(&writer, absolute);
     }
     if (writer.status != NC_NOERR)
         return fail(error, "cannot write %s: %s", path, nc_strerror(writer.status));
@@ -160,7 +173,7 @@ static bool holds_direction(const HrirSet *set, Direction wanted) {
 // makemhr wants whole rings at even steps of elevation, from the top to below the horizon, each
 // with even steps of azimuth from 0. It makes up the lower rings itself.
 static GArray *missing_from_regular_grid(const HrirSet *set) {
-    static const int steps_deg[] = {10, 10, 10, 12, 12, 15, 20, 30, 60, 360}; // by elevation
+    static const int steps_deg[] = {10, 10, 10, 12, 12, 15, 20, 24, 60, 360}; // by elevation
     g_autoptr(Grid) grid = grid_new(set->directions, set->count);
     GArray *missing = g_array_new(FALSE, FALSE, sizeof(Direction));
     for (int elevation_deg = 90; elevation_deg >= -90; elevation_deg -= 10) {

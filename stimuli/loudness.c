@@ -1,5 +1,6 @@
-// The energy of a filtered stretch is the sum over bins of its power times the filter's. That gives
-// the energy of every 100 ms of every stimulus, from which ITU-R BS.1770 builds its gated blocks.
+// The energy of a filtered stretch is the sum over lags of its autocorrelation times the filter's.
+// That gives the energy of every 100 ms of every stimulus, from which ITU-R BS.1770 builds its
+// gated blocks, and a short filter has few lags.
 #include "stimuli/loudness.h"
 
 #include "stimuli/dsp/decibels.h"
@@ -11,9 +12,8 @@ enum { STRETCHES_PER_BLOCK = 4 };
 struct SourceSpectra {
     double rate_hz;
     size_t frames, stretch_frames, stretches; // the last stretch may be short
-    size_t fft_size, bins;
-    float *energy;       // [stretches][bins]
-    double *k_weighting; // [bins], as a ratio of powers
+    size_t fft_size, lags;
+    double *plain, *k_weighted; // autocorrelations, [stretches][lags]
 };
 
 static double polynomial_power(const double terms[3], double complex delay) {
@@ -42,44 +42,51 @@ SourceSpectra *source_spectra_new(const Sound *source) {
         .stretch_frames = stretch,
         .stretches = (source->frames + stretch - 1) / stretch,
         .fft_size = fft->size,
-        .bins = fft->bins - 1, // without the Nyquist frequency, a multiple of LANES
+        .lags = fft->bins,
     };
-    spectra->energy = g_malloc_n(spectra->stretches, spectra->bins * sizeof(float));
-    spectra->k_weighting = g_new(double, spectra->bins);
-    for (size_t bin = 0; bin < spectra->bins; bin++)
-        spectra->k_weighting[bin] =
-            k_weighting_at((double)bin * source->rate_hz / (double)fft->size);
+    spectra->plain = g_malloc_n(spectra->stretches, spectra->lags * sizeof(double));
+    spectra->k_weighted = g_malloc_n(spectra->stretches, spectra->lags * sizeof(double));
+    g_autofree double *k_weighting = g_new0(double, fft->bins);
+    for (size_t bin = 0; bin < fft->bins; bin++)
+        k_weighting[bin] = k_weighting_at((double)bin * source->rate_hz / (double)fft->size);
 
+    g_autoptr(Fft) weighted = fft_new(fft->size);
     for (size_t i = 0; i < spectra->stretches; i++) {
         size_t start = i * stretch;
         fft_forward_signal(fft, source->samples + start, MIN(stretch, source->frames - start));
-        float *energy = spectra->energy + i * spectra->bins;
-        for (size_t bin = 0; bin < spectra->bins; bin++)
-            energy[bin] = (float)(2 * squared_magnitude(fft->spectrum[bin]) / (double)fft->size);
-        energy[0] /= 2;
+        fft->spectrum[fft->bins - 1] = 0;
+        for (size_t bin = 0; bin < fft->bins; bin++) {
+            fft->spectrum[bin] = squared_magnitude(fft->spectrum[bin]);
+            weighted->spectrum[bin] = fft->spectrum[bin] * k_weighting[bin];
+        }
+        fft_inverse(fft);
+        fft_inverse(weighted);
+        memcpy(spectra->plain + i * spectra->lags, fft->samples, spectra->lags * sizeof(double));
+        memcpy(spectra->k_weighted + i * spectra->lags, weighted->samples,
+               spectra->lags * sizeof(double));
     }
     return spectra;
 }
 
 void source_spectra_free(SourceSpectra *spectra) {
-    g_free(spectra->energy);
-    g_free(spectra->k_weighting);
+    g_free(spectra->plain);
+    g_free(spectra->k_weighted);
     g_free(spectra);
 }
 
-// Separate sums, so that the compiler can use vector instructions.
-enum { LANES = 8 };
-
-static double stretch_energy(const SourceSpectra *spectra, size_t stretch, const double *power) {
-    const float *energy = spectra->energy + stretch * spectra->bins;
-    double sums[LANES] = {0}, total = 0;
-    for (size_t bin = 0; bin < spectra->bins; bin += LANES)
-#pragma GCC unroll 8
-        for (size_t lane = 0; lane < LANES; lane++)
-            sums[lane] += energy[bin + lane] * power[bin + lane];
-    for (size_t lane = 0; lane < LANES; lane++)
-        total += sums[lane];
-    return total;
+// Adds the energy of each stretch through a filter whose autocorrelation is in the Fft's samples.
+static void add_energies(const SourceSpectra *spectra, const double *correlations,
+                         const Fft *filter, double *energies) {
+    size_t last = filter->size / 2;
+    for (size_t i = 0; i < spectra->stretches; i++) {
+        const double *source = correlations + i * spectra->lags;
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (size_t lag = 1; lag < last; lag++)
+            sum += source[lag] * filter->samples[lag];
+        energies[i] += fmax(
+            2 * sum + source[0] * filter->samples[0] + source[last] * filter->samples[last], 0);
+    }
 }
 
 static double mean_above(const double *powers, size_t count, double threshold) {
@@ -92,12 +99,8 @@ static double mean_above(const double *powers, size_t count, double threshold) {
     return sum / passed;
 }
 
-// `power` is the two ears' K-weighted sum.
-static double integrated_lufs(const SourceSpectra *spectra, const double *power) {
-    g_autofree double *energies = g_new0(double, spectra->stretches);
-    for (size_t i = 0; i < spectra->stretches; i++)
-        energies[i] = stretch_energy(spectra, i, power);
-
+// `energies` are the two ears' K-weighted sums.
+static double integrated_lufs(const SourceSpectra *spectra, const double *energies) {
     size_t whole = spectra->frames / spectra->stretch_frames;
     bool is_short = whole < STRETCHES_PER_BLOCK;
     size_t block_count = is_short ? 1 : whole - STRETCHES_PER_BLOCK + 1;
@@ -115,30 +118,26 @@ static double integrated_lufs(const SourceSpectra *spectra, const double *power)
     return -0.691 + power_to_db(mean_above(blocks, block_count, audible * 0.1));
 }
 
-static double highest_level_dbfs(const SourceSpectra *spectra, const double *power) {
-    double highest = 0;
-    for (size_t i = 0; i < spectra->stretches; i++)
-        highest = fmax(highest, stretch_energy(spectra, i, power));
-    return power_to_db(highest / (double)spectra->stretch_frames);
-}
-
 Loudness loudness_predict(const SourceSpectra *spectra, const HrirSet *hrirs) {
     g_assert(spectra->rate_hz == hrirs->rate_hz);
-    g_autoptr(Fft) fft = fft_new(spectra->fft_size);
-    g_autofree double *power = g_new0(double, spectra->bins);
-    Loudness result = {0, -INFINITY};
+    g_autoptr(Fft) fft = fft_new(MIN(fft_size_for(2 * hrirs->taps), spectra->fft_size));
+    double lufs = 0, highest = 0;
     for (size_t i = 0; i < hrirs->count; i++) {
-        g_autofree double *weighted = g_new0(double, spectra->bins);
+        g_autofree double *weighted = g_new0(double, spectra->stretches);
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             fft_forward_signal(fft, hrir_set_response(hrirs, i, ear), hrirs->taps);
-            for (size_t bin = 0; bin < spectra->bins; bin++) {
-                power[bin] = squared_magnitude(fft->spectrum[bin]);
-                weighted[bin] += power[bin] * spectra->k_weighting[bin];
-            }
-            result.highest_level_dbfs =
-                fmax(result.highest_level_dbfs, highest_level_dbfs(spectra, power));
+            multiply_by_conjugate(fft->spectrum, fft->spectrum, fft->bins);
+            fft_inverse(fft);
+            if (!isfinite(fft->samples[0]))
+                return (Loudness){NAN, NAN};
+            g_autofree double *plain = g_new0(double, spectra->stretches);
+            add_energies(spectra, spectra->plain, fft, plain);
+            add_energies(spectra, spectra->k_weighted, fft, weighted);
+            for (size_t stretch = 0; stretch < spectra->stretches; stretch++)
+                highest = MAX(highest, plain[stretch]);
         }
-        result.loudness_lufs += integrated_lufs(spectra, weighted) / (double)hrirs->count;
+        lufs += integrated_lufs(spectra, weighted) / (double)hrirs->count;
     }
-    return isfinite(result.loudness_lufs) ? result : (Loudness){NAN, NAN};
+    return isfinite(lufs) ? (Loudness){lufs, power_to_db(highest / (double)spectra->stretch_frames)}
+                          : (Loudness){NAN, NAN};
 }

@@ -29,6 +29,8 @@ void delay_response(float *response, size_t taps, double delay_frames) {
     g_autofree double *delayed = g_new0(double, taps);
     for (gssize shift = first_shift; shift < first_shift + KERNEL_TAPS; shift++) {
         double weight = kernel_at((double)shift - delay_frames);
+        if (weight == 0) // all but one, for a whole delay
+            continue;
         gssize end = (gssize)taps + MIN(shift, 0);
         for (gssize i = MAX(shift, 0); i < end; i++)
             delayed[i] += weight * response[i - shift];

@@ -41,6 +41,12 @@ void fft_forward_signal(Fft *fft, const float *signal, size_t count);
 // From `spectrum`, which it destroys, to `samples`. It undoes fft_forward, scale included.
 void fft_inverse(Fft *fft);
 
+// Turns the spectrum as a circular delay of the samples would.
+void fft_delay(Fft *fft, double delay_frames);
+
+// cexp of each value, in the precision of the floats that responses are kept in.
+void exponentiate(double complex *values, size_t count);
+
 // Makes `values` a cross-spectrum.
 void multiply_by_conjugate(double complex *values, const double complex *others, size_t count);
 

@@ -31,8 +31,7 @@ void minimum_phase_from_db(const double *magnitude_db, size_t fft_size, float *r
     for (size_t bin = 0; bin < fft->bins; bin++)
         fft->spectrum[bin] = magnitude_db[bin] * (G_LN10 / 20);
     add_minimum_phase(fft);
-    for (size_t bin = 0; bin < fft->bins; bin++)
-        fft->spectrum[bin] = cexp(fft->spectrum[bin]);
+    exponentiate(fft->spectrum, fft->bins);
     fft_inverse(fft);
     for (size_t i = 0; i < taps; i++)
         response[i] = (float)fft->samples[i];

@@ -82,6 +82,17 @@ double response_energy(const float *response, size_t taps) {
     return sum;
 }
 
+bool hrir_is_reverberant(const HrirSet *set, size_t index) {
+    size_t direct = (size_t)(0.02 * set->rate_hz);
+    if (set->taps <= direct)
+        return false;
+    size_t start = MIN(hrir_onset_frames(set, index) + direct, set->taps);
+    const float *left = hrir_set_response(set, index, EAR_LEFT), *right = left + set->taps;
+    double late = response_energy(left + start, set->taps - start) +
+                  response_energy(right + start, set->taps - start);
+    return late > 0.01 * response_energy(left, EAR_COUNT * set->taps);
+}
+
 void hrir_set_swap_ears(HrirSet *set) {
     for (size_t i = 0; i < set->count; i++) {
         float *left = hrir_set_response(set, i, EAR_LEFT), *right = left + set->taps;

@@ -56,10 +56,14 @@ double cross_spectrum_itd_s(const CrossSpectrum *cross) {
     return cross_spectrum_correlate(cross).itd_s;
 }
 
-double hrir_itd_s(const HrirSet *set, size_t index) {
-    // Fine bins make the band's edge the same at every rate and length.
+// Fine bins make the band's edge the same at every rate and length.
+size_t hrir_itd_fft_size(const HrirSet *set) {
     const double widest_bin_hz = 50;
-    size_t size = fft_size_for(MAX(2 * set->taps, (size_t)(set->rate_hz / widest_bin_hz)));
+    return fft_size_for(MAX(2 * set->taps, (size_t)(set->rate_hz / widest_bin_hz)));
+}
+
+double hrir_itd_s(const HrirSet *set, size_t index) {
+    size_t size = hrir_itd_fft_size(set);
     g_autoptr(Fft) left = fft_new(size);
     g_autoptr(Fft) right = fft_new(size);
     fft_forward_signal(left, hrir_set_response(set, index, EAR_LEFT), set->taps);

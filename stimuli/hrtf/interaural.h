@@ -7,6 +7,9 @@
 // cross-correlation below 3 kHz, interpolated. 0 if an ear is silent.
 double hrir_itd_s(const HrirSet *set, size_t index);
 
+// The size of the transforms from which that is measured.
+size_t hrir_itd_fft_size(const HrirSet *set);
+
 // The left ear's spectrum times the conjugate of the right ear's, from 0 Hz.
 typedef struct {
     const double _Complex *values;

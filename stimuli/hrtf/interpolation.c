@@ -4,7 +4,6 @@
 
 #include "stimuli/dsp/delay.h"
 #include "stimuli/dsp/spectrum.h"
-#include "stimuli/hrtf/grid.h"
 #include "stimuli/hrtf/interaural.h"
 
 #include <math.h>
@@ -55,92 +54,98 @@ gssize hrir_set_nearest(const HrirSet *set, Direction target, double max_offset_
 // A measured pair, taken apart.
 typedef struct {
     double onset_frames, itd_s;
-    double complex logs[]; // [EAR_COUNT][bins], of the minimum-phase spectra
+    float logs[]; // [EAR_COUNT][bins][2]: log magnitudes and their minimum phases
 } Corner;
 
 typedef struct {
     const HrirSet *set;
-    Grid *grid;
     Fft *ffts[EAR_COUNT];
-    Corner **corners; // [set->count], each made when it is first needed
+    double complex *cross; // [bins]
+    Corner **corners;      // [set->count], each made when it is first needed
 } Interpolator;
 
-static Interpolator *interpolator_new(const HrirSet *set) {
-    const double widest_bin_hz = 50; // as hrir_itd_s has them
-    size_t size = fft_size_for(MAX(2 * set->taps, (size_t)(set->rate_hz / widest_bin_hz)));
-    Interpolator *interpolator = g_new(Interpolator, 1);
-    *interpolator = (Interpolator){set,
-                                   grid_new(set->directions, set->count),
-                                   {fft_new(size), fft_new(size)},
-                                   g_new0(Corner *, set->count)};
-    return interpolator;
+// Of the spectra that the two Ffts hold.
+static double current_itd_s(const Interpolator *interpolator) {
+    const Fft *left = interpolator->ffts[EAR_LEFT], *right = interpolator->ffts[EAR_RIGHT];
+    memcpy(interpolator->cross, left->spectrum, left->bins * sizeof *left->spectrum);
+    multiply_by_conjugate(interpolator->cross, right->spectrum, left->bins);
+    double bin_hz = interpolator->set->rate_hz / (double)left->size;
+    return cross_spectrum_itd_s(&(CrossSpectrum){interpolator->cross, left->bins, bin_hz});
 }
 
-static void interpolator_free(Interpolator *interpolator) {
-    for (size_t i = 0; i < interpolator->set->count; i++)
-        g_free(interpolator->corners[i]);
-    g_free(interpolator->corners);
-    fft_free(interpolator->ffts[EAR_LEFT]);
-    fft_free(interpolator->ffts[EAR_RIGHT]);
-    grid_free(interpolator->grid);
-    g_free(interpolator);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interpolator, interpolator_free)
-
-static const Corner *corner_at(Interpolator *interpolator, size_t index) {
+static const Corner *corner_at(const Interpolator *interpolator, size_t index) {
     if (interpolator->corners[index])
         return interpolator->corners[index];
     const HrirSet *set = interpolator->set;
-    Fft *fft = interpolator->ffts[0];
-    Corner *corner = g_malloc(sizeof *corner + EAR_COUNT * fft->bins * sizeof *corner->logs);
-    corner->onset_frames = (double)hrir_onset_frames(set, index);
-    corner->itd_s = hrir_itd_s(set, index);
+    size_t bins = interpolator->ffts[0]->bins;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        fft_forward_signal(interpolator->ffts[ear], hrir_set_response(set, index, ear), set->taps);
+    Corner *corner = g_malloc(sizeof *corner + EAR_COUNT * bins * 2 * sizeof *corner->logs);
+    *corner = (Corner){(double)hrir_onset_frames(set, index), current_itd_s(interpolator)};
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        fft_forward_signal(fft, hrir_set_response(set, index, ear), set->taps);
-        for (size_t bin = 0; bin < fft->bins; bin++)
-            fft->spectrum[bin] = log(fmax(squared_magnitude(fft->spectrum[bin]), 1e-20)) / 2;
+        Fft *fft = interpolator->ffts[ear];
+        for (size_t bin = 0; bin < bins; bin++)
+            fft->spectrum[bin] = logf((float)squared_magnitude(fft->spectrum[bin]) + 1e-20F) / 2;
         add_minimum_phase(fft);
-        memcpy(corner->logs + ear * fft->bins, fft->spectrum, fft->bins * sizeof *corner->logs);
+        for (size_t i = 0; i < 2 * bins; i++)
+            corner->logs[ear * 2 * bins + i] = (float)((double *)fft->spectrum)[i];
     }
     return interpolator->corners[index] = corner;
 }
 
-static void interpolate(Interpolator *interpolator, const Blend *blend, float *pair) {
+static void interpolate(const Interpolator *interpolator, const Blend *blend, float *pair) {
     const HrirSet *set = interpolator->set;
-    Fft **ffts = interpolator->ffts;
-    size_t bins = ffts[0]->bins;
+    const float *logs[3];
     double onset_frames = 0, itd_s = 0;
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        memset(ffts[ear]->spectrum, 0, bins * sizeof(double complex));
-    for (size_t i = 0; i < blend->count; i++) {
-        const Corner *corner = corner_at(interpolator, blend->corners[i]);
+    for (size_t i = 0; i < 3; i++) {
+        const Corner *corner = corner_at(interpolator, blend->corners[i < blend->count ? i : 0]);
         onset_frames += blend->weights[i] * corner->onset_frames;
         itd_s += blend->weights[i] * corner->itd_s;
+        logs[i] = corner->logs;
     }
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        for (size_t bin = 0; bin < bins; bin++) {
-            double complex sum = 0;
-            for (size_t i = 0; i < blend->count; i++)
-                sum += blend->weights[i] *
-                       interpolator->corners[blend->corners[i]]->logs[ear * bins + bin];
-            ffts[ear]->spectrum[bin] = cexp(sum);
-        }
-    g_autofree double complex *cross = g_new(double complex, bins);
-    for (size_t bin = 0; bin < bins; bin++)
-        cross[bin] = ffts[EAR_LEFT]->spectrum[bin] * conj(ffts[EAR_RIGHT]->spectrum[bin]);
-    CrossSpectrum own = {cross, bins, set->rate_hz / (double)ffts[0]->size};
-    double lag_frames = (itd_s - cross_spectrum_itd_s(&own)) * set->rate_hz;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        Fft *fft = interpolator->ffts[ear];
+        for (size_t i = 0, at = ear * 2 * fft->bins; i < 2 * fft->bins; i++, at++)
+            ((double *)fft->spectrum)[i] = blend->weights[0] * logs[0][at] +
+                                           blend->weights[1] * logs[1][at] +
+                                           blend->weights[2] * logs[2][at];
+        exponentiate(fft->spectrum, fft->bins);
+    }
+    // Minimum phase has a small ITD of its own. A fractional delay needs room before the onset.
+    double lag_frames = (itd_s - current_itd_s(interpolator)) * set->rate_hz;
     double lead_frames = round(fmax(onset_frames, (double)MIN(DELAY_SPREAD_FRAMES, set->taps / 8)));
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        double delay_frames = lead_frames + fmax(ear == EAR_LEFT ? lag_frames : -lag_frames, 0);
-        double complex turn = cexp(-2 * G_PI * I * delay_frames / (double)ffts[ear]->size),
-                       phasor = 1;
-        for (size_t bin = 0; bin < bins; bin++, phasor *= turn)
-            ffts[ear]->spectrum[bin] *= phasor;
-        fft_inverse(ffts[ear]);
-        for (size_t tap = 0; tap < set->taps; tap++)
-            pair[ear * set->taps + tap] = (float)ffts[ear]->samples[tap];
+        Fft *fft = interpolator->ffts[ear];
+        double late_frames = fmax(ear == EAR_LEFT ? lag_frames : -lag_frames, 0);
+        if (late_frames > 0)
+            fft_delay(fft, late_frames);
+        fft_inverse(fft);
+        for (size_t tap = 0; tap < set->taps; tap++) // the size is a power of two
+            pair[ear * set->taps + tap] =
+                (float)fft->samples[(tap - (size_t)lead_frames) & (fft->size - 1)];
     }
+}
+
+HrirSet *hrir_set_blended(const HrirSet *set, const Blend *blends, const Direction *targets,
+                          size_t count) {
+    g_autoptr(Fft) left = fft_new(hrir_itd_fft_size(set));
+    g_autoptr(Fft) right = fft_new(left->size);
+    g_autofree double complex *cross = g_new(double complex, left->bins);
+    g_autofree Corner **corners = g_new0(Corner *, set->count);
+    Interpolator interpolator = {set, {left, right}, cross, corners};
+    HrirSet *result = hrir_set_new(targets, count, set->taps, set->rate_hz);
+    for (size_t i = 0; i < count; i++) {
+        if (blends[i].count == 1) {
+            hrir_set_copy_pair(result, i, set, blends[i].corners[0]);
+            continue;
+        }
+        interpolate(&interpolator, &blends[i], hrir_set_response(result, i, EAR_LEFT));
+        result->distances_m[i] = set->distances_m[blends[i].corners[0]];
+        result->interpolated[i] = true;
+    }
+    for (size_t i = 0; i < set->count; i++)
+        g_free(corners[i]);
+    return result;
 }
 
 static void *fail_in_hole(const HrirSet *set, Direction target, const char *name, GError **error) {
@@ -156,22 +161,25 @@ static void *fail_in_hole(const HrirSet *set, Direction target, const char *name
 
 HrirSet *hrir_set_at(const HrirSet *set, const Direction *targets, size_t count,
                      double max_offset_deg, const char *name, GError **error) {
-    g_autoptr(HrirSet) result = hrir_set_new(targets, count, set->taps, set->rate_hz);
-    g_autoptr(Interpolator) interpolator = NULL;
+    g_autofree Blend *blends = g_new0(Blend, count);
+    g_autoptr(Grid) grid = NULL;
     for (size_t i = 0; i < count; i++) {
         gssize nearest = hrir_set_nearest(set, targets[i], max_offset_deg, set->distances_m[0]);
-        if (nearest >= 0) {
-            hrir_set_copy_pair(result, i, set, nearest);
+        blends[i] = (Blend){1, {nearest}, {1}};
+        if (nearest >= 0)
             continue;
-        }
-        if (!interpolator)
-            interpolator = interpolator_new(set);
-        Blend blend;
-        if (!grid_blend(interpolator->grid, targets[i], &blend))
+        if (!grid)
+            grid = grid_new(set->directions, set->count);
+        if (!grid_blend(grid, targets[i], &blends[i]))
             return fail_in_hole(set, targets[i], name, error);
-        interpolate(interpolator, &blend, hrir_set_response(result, i, EAR_LEFT));
-        result->distances_m[i] = set->distances_m[blend.corners[0]];
-        result->interpolated[i] = true;
+        // Minimum phase would turn the room into a colouring.
+        if (hrir_is_reverberant(set, blends[i].corners[0]))
+            return fail_null(
+                error,
+                "%s holds a room, which cannot be interpolated, and has no measurement within %g "
+                "degrees of azimuth %g and elevation %g; choose other directions, or raise "
+                "max_offset_deg",
+                name, max_offset_deg, targets[i].azimuth_deg, targets[i].elevation_deg);
     }
-    return g_steal_pointer(&result);
+    return hrir_set_blended(set, blends, targets, count);
 }

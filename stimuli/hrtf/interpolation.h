@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/error.h"
+#include "stimuli/hrtf/grid.h"
 #include "stimuli/hrtf/hrir_set.h"
 
 // The index of the direction nearest to the target, or -1 if that is over `max_offset_deg` away.
@@ -13,7 +14,11 @@ gssize hrir_set_nearest(const HrirSet *set, Direction target, double max_offset_
 // A set of the same rate and length for the targets, in their order. A target gets the nearest pair
 // untouched, with that pair's direction, if it is within `max_offset_deg`. Any other is marked
 // `interpolated`: it has minimum phase, and the weighted means of the log magnitudes and of the
-// ITDs around it. Fails for a target in a hole (see grid.h), with `name` for the set in the
+// ITDs around it. Fails for a target in a hole or in a room, with `name` for the set in the
 // message.
 HrirSet *hrir_set_at(const HrirSet *set, const Direction *targets, size_t count,
                      double max_offset_deg, const char *name, GError **error);
+
+// The same from the caller's own blends, [count], whose corners are indices of the set.
+HrirSet *hrir_set_blended(const HrirSet *set, const Blend *blends, const Direction *targets,
+                          size_t count);

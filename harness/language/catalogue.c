@@ -42,8 +42,10 @@ static po_file_t read_po(const char *text, const char *name, GError **error) {
     if (!file || !fault)
         return file;
     po_file_free(file);
-    return fail_null(error, "%s, %s. A translation is a PO file, whose entries are a msgctxt, a "
-                     "msgid and a msgstr, each with its text in straight double quotes", name, fault);
+    return fail_null(error,
+                     "%s, %s. A translation is a PO file, whose entries are a msgctxt, a "
+                     "msgid and a msgstr, each with its text in straight double quotes",
+                     name, fault);
 }
 
 static void entry_free(void *data) {

@@ -4,11 +4,11 @@
 #include "common/error.h"
 
 typedef struct {
-    char *key;           // msgctxt; "" if it has none
-    char *english;       // msgid
-    char *translation;   // msgstr; "" if it has none
-    char *note;          // the comments for translators
-    bool fuzzy;          // marked as needing work
+    char *key;         // msgctxt; "" if it has none
+    char *english;     // msgid
+    char *translation; // msgstr; "" if it has none
+    char *note;        // the comments for translators
+    bool fuzzy;        // marked as needing work
 } CatalogueEntry;
 
 typedef struct {

@@ -33,8 +33,10 @@ static const char *shipped_text(const char *name) {
         const char *name;
         const unsigned char *text;
     } shipped[] = {{"en", template_text}, {"de", german_text}, {"ko", korean_text}};
+    if (!g_regex_match_simple("^..([_-][a-z]{2})?(\\.utf-?8)?$", name, G_REGEX_CASELESS, 0))
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(shipped); i++)
-        if (g_ascii_strcasecmp(name, shipped[i].name) == 0)
+        if (g_ascii_strncasecmp(name, shipped[i].name, 2) == 0)
             return (const char *)shipped[i].text;
     return NULL;
 }
@@ -107,7 +109,8 @@ static char *with_widest_values(const char *sentence) {
 
 // A sentence whose note gives no room is on a page that scrolls.
 static bool check_room(const char *sentence, const char *note, GError **error) {
-    g_auto(GStrv) room = g_regex_split_simple("Room: (\\d+) columns(?:, (\\d+) lines)?", note, 0, 0);
+    g_auto(GStrv) room =
+        g_regex_split_simple("Room: (\\d+) columns(?:, (\\d+) lines)?", note, 0, 0);
     int64_t columns, rows = 1;
     if (g_strv_length(room) < 3 || !integer_parse(room[1], 1, G_MAXINT, &columns, NULL))
         return true;
@@ -120,8 +123,10 @@ static bool check_room(const char *sentence, const char *note, GError **error) {
     if (rows == 1 && !strchr(filled, '\n'))
         return fail(error, "is too long for the screen: it takes %d columns, and has room for %d",
                     line_columns(filled), (int)columns);
-    return fail(error, "is too long for the screen: it takes %u lines of %d columns, and has room "
-                "for %d", g_strv_length(lines), (int)columns, (int)rows);
+    return fail(error,
+                "is too long for the screen: it takes %u lines of %d columns, and has room "
+                "for %d",
+                g_strv_length(lines), (int)columns, (int)rows);
 }
 
 static bool check_sentence(const CatalogueEntry *own, const CatalogueEntry *original,
@@ -154,7 +159,8 @@ static bool check_sentences(const Language *language, const char *name, GError *
         const CatalogueEntry *original = catalogue_find(language->template, own->key);
         g_autoptr(GError) fault = NULL;
         if (!original)
-            add_fault(faults, name, own, "is not in " TEMPLATE_FILE ". Copy its msgctxt from there");
+            add_fault(faults, name, own,
+                      "is not in " TEMPLATE_FILE ". Copy its msgctxt from there");
         else if (own != catalogue_find(language->own, own->key))
             add_fault(faults, name, own, "stands twice. Remove one");
         else if (*own->translation && !check_sentence(own, original, &fault))
@@ -162,7 +168,8 @@ static bool check_sentences(const Language *language, const char *name, GError *
     }
 
     const char *tongue = language->own->language;
-    bool rewords_english = tongue && g_regex_match_simple("^en\\b|^en_", tongue, G_REGEX_CASELESS, 0);
+    bool rewords_english =
+        tongue && g_regex_match_simple("^en\\b|^en_", tongue, G_REGEX_CASELESS, 0);
     size_t missing = 0;
     for (size_t i = 0; !rewords_english && i < language->template->entries->len; i++) {
         const CatalogueEntry *original = language->template->entries->pdata[i];
@@ -177,7 +184,8 @@ static bool check_sentences(const Language *language, const char *name, GError *
         texts_add(faults, "%s: and %u more", name, more);
     }
     if (missing > MOST_FAULTS)
-        texts_add(faults, "To reword only some of the English, write \"Language: en\\n\" in the header");
+        texts_add(faults,
+                  "To reword only some of the English, write \"Language: en\\n\" in the header");
     return check_no_faults(faults, error);
 }
 
@@ -188,8 +196,10 @@ char *language_text(const char *name, const char *folder, GError **error) {
     g_autofree char *path =
         g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
     if (!strchr(name, '.') && !g_file_test(path, G_FILE_TEST_EXISTS))
-        return fail_null(error, "there is no language '%s'. Choose en, de or ko, or name a PO file "
-                         "that was made from " TEMPLATE_FILE, name);
+        return fail_null(error,
+                         "there is no language '%s'. Choose en, de or ko, or name a PO file "
+                         "that was made from " TEMPLATE_FILE,
+                         name);
     g_autoptr(GBytes) bytes = file_read(path, TRANSLATION_LIMIT_BYTES, error);
     if (!bytes)
         return NULL;

@@ -8,7 +8,7 @@ enum { TRANSLATION_LIMIT_BYTES = 256 * 1024 };
 
 typedef struct Language Language;
 
-// True for "en", "de" and "ko".
+// True for "en", "de" and "ko", also as in "de_AT".
 bool language_is_shipped(const char *name);
 
 // The text of a shipped language, or else of the file `name` in `folder`. NULL names English.

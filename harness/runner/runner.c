@@ -15,6 +15,7 @@ typedef struct {
     Sitting *sitting;
     Output *output;    // NULL while the device is lost
     double duration_s; // of the latest sound
+    bool reported;     // the session knows that it has begun
     Device device;     // the only one that may take the place of a lost output
     bool in_use;       // the sitting knows the present output
     double retry_s;    // when to look for a lost one again
@@ -46,6 +47,7 @@ static void set_level(void *context, double level_db) {
 
 static bool play(Runner *runner, const Sound *sound, GError **error) {
     runner->duration_s = sound_duration_s(sound);
+    runner->reported = false;
     return output_play(runner->output, sound, error);
 }
 
@@ -126,12 +128,13 @@ static void report_sound(Runner *runner) {
     FeedProgress progress = output_progress(runner->output);
     SoundReport report = {progress.onset_s, progress.heard_s, runner->duration_s,
                           progress.underrun};
+    runner->reported = progress.started;
     if (progress.started)
         tell(runner, (Event){EVENT_SOUND, .sound = report});
 }
 
-// All waiting keys go in before any news of the sound, so none that was typed ahead of a sound can
-// pass for an answer to it.
+// All waiting keys go in before the news that a sound can be answered, so none that was typed ahead
+// of it can pass for an answer.
 static void run_session(Runner *runner) {
     const View *view = session_view(runner->session);
     int wait_ms = TICK_MS;
@@ -139,6 +142,9 @@ static void run_session(Runner *runner) {
         screen_draw(runner->screen, view);
         Event event;
         if (screen_read(runner->screen, view, wait_ms, &event)) {
+            // A key that ends a sound must not hide that it was heard.
+            if (!runner->reported)
+                report_sound(runner);
             tell(runner, event);
             wait_ms = 0;
         } else {
@@ -172,7 +178,9 @@ static bool prepare(Runner *runner, const char *id, const RunOptions *options, G
     SittingOptions sitting = {
         .new_version = options->new_version, .may_begin = open_booth, .context = runner};
     runner->sitting = sitting_open(runner->study, id, &sitting, error);
-    return runner->sitting && use_output(runner, error);
+    return runner->sitting &&
+           screen_set_language(runner->screen, sitting_translation(runner->sitting), error) &&
+           use_output(runner, error);
 }
 
 bool runner_run(Study *study, const char *id, const RunOptions *options, SittingProgress *progress,

@@ -1,9 +1,11 @@
 #include "harness/screen/keys.h"
 
+#include "harness/language/lines.h"
 #include "harness/screen/terminal.h"
 #include "harness/session/booth.h"
 
-enum { FINE_DEG = 1, COARSE_DEG = 30, MOST_KEYS = 6, LABEL_COLUMNS = 12, HELP_LABEL_COLUMNS = 22 };
+enum { FINE_DEG = 1, COARSE_DEG = 30, QUARTER_DEG = 90, MOST_KEYS = 5 };
+enum { LABEL_COLUMNS = 12, MEANING_COLUMNS = 25, HELP_LABEL_COLUMNS = 22, GAP_COLUMNS = 3 };
 
 #define IN(stage) (1U << STAGE_##stage)
 #define POINTING (IN(TRIAL) | IN(CORRECTION))
@@ -12,97 +14,115 @@ enum { FINE_DEG = 1, COARSE_DEG = 30, MOST_KEYS = 6, LABEL_COLUMNS = 12, HELP_LA
 #define BETWEEN_TRIALS (IN(READY) | IN(BREAK) | IN(PAUSED) | IN(RATING) | IN(FINISHED))
 #define UNDER_WAY (WAITING | CHECKING | IN(TRIAL) | IN(RATING) | IN(FEEDBACK))
 
+enum {
+    RING = 1 << TASK_RING,
+    SPHERE = 1 << TASK_SPHERE,
+    FRONT_BACK = 1 << TASK_FRONT_BACK,
+    POINTER = RING | SPHERE,
+    ANY = POINTER | FRONT_BACK,
+};
+
 typedef struct {
     int first, last; // a range of keys
-    int value;       // of the event, for the first key; it rises through the range
+    EventKind event;
+    int value; // of the event, for the first key; it rises through the range
 } Key;
 
 typedef struct {
-    unsigned stages;
-    EventKind event;
-    const char *label, *plain_label; // the second where the first needs symbols
-    const char *meaning;
-    bool only_in_help;
+    unsigned stages, tasks;
+    const char *symbols; // on the keys; NULL if they have none
+    const char *name;    // a sentence's key, for want of symbols; NULL if these are ASCII
+    const char *meaning; // a sentence's key
     Key keys[MOST_KEYS];
+    unsigned only_in_help; // in these tasks
 } Binding;
 
 // clang-format off
-#define KEY(code) {code, code, 0}
-#define GIVING(code, value) {code, code, value}
+#define KEY(code, event) {code, code, EVENT_##event, 0}
+#define GIVING(code, event, value) {code, code, EVENT_##event, value}
+#define PAIR(less, more, event, step) GIVING(less, event, -(step)), GIVING(more, event, step)
+// With a decimal mark among them, 4.5 is refused and not read as 45.
+#define NUMBER_KEYS {'+', '9', EVENT_TYPE, '+'}
 
 static const Binding bindings[] = {
-    {POINTING, EVENT_TURN, "← →", "Left Right", "turn by 5 degrees",
-     .keys = {GIVING(KEY_LEFT, -POINTER_STEP_DEG), GIVING(KEY_RIGHT, POINTER_STEP_DEG)}},
-    {POINTING, EVENT_ADVANCE, "↑ ↓", "Up Down", "to the front or back",
-     .keys = {GIVING(KEY_UP, POINTER_STEP_DEG), GIVING(KEY_DOWN, -POINTER_STEP_DEG)}},
-    {POINTING, EVENT_TURN, "PgUp PgDn", .meaning = "turn by 30 degrees",
-     .keys = {GIVING(KEY_PPAGE, -COARSE_DEG), GIVING(KEY_NPAGE, COARSE_DEG)}},
-    {POINTING, EVENT_TURN, "Shift ← →", "Shift Left Right", "turn by 30 degrees", true,
-     .keys = {GIVING(KEY_SLEFT, -COARSE_DEG), GIVING(KEY_SRIGHT, COARSE_DEG)}},
-    {POINTING, EVENT_TURN, "[ ]", .meaning = "turn by 1 degree",
-     .keys = {GIVING('[', -FINE_DEG), GIVING(']', FINE_DEG)}},
-    {POINTING, EVENT_TYPE, "0-9 -", .meaning = "type an angle",
-     .keys = {{'0', '9', '0'}, {'+', '.', '+'}}}, // with a decimal mark, 4.5 is refused and not read as 45
-    {POINTING, EVENT_ERASE, "Backspace", .meaning = "erase a digit", true, {KEY(KEY_BACKSPACE)}},
-    {POINTING, EVENT_POINT, "Mouse", .meaning = "click to point", true, {KEY(KEY_MOUSE)}},
-    {POINTING, EVENT_CONFIRM, "Enter", .meaning = "confirm", .keys = {KEY(KEY_ENTER)}},
-    {IN(CORRECTION), EVENT_CANCEL, "Esc", .meaning = "keep it as it was", .keys = {KEY(KEY_ESCAPE)}},
+    {POINTING, POINTER, "← →", "key.left-right", "does.turn",
+     .keys = {PAIR(KEY_LEFT, KEY_RIGHT, TURN, POINTER_STEP_DEG)}},
+    {POINTING, RING, "↑ ↓", "key.up-down", "does.advance",
+     .keys = {PAIR(KEY_DOWN, KEY_UP, ADVANCE, POINTER_STEP_DEG)}},
+    {POINTING, SPHERE, "↑ ↓", "key.up-down", "does.raise",
+     .keys = {PAIR(KEY_DOWN, KEY_UP, RAISE, POINTER_STEP_DEG)}},
+    {POINTING, SPHERE, "a d  w s", NULL, "does.move-far",
+     .keys = {PAIR('a', 'd', TURN, COARSE_DEG), PAIR('s', 'w', RAISE, COARSE_DEG)}},
+    {POINTING, SPHERE, NULL, "key.shift", "does.move-far",
+     {PAIR(KEY_SLEFT, KEY_SRIGHT, TURN, COARSE_DEG), PAIR(KEY_SF, KEY_SR, RAISE, COARSE_DEG)}, ANY},
+    {POINTING, POINTER, NULL, "key.pages", "does.turn-far",
+     {PAIR(KEY_PPAGE, KEY_NPAGE, TURN, COARSE_DEG)}, SPHERE},
+    {POINTING, RING, NULL, "key.shift", "does.turn-far",
+     {PAIR(KEY_SLEFT, KEY_SRIGHT, TURN, COARSE_DEG)}, ANY},
+    {POINTING, SPHERE, "< >", NULL, "does.turn-quarter", {PAIR('<', '>', TURN, QUARTER_DEG)}, ANY},
+    {POINTING, POINTER, "[ ]", NULL, "does.turn-finely", {PAIR('[', ']', TURN, FINE_DEG)}, SPHERE},
+    {POINTING, POINTER, "m", NULL, "does.mirror", .keys = {KEY('m', MIRROR)}},
+    {POINTING, RING, "0-9 -", NULL, "does.type-angle", .keys = {NUMBER_KEYS}},
+    {POINTING, SPHERE, "0-9 - /", NULL, "does.type-direction", .keys = {NUMBER_KEYS}},
+    {POINTING, POINTER, NULL, "key.backspace", "does.erase", {KEY(KEY_BACKSPACE, ERASE)}, ANY},
+    {POINTING, RING, NULL, "key.mouse", "does.point", .keys = {KEY(KEY_MOUSE, POINT)}},
+    {POINTING, SPHERE, NULL, "key.mouse", "does.point-twice", .keys = {KEY(KEY_MOUSE, POINT)}},
+    {POINTING, POINTER, NULL, "key.enter", "does.confirm", .keys = {KEY(KEY_ENTER, CONFIRM)}},
+    {IN(CORRECTION), ANY, NULL, "key.escape", "does.keep", .keys = {KEY(KEY_ESCAPE, CANCEL)}},
+    {IN(TRIAL), FRONT_BACK, "↑", "key.up", "does.front",
+     .keys = {GIVING(KEY_UP, CHOOSE, 0), GIVING('f', CHOOSE, 0)}},
+    {IN(TRIAL), FRONT_BACK, "↓", "key.down", "does.back",
+     .keys = {GIVING(KEY_DOWN, CHOOSE, 180), GIVING('b', CHOOSE, 180)}},
 
-    {IN(LEVEL), EVENT_STEP, "↑ ↓", "Up Down", "louder, quieter",
-     .keys = {GIVING(KEY_UP, 1), GIVING(KEY_DOWN, -1), GIVING('+', 1), GIVING('-', -1)}},
-    {IN(SIDES), EVENT_CHOOSE, "← →", "Left Right", "that ear",
-     .keys = {GIVING(KEY_LEFT, SIDE_LEFT), GIVING(KEY_RIGHT, SIDE_RIGHT)}},
-    {IN(SIDES), EVENT_CHOOSE, "↑", "Up", "both", .keys = {GIVING(KEY_UP, SIDE_BOTH)}},
-    {IN(RATING), EVENT_CHOOSE, "1-5", .meaning = "rate the sound",
-     .keys = {{'0' + LOWEST_RATING, '0' + HIGHEST_RATING, LOWEST_RATING}}},
+    {IN(LEVEL), ANY, "↑ ↓", "key.up-down", "does.level",
+     .keys = {PAIR(KEY_DOWN, KEY_UP, STEP, 1), PAIR('-', '+', STEP, 1)}},
+    {IN(SIDES), ANY, "← →", "key.left-right", "does.ear",
+     .keys = {GIVING(KEY_LEFT, CHOOSE, SIDE_LEFT), GIVING(KEY_RIGHT, CHOOSE, SIDE_RIGHT)}},
+    {IN(SIDES), ANY, "↑", "key.up", "does.both-ears", .keys = {GIVING(KEY_UP, CHOOSE, SIDE_BOTH)}},
+    {IN(RATING), ANY, "1-5", NULL, "does.rate",
+     .keys = {{'0' + LOWEST_RATING, '0' + HIGHEST_RATING, EVENT_CHOOSE, LOWEST_RATING}}},
 
-    {WAITING | IN(LEVEL) | IN(FEEDBACK), EVENT_CONFIRM, "Enter", .meaning = "go on",
-     .keys = {KEY(KEY_ENTER)}},
-    {IN(PAUSED) | IN(HELP), EVENT_CONFIRM, "Enter", .meaning = "go on",
-     .keys = {KEY(KEY_ENTER), KEY(KEY_ESCAPE), KEY(' '), KEY('p'), KEY('?')}},
-    {IN(FINISHED), EVENT_CONFIRM, "Enter", .meaning = "close", .keys = {KEY(KEY_ENTER), KEY('q')}},
-    {IN(QUITTING), EVENT_CONFIRM, "y", .meaning = "yes, quit", .keys = {KEY('y'), KEY(KEY_ENTER)}},
-    {IN(QUITTING), EVENT_CANCEL, "n", .meaning = "no, go on", .keys = {KEY('n'), KEY(KEY_ESCAPE)}},
-    {IN(UNSAVED), EVENT_CONFIRM, "Enter", .meaning = "try again", .keys = {KEY(KEY_ENTER)}},
-    {IN(UNSAVED), EVENT_INTERRUPT, "q", .meaning = "quit without it", .keys = {KEY('q')}},
+    {WAITING | IN(LEVEL) | IN(FEEDBACK), ANY, NULL, "key.enter", "does.go-on",
+     .keys = {KEY(KEY_ENTER, CONFIRM)}},
+    {IN(PAUSED) | IN(HELP), ANY, NULL, "key.enter", "does.go-on",
+     .keys = {KEY(KEY_ENTER, CONFIRM), KEY(KEY_ESCAPE, CONFIRM), KEY(' ', CONFIRM),
+              KEY('p', CONFIRM), KEY('?', CONFIRM)}},
+    {IN(FINISHED), ANY, NULL, "key.enter", "does.close",
+     .keys = {KEY(KEY_ENTER, CONFIRM), KEY('q', CONFIRM)}},
+    {IN(QUITTING), ANY, "y", NULL, "does.yes-quit",
+     .keys = {KEY('y', CONFIRM), KEY(KEY_ENTER, CONFIRM)}},
+    {IN(QUITTING), ANY, "n", NULL, "does.no-go-on",
+     .keys = {KEY('n', CANCEL), KEY(KEY_ESCAPE, CANCEL)}},
+    {IN(UNSAVED), ANY, NULL, "key.enter", "does.try-again", .keys = {KEY(KEY_ENTER, CONFIRM)}},
+    {IN(UNSAVED), ANY, "q", NULL, "does.quit-unsaved", .keys = {KEY('q', INTERRUPT)}},
 
-    {IN(TRIAL) | CHECKING, EVENT_REPLAY, "Space", .meaning = "replay", .keys = {KEY(' ')}},
-    {IN(TRIAL), EVENT_MISSED, "x", .meaning = "I missed it", .keys = {KEY('x')}},
-    {IN(TRIAL) | BETWEEN_TRIALS, EVENT_CORRECT, "c", .meaning = "correct last answer", .keys = {KEY('c')}},
-    {IN(TRIAL) | IN(FEEDBACK), EVENT_PAUSE, "p", .meaning = "pause", .keys = {KEY('p')}},
-    {UNDER_WAY | IN(PAUSED) | IN(HELP), EVENT_QUIT, "q", .meaning = "quit", .keys = {KEY('q')}},
-    {IN(TRIAL) | IN(INSTRUCTIONS) | IN(READY) | IN(PAUSED), EVENT_HELP, "?", .meaning = "all keys",
-     .keys = {KEY('?')}},
+    {IN(TRIAL) | CHECKING, ANY, NULL, "key.space", "does.replay", .keys = {KEY(' ', REPLAY)}},
+    {IN(TRIAL), ANY, "x", NULL, "does.missed", .keys = {KEY('x', MISSED)}},
+    {IN(TRIAL), POINTER, "c", NULL, "does.correct", .keys = {KEY('c', CORRECT)}},
+    {BETWEEN_TRIALS, ANY, "c", NULL, "does.correct", .keys = {KEY('c', CORRECT)}},
+    {IN(TRIAL) | IN(FEEDBACK), ANY, "p", NULL, "does.pause", .keys = {KEY('p', PAUSE)}},
+    {UNDER_WAY | IN(PAUSED) | IN(HELP), ANY, "q", NULL, "does.quit", .keys = {KEY('q', QUIT)}},
+    {IN(TRIAL) | IN(INSTRUCTIONS) | IN(READY) | IN(PAUSED), ANY, "?", NULL, "does.help",
+     .keys = {KEY('?', HELP)}},
 };
 // clang-format on
 
 static const Binding *const bindings_end = bindings + G_N_ELEMENTS(bindings);
 
-static bool applies(const Binding *binding, const View *view) {
-    return binding->stages & 1U << view->stage;
-}
-
-// A key that would do nothing just now is not shown.
-static bool is_offered(const Binding *binding, const View *view) {
-    if (binding->event == EVENT_CORRECT && !view->can_correct)
-        return false;
-    if (binding->event == EVENT_REPLAY && view->stage == STAGE_TRIAL && view->replays_left == 0)
-        return false;
-    bool held_up = (view->stage == STAGE_BREAK && view->break_left_s > 0) ||
-                   (view->stage == STAGE_DEVICE && !view->device_ready);
-    if (binding->event == EVENT_CONFIRM && held_up)
-        return false;
-    return applies(binding, view) && !binding->only_in_help;
+static bool applies(const Binding *binding, Stage stage, Task task) {
+    return binding->stages & 1U << stage && binding->tasks & 1U << task;
 }
 
 bool keys_translate(int key, const View *view, Event *event) {
     if (key >= 'A' && key <= 'Z') // Caps Lock
         key += 'a' - 'A';
     for (const Binding *binding = bindings; binding < bindings_end; binding++) {
-        for (size_t i = 0; applies(binding, view) && i < MOST_KEYS && binding->keys[i].first; i++) {
+        if (!applies(binding, view->stage, view->task))
+            continue;
+        for (size_t i = 0; i < MOST_KEYS && binding->keys[i].first; i++) {
             const Key *range = &binding->keys[i];
             if (key >= range->first && key <= range->last) {
-                *event = (Event){binding->event, .value = range->value + key - range->first};
+                *event = (Event){range->event, .value = range->value + key - range->first};
                 return true;
             }
         }
@@ -110,36 +130,67 @@ bool keys_translate(int key, const View *view, Event *event) {
     return false;
 }
 
-static const char *label_of(const Binding *binding) {
-    return binding->plain_label && !terminal_has_symbols() ? binding->plain_label : binding->label;
+// A key that would do nothing just now is not shown.
+static bool is_offered(const Binding *binding, const View *view) {
+    EventKind event = binding->keys[0].event;
+    if (event == EVENT_CORRECT && !view->can_correct)
+        return false;
+    if (event == EVENT_REPLAY && view->stage == STAGE_TRIAL && view->replays_left == 0)
+        return false;
+    bool held_up = (view->stage == STAGE_BREAK && view->break_left_s > 0) ||
+                   (view->stage == STAGE_DEVICE && !view->device_ready);
+    if (event == EVENT_CONFIRM && held_up)
+        return false;
+    return applies(binding, view->stage, view->task) && !(binding->only_in_help & 1U << view->task);
 }
 
-static void draw_binding(const Binding *binding, int row, int column, int label_columns) {
-    terminal_print(row, column, STYLE_STRONG, "%s", label_of(binding));
-    terminal_print(row, column + label_columns, STYLE_PLAIN, "%s", binding->meaning);
+static const char *label_of(const Language *language, const Binding *binding) {
+    bool by_name = binding->name && !(binding->symbols && terminal_has_symbols());
+    return by_name ? language_sentence(language, binding->name) : binding->symbols;
 }
 
-void keys_draw(const View *view, Area area) {
-    int row = area.top;
-    for (const Binding *binding = bindings; binding < bindings_end; binding++)
-        if (is_offered(binding, view) && row < area.top + area.rows)
-            draw_binding(binding, row++, area.left, LABEL_COLUMNS);
+static void draw_binding(const Language *language, const Binding *binding, int row, int column,
+                         int label_columns) {
+    terminal_print(row, column, STYLE_STRONG, "%s", label_of(language, binding));
+    terminal_print(row, column + label_columns, STYLE_PLAIN, "%s",
+                   language_sentence(language, binding->meaning));
 }
 
-void keys_draw_line(const View *view, Area area) {
-    int column = area.left;
+// If there are too many, the last place goes to the last key, which shows them all.
+void keys_draw(const Language *language, const View *view, Area area) {
+    int lists = MAX(area.columns / (LABEL_COLUMNS + MEANING_COLUMNS), 1), count = 0;
+    const Binding *offered[G_N_ELEMENTS(bindings)];
     for (const Binding *binding = bindings; binding < bindings_end; binding++) {
-        if (is_offered(binding, view)) {
-            column = terminal_print(area.top, column, STYLE_STRONG, "%s ", label_of(binding));
-            column = terminal_print(area.top, column, STYLE_PLAIN, "%s   ", binding->meaning);
+        if (is_offered(binding, view) && area.rows > 0) {
+            count = MIN(count + 1, lists * area.rows);
+            offered[count - 1] = binding;
         }
+    }
+    for (int i = 0; i < count; i++)
+        draw_binding(language, offered[i], area.top + i % area.rows,
+                     area.left + i / area.rows * area.columns / lists, LABEL_COLUMNS);
+}
+
+void keys_draw_line(const Language *language, const View *view, Area area) {
+    int row = area.top, column = area.left;
+    for (const Binding *binding = bindings; binding < bindings_end; binding++) {
+        if (!is_offered(binding, view))
+            continue;
+        int label_columns = line_columns(label_of(language, binding)) + 1;
+        int columns = label_columns + line_columns(language_sentence(language, binding->meaning));
+        if (column + columns > COLS) {
+            row++;
+            column = area.left;
+        }
+        draw_binding(language, binding, row, column, label_columns);
+        column += columns + GAP_COLUMNS;
     }
 }
 
-int keys_draw_help(Area area) {
+int keys_draw_help(const Language *language, Task task, Area area) {
     int row = area.top;
     for (const Binding *binding = bindings; binding < bindings_end; binding++)
-        if (binding->stages & IN(TRIAL))
-            draw_binding(binding, row++, area.left, HELP_LABEL_COLUMNS);
+        if (applies(binding, STAGE_TRIAL, task) && binding->keys[0].event != EVENT_HELP)
+            draw_binding(language, binding, row++, area.left, HELP_LABEL_COLUMNS);
     return row;
 }

@@ -1,18 +1,21 @@
 // Where things go on a terminal of the present size.
 #pragma once
 
-#include <stdbool.h>
-
-enum { FEWEST_COLUMNS = 72, FEWEST_ROWS = 20 };
+#include "harness/session/view.h"
 
 typedef struct {
     int top, left, rows, columns;
 } Area;
 
 typedef struct {
+    int fewest_columns, fewest_rows;
     bool fits;
-    Area header, body, footer; // one above the other; the first and last are one row
-    Area ring, panel;          // side by side in the body
+    Area header, progress; // in the first row
+    Area body, footer;     // of a page; the footer is one row
+
+    // Of a trial. With one picture the rest is a panel beside it; with two, above and below them.
+    Area above, side; // the pictures; `side` is empty in the horizontal plane
+    Area title, status, notice, legend;
 } Layout;
 
-Layout layout_now(void);
+Layout layout_now(Task task);

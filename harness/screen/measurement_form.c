@@ -1,5 +1,6 @@
 #include "harness/screen/measurement_form.h"
 
+#include "common/number.h"
 #include "estimators/measurements/measurements.h"
 #include "harness/screen/terminal.h"
 
@@ -71,11 +72,9 @@ static void draw(const Form *form) {
 static bool accept_typed(Form *form) {
     if (!*form->typed)
         return true;
-    char *end;
-    double value = g_ascii_strtod(form->typed, &end);
-    if (*end)
-        return fail(&form->complaint, "'%s' is not a number", form->typed);
-    if (!measurement_check(form->current, value, &form->complaint))
+    double value;
+    if (!number_parse(form->typed, -INFINITY, INFINITY, &value, &form->complaint) ||
+        !measurement_check(form->current, value, &form->complaint))
         return false;
     form->values[form->current] = value;
     form->typed[0] = '\0';
@@ -149,8 +148,8 @@ bool measurement_form_run(const char *participant, MeasurementSet needed,
 
     while (form.state != FORM_SAVED && form.state != FORM_LEFT) {
         draw(&form);
-        int key = terminal_read_key(-1);
-        if (key == KEY_RESIZE || key == KEY_NONE)
+        int key = terminal_read(terminal, -1).key;
+        if (key == KEY_RESIZE)
             continue;
         if (key == KEY_INTERRUPT)
             form.state = FORM_LEFT;

@@ -1,18 +1,20 @@
 #include "harness/screen/screen.h"
 
+#include "harness/language/lines.h"
 #include "harness/screen/keys.h"
-#include "harness/screen/ring.h"
+#include "harness/screen/picture.h"
 #include "harness/screen/terminal.h"
 #include "harness/screen/wording.h"
-#include "protocols/protocol.h"
 
-#include <math.h>
-
-enum { PANEL_KEYS_ROW = 5 };
+enum { DOUBLE_CLICK_US = 400000 };
 
 struct Screen {
     Terminal *terminal;
-    int scrolled; // lines of long instructions that are above the page
+    Language *language;
+    Stage stage;  // as last drawn
+    int scrolled; // lines of a long page that are above it
+    Press click;  // the last that pointed, unless it was the second of two
+    int64_t click_us;
 };
 
 bool screen_is_possible(void) {
@@ -20,38 +22,41 @@ bool screen_is_possible(void) {
 }
 
 Screen *screen_open(GError **error) {
-    Terminal *terminal = terminal_open(error);
-    if (!terminal)
+    g_autoptr(Screen) screen = g_new0(Screen, 1);
+    screen->terminal = terminal_open(error);
+    if (!screen->terminal || !screen_set_language(screen, NULL, error))
         return NULL;
-    mousemask(BUTTON1_PRESSED, NULL);
-    mouseinterval(0);
-    Screen *screen = g_new0(Screen, 1);
-    screen->terminal = terminal;
-    return screen;
+    terminal_use_mouse();
+    return g_steal_pointer(&screen);
+}
+
+bool screen_set_language(Screen *screen, const char *translation, GError **error) {
+    g_clear_pointer(&screen->language, language_free);
+    screen->language = language_parse(translation, error);
+    if (!screen->language)
+        return false;
+    // A few lost accents can be lived with, but not a lost alphabet.
+    return terminal_can_show(language_sentence(screen->language, "trial.question")) ||
+           fail(error,
+                "the locale's character set lacks the letters of this study's language. "
+                "Use a terminal that reads UTF-8, and put LC_ALL=C.UTF-8 before the command.");
 }
 
 void screen_close(Screen *screen) {
-    terminal_close(screen->terminal);
+    g_clear_pointer(&screen->terminal, terminal_close);
+    g_clear_pointer(&screen->language, language_free);
     g_free(screen);
 }
 
-static void draw_header(const View *view, const Layout *layout) {
-    Area area = layout->header;
-    terminal_print(area.top, area.left, STYLE_STRONG, "Earshot");
-    if (view->done == 0 && view->stage != STAGE_TRIAL)
+static void draw_progress(const Language *language, const View *view, Area area) {
+    g_autofree char *words = wording_progress(language, view);
+    if (!*words)
         return;
-    const char *kind = view->practice ? "Practice" : "Trial";
-    int column = layout->panel.left, end = area.left + area.columns;
-    if (view->stage == STAGE_TRIAL)
-        column = terminal_print(area.top, column, STYLE_PLAIN, "%s %d of %d  ", kind,
-                                view->done + 1, view->total);
-    else
-        column = terminal_print(area.top, column, STYLE_PLAIN, "%d of %d done  ", view->done,
-                                view->total);
-
+    int column = terminal_print(area.top, area.left, STYLE_PLAIN, "%s  ", words);
+    int length = area.left + area.columns - column;
     bool symbols = terminal_has_symbols();
-    int filled = (end - column) * view->done / MAX(view->total, 1);
-    for (int i = 0; column + i < end; i++) {
+    int filled = length * view->done / MAX(view->total, 1);
+    for (int i = 0; i < length; i++) {
         if (i < filled)
             terminal_put(area.top, column + i, STYLE_ACCENT, symbols ? U'━' : '=');
         else
@@ -59,114 +64,189 @@ static void draw_header(const View *view, const Layout *layout) {
     }
 }
 
-static void draw_angle(const View *view, Area panel) {
-    const Pointer *pointer = &view->pointer;
-    const char *unit = terminal_has_symbols() ? "°" : " deg";
-    int row = panel.top + 2;
-    if (*pointer->typed && view->stage != STAGE_FEEDBACK)
-        terminal_print(row, panel.left, STYLE_ACCENT, "Angle: %s_", pointer->typed);
-    else if (view->has_pointer)
-        terminal_print(row, panel.left, pointer->touched ? STYLE_ACCENT : STYLE_PLAIN,
-                       "Angle: %d%s", pointer->azimuth_deg, unit);
+// ---- Trials
 
-    if (isfinite(view->target_deg))
-        terminal_print(row + 1, panel.left, STYLE_WARNING, "The sound was at %g%s",
-                       view->target_deg, unit);
-    else if (view->stage == STAGE_TRIAL && view->replays_left != REPLAYS_UNLIMITED &&
-             view->replays_left > 0)
-        terminal_print(row + 1, panel.left, STYLE_FAINT, "Replays left: %d", view->replays_left);
+static void draw_dial(const Language *language, const View *view, const char *key, const Dial *dial,
+                      int row, int column) {
+    g_autofree char *words = wording_dial(language, key, view, dial);
+    terminal_print(row, column, dial->set || *dial->typed ? STYLE_ACCENT : STYLE_PLAIN, "%s",
+                   words);
 }
 
-static void draw_pointing(const View *view, const Layout *layout) {
-    Area panel = layout->panel;
-    ring_draw(view, layout->ring);
-    int column = terminal_print(panel.top, panel.left, STYLE_STRONG, "%s", wording_title(view));
+static void draw_replays(const Language *language, const View *view, int row, int column) {
+    if (view->stage != STAGE_TRIAL || view->replays_left == REPLAYS_UNLIMITED ||
+        view->replays_left == 0)
+        return;
+    g_autofree char *words =
+        wording_number(language, "trial.replays", "number", view->replays_left);
+    terminal_print(row, column, STYLE_FAINT, "%s", words);
+}
+
+static void draw_feedback(const Language *language, const View *view, int row, int column) {
+    g_autofree char *answer = wording_answer(language, view),
+                    *target = wording_target(language, view);
+    terminal_print(row, column, STYLE_ACCENT, "%s %s", picture_answer_mark(), answer);
+    terminal_print(row + 1, column, STYLE_TARGET, PICTURE_TARGET_MARK);
+    terminal_print(row + 1, column + 2, STYLE_STRONG, "%s", target);
+}
+
+static void draw_ring(const Language *language, const View *view, const Layout *layout) {
+    Area status = layout->status;
+    if (view->stage == STAGE_FEEDBACK)
+        draw_feedback(language, view, status.top, status.left);
+    else if (view->task == TASK_RING && view->begun)
+        draw_dial(language, view, "trial.angle", &view->pointer.azimuth, status.top, status.left);
+    draw_replays(language, view, status.top + 1, status.left);
+
+    // In a narrow window a notice may take the legend's last row too.
+    const char *notice = wording_notice(language, view->notice);
+    Area area = layout->notice, legend = layout->legend;
+    int rise = area.left + line_columns(notice) > COLS;
+    legend.rows -= rise;
+    keys_draw(language, view, legend);
+    terminal_paragraph(area.top - rise, area.left, COLS - area.left, STYLE_WARNING, notice);
+}
+
+static void draw_sphere(const Language *language, const View *view, const Layout *layout) {
+    Area notice = layout->notice, legend = layout->legend;
+    int row = layout->status.top, left = layout->status.left;
+    picture_draw(language, view, SEEN_FROM_SIDE, layout->side);
+    draw_dial(language, view, "trial.from-above", &view->pointer.azimuth, row, left);
+    draw_dial(language, view, "trial.from-the-side", &view->pointer.elevation, row,
+              left + layout->status.columns / 2);
+    if (view->notice == NOTICE_NONE)
+        draw_replays(language, view, notice.top, layout->progress.left);
+    terminal_print(notice.top, notice.left, STYLE_WARNING, "%s",
+                   wording_notice(language, view->notice));
+    if (view->stage == STAGE_FEEDBACK) {
+        draw_feedback(language, view, legend.top + 1, legend.left);
+        legend.top += 4;
+        keys_draw_line(language, view, legend);
+    } else {
+        keys_draw(language, view, legend);
+    }
+}
+
+static void draw_trial(const Language *language, const View *view, const Layout *layout) {
+    int column = terminal_print(layout->title.top, layout->title.left, STYLE_STRONG, "%s",
+                                wording_title(language, view));
     if (view->sounding)
-        terminal_print(panel.top, column, STYLE_ACCENT, terminal_has_symbols() ? "  ♪" : "  )))");
-    draw_angle(view, panel);
-    keys_draw(view, (Area){panel.top + PANEL_KEYS_ROW, panel.left, panel.rows - PANEL_KEYS_ROW,
-                           panel.columns});
-    terminal_print(layout->footer.top, layout->footer.left, STYLE_WARNING, "%s",
-                   wording_notice(view->notice));
+        terminal_print(layout->title.top, column, STYLE_ACCENT,
+                       terminal_has_symbols() ? "  ♪" : " )))");
+    picture_draw(language, view, SEEN_FROM_ABOVE, layout->above);
+    if (view->task == TASK_SPHERE)
+        draw_sphere(language, view, layout);
+    else
+        draw_ring(language, view, layout);
 }
+
+// ---- Pages
 
 // Gives the row after the text. The area's last row is kept for saying that there is more.
 static int draw_scrolled(Screen *screen, const char *text, Area area) {
-    g_auto(GStrv) lines = terminal_wrap(text, area.columns);
+    g_auto(GStrv) lines = lines_wrap(text, area.columns);
     int count = (int)g_strv_length(lines), shown = MIN(count, area.rows - 1);
     screen->scrolled = CLAMP(screen->scrolled, 0, count - shown);
     for (int i = 0; i < shown; i++)
         terminal_print(area.top + i, area.left, STYLE_PLAIN, "%s", lines[screen->scrolled + i]);
     if (screen->scrolled + shown < count)
         terminal_print(area.top + shown, area.left, STYLE_ACCENT, "... %s",
-                       terminal_has_symbols() ? "↓" : "(Down)");
+                       terminal_has_symbols() ? "↓"
+                                              : language_sentence(screen->language, "key.down"));
     return area.top + shown;
 }
 
 static void draw_page(Screen *screen, const View *view, const Layout *layout) {
+    const Language *language = screen->language;
     Area area = layout->body;
-    const char *title = wording_title(view);
+    area.rows--; // the line of keys may take two rows
+    const char *title = wording_title(language, view);
     if (*title) {
         terminal_print(area.top, area.left, STYLE_STRONG, "%s", title);
         area.top += 2;
         area.rows -= 2;
     }
-    if (view->stage == STAGE_INSTRUCTIONS && view->device)
-        terminal_print(layout->header.top + 1, area.left, STYLE_FAINT, "Sound: %s", view->device);
-    g_autofree char *text = wording_text(view);
-    int row = view->stage == STAGE_HELP ? keys_draw_help(area) : draw_scrolled(screen, text, area);
+    if (view->stage == STAGE_INSTRUCTIONS && view->device) {
+        g_autofree char *output =
+            language_fill(language, "instructions.output", "output", view->device, NULL);
+        terminal_print(layout->header.top + 1, area.left, STYLE_FAINT, "%s", output);
+    }
+    g_autofree char *text = wording_page(language, view);
+    int row = view->stage == STAGE_HELP ? keys_draw_help(language, view->task, area)
+                                        : draw_scrolled(screen, text, area);
     if (view->notice != NOTICE_NONE)
         row = terminal_paragraph(row + (*text != '\0'), area.left, area.columns, STYLE_WARNING,
-                                 wording_notice(view->notice));
+                                 wording_notice(language, view->notice));
     area.top = MIN(row + 1, layout->footer.top);
-    keys_draw_line(view, area);
-}
-
-static bool shows_ring(const View *view) {
-    return view->stage == STAGE_TRIAL || view->stage == STAGE_CORRECTION ||
-           view->stage == STAGE_FEEDBACK;
+    keys_draw_line(language, view, area);
 }
 
 void screen_draw(Screen *screen, const View *view) {
-    Layout layout = layout_now();
+    Layout layout = layout_now(view->task);
+    bool is_trial = view->stage == STAGE_TRIAL || view->stage == STAGE_CORRECTION ||
+                    view->stage == STAGE_FEEDBACK;
+    if (view->stage != screen->stage)
+        screen->scrolled = 0;
+    screen->stage = view->stage;
     erase();
     if (layout.fits) {
-        draw_header(view, &layout);
-        if (shows_ring(view))
-            draw_pointing(view, &layout);
+        if (!is_trial || view->task != TASK_SPHERE)
+            terminal_print(layout.header.top, layout.header.left, STYLE_STRONG, "Earshot");
+        draw_progress(screen->language, view, layout.progress);
+        if (is_trial)
+            draw_trial(screen->language, view, &layout);
         else
             draw_page(screen, view, &layout);
     } else {
-        g_autofree char *plea = g_strdup_printf(
-            "The window is too small. Make it %d by %d or more.", FEWEST_COLUMNS, FEWEST_ROWS);
+        g_autofree char *plea =
+            wording_too_small(screen->language, layout.fewest_columns, layout.fewest_rows);
         terminal_paragraph(0, 0, COLS, STYLE_WARNING, plea);
     }
     refresh();
 }
 
-static bool translate(Screen *screen, const View *view, int key, Event *event) {
-    MEVENT click;
-    bool clicked = key == KEY_MOUSE && getmouse(&click) == OK && click.bstate & BUTTON1_PRESSED;
-    if (!keys_translate(key, view, event)) {
-        screen->scrolled += (key == KEY_DOWN) - (key == KEY_UP);
+// ---- Keys and clicks
+
+// The second click of a double one confirms where the first has pointed.
+static bool translate_click(Screen *screen, const View *view, Press click, Event *event) {
+    Layout layout = layout_now(view->task);
+    if (!picture_point(SEEN_FROM_ABOVE, layout.above, click.row, click.column, event) &&
+        !picture_point(SEEN_FROM_SIDE, layout.side, click.row, click.column, event))
+        return false;
+    int64_t now_us = g_get_monotonic_time();
+    bool second = now_us - screen->click_us <= DOUBLE_CLICK_US && click.row == screen->click.row &&
+                  click.column == screen->click.column;
+    if (second)
+        *event = (Event){.kind = EVENT_CONFIRM};
+    screen->click = click;
+    screen->click_us = second || !view->begun ? 0 : now_us;
+    return true;
+}
+
+static bool translate(Screen *screen, const View *view, Press press, Event *event) {
+    if (!keys_translate(press.key, view, event)) {
+        screen->scrolled += (press.key == KEY_DOWN) - (press.key == KEY_UP);
         return false;
     }
-    return key != KEY_MOUSE ||
-           (clicked && ring_azimuth_at(layout_now().ring, click.y, click.x, &event->value));
+    if (press.key == KEY_MOUSE)
+        return translate_click(screen, view, press, event);
+    screen->click_us = 0;
+    return true;
 }
 
 bool screen_read(Screen *screen, const View *view, int timeout_ms, Event *event) {
     // No trial may run where its pointer cannot be seen.
-    if (!layout_now().fits && view->stage == STAGE_TRIAL) {
+    if (!layout_now(view->task).fits && view->stage == STAGE_TRIAL) {
         *event = (Event){.kind = EVENT_PAUSE};
         return true;
     }
-    for (int key; (key = terminal_read_key(timeout_ms)) != KEY_NONE; timeout_ms = 0) {
-        if (key == KEY_INTERRUPT) {
+    for (Press press; (press = terminal_read(screen->terminal, timeout_ms)).key != KEY_NONE;
+         timeout_ms = 0) {
+        if (press.key == KEY_INTERRUPT) {
             *event = (Event){.kind = EVENT_INTERRUPT};
             return true;
         }
-        if (layout_now().fits && translate(screen, view, key, event))
+        if (layout_now(view->task).fits && translate(screen, view, press, event))
             return true;
     }
     return false;

@@ -9,7 +9,10 @@ typedef struct Screen Screen;
 // False if there is no terminal to open it on.
 bool screen_is_possible(void);
 
+// In English, until it is given a translation as language_text makes them. That fails if the
+// terminal's character set cannot show it.
 Screen *screen_open(GError **error);
+bool screen_set_language(Screen *screen, const char *translation, GError **error);
 void screen_close(Screen *screen);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screen, screen_close)
 

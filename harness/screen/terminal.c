@@ -1,13 +1,18 @@
 #include "harness/screen/terminal.h"
 
 #include "common/text.h"
+#include "harness/language/lines.h"
 
+#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 50, SIGNAL_CHECK_MS = 100, CONTROL_C = 3, DELETE = 127 };
+#define MARK_PASTES "\033[?2004h"
+#define UNMARK_PASTES "\033[?2004l"
+
+enum { SIGNAL_CHECK_MS = 50 };
 
 static const int ending_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGUSR1,
                                      SIGUSR2, SIGALRM, SIGPIPE, SIGXCPU};
@@ -15,20 +20,34 @@ static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SI
 
 struct Terminal {
     SCREEN *screen;
+    Keyboard keyboard;
+    int64_t last_byte_us;
 };
 
 // Signal handlers can reach only static state.
 static volatile sig_atomic_t interrupted;
 static struct sigaction earlier_actions[NSIG];
+static bool marks_pastes;
+
+// The locale names no character set, or one that is not installed.
+static bool charset_unknown;
 
 static void note_interruption(G_GNUC_UNUSED int signal_number) {
     interrupted = true;
 }
 
-// endwin is not safe in a handler, but the program is lost already.
+static void give_back(void) {
+    if (marks_pastes)
+        fputs(UNMARK_PASTES, stdout);
+    fflush(stdout);
+    marks_pastes = false;
+    endwin();
+}
+
+// This is not safe in a handler, but the program is lost already.
 static void restore_and_crash(int signal_number) {
     sigaction(signal_number, &earlier_actions[signal_number], NULL);
-    endwin();
+    give_back();
     raise(signal_number);
 }
 
@@ -54,6 +73,7 @@ static void start_colours(void) {
     short background = use_default_colors() == OK ? -1 : COLOR_BLACK;
     init_pair(STYLE_ACCENT, COLOR_CYAN, background);
     init_pair(STYLE_WARNING, COLOR_RED, background);
+    init_pair(STYLE_TARGET, COLOR_YELLOW, background);
 }
 
 Terminal *terminal_open(GError **error) {
@@ -64,6 +84,10 @@ Terminal *terminal_open(GError **error) {
     catch_signals(ending_signals, G_N_ELEMENTS(ending_signals), note_interruption);
     catch_signals(crash_signals, G_N_ELEMENTS(crash_signals), restore_and_crash);
     g_autoptr(Terminal) terminal = g_new0(Terminal, 1);
+    // Nearly every terminal reads UTF-8, so words are sent in it. Pictures keep to ASCII.
+    charset_unknown = strcmp(setlocale(LC_CTYPE, NULL), "C") == 0;
+    if (charset_unknown)
+        setlocale(LC_CTYPE, "C.UTF-8");
     terminal->screen = newterm(NULL, stdout, stdin);
     if (!terminal->screen || !tigetstr("cup"))
         return fail_null(error, "cannot draw on a terminal of type '%s'. Try TERM=xterm.",
@@ -73,8 +97,6 @@ Terminal *terminal_open(GError **error) {
     refresh();
     raw(); // a stray Ctrl-S or Ctrl-Z must not freeze a test
     noecho();
-    keypad(stdscr, TRUE);
-    set_escdelay(ESCAPE_DELAY_MS);
     typeahead(-1);
     curs_set(0);
     start_colours();
@@ -84,9 +106,11 @@ Terminal *terminal_open(GError **error) {
 void terminal_close(Terminal *terminal) {
     if (terminal->screen) {
         flushinp(); // or the shell would get the keys that were meant for us
-        endwin();
+        give_back();
         delscreen(terminal->screen);
     }
+    if (charset_unknown)
+        setlocale(LC_CTYPE, "C");
     release_signals(ending_signals, G_N_ELEMENTS(ending_signals));
     release_signals(crash_signals, G_N_ELEMENTS(crash_signals));
     g_free(terminal);
@@ -97,53 +121,61 @@ static bool hung_up(void) {
     return poll(&input, 1, 0) > 0;
 }
 
-int terminal_read_key(int timeout_ms) {
-    int key = KEY_NONE;
-    timeout(timeout_ms < 0 ? SIGNAL_CHECK_MS : timeout_ms);
-    do {
-        if (interrupted || hung_up())
-            return KEY_INTERRUPT;
-        key = getch();
-    } while (key == KEY_NONE && timeout_ms < 0);
+void terminal_use_mouse(void) {
+    mousemask(BUTTON1_PRESSED, NULL);
+    mouseinterval(0);
+    marks_pastes = true;
+    fputs(MARK_PASTES, stdout);
+    fflush(stdout);
+}
 
-    if (key == CONTROL_C) {
-        interrupted = true;
-        return KEY_INTERRUPT;
+// Curses decodes nothing, so its only codes are for a new size and for the Linux console's mouse.
+static Press decode(Terminal *terminal, int input) {
+    Keyboard *keyboard = &terminal->keyboard;
+    int64_t now_us = g_get_monotonic_time();
+    MEVENT click;
+    if (input == ERR)
+        return (Press){
+            .key = keyboard_idle(keyboard, (double)(now_us - terminal->last_byte_us) / 1e6)};
+    if (input == KEY_MOUSE && getmouse(&click) == OK)
+        return (Press){KEY_MOUSE, click.y, click.x};
+    if (input > UCHAR_MAX)
+        return (Press){.key = KEY_RESIZE};
+    terminal->last_byte_us = now_us;
+    int key = keyboard_take(keyboard, (unsigned char)input);
+    return (Press){key, keyboard->row, keyboard->column};
+}
+
+Press terminal_read(Terminal *terminal, int timeout_ms) {
+    timeout(timeout_ms < 0 ? SIGNAL_CHECK_MS : timeout_ms);
+    while (!interrupted && !hung_up()) {
+        int input = getch();
+        Press press = decode(terminal, input);
+        if (press.key == KEY_INTERRUPT)
+            interrupted = true;
+        else if (press.key != KEY_NONE || (input == ERR && timeout_ms >= 0))
+            return press;
     }
-    if (key == '\n' || key == '\r')
-        return KEY_ENTER;
-    return key == '\b' || key == DELETE ? KEY_BACKSPACE : key;
+    return (Press){.key = KEY_INTERRUPT};
 }
 
 bool terminal_has_symbols(void) {
     // The fonts of the Linux console speak UTF-8 but lack braille.
-    return g_get_charset(NULL) && strcmp(termname(), "linux") != 0;
+    return !charset_unknown && g_get_charset(NULL) && strcmp(termname(), "linux") != 0;
+}
+
+bool terminal_can_show(const char *text) {
+    g_autofree char *converted = g_locale_from_utf8(text, -1, NULL, NULL, NULL);
+    return converted;
 }
 
 static int attributes_of(Style style) {
     static const attr_t emphasis[] = {
         [STYLE_PLAIN] = A_NORMAL, [STYLE_STRONG] = A_BOLD,  [STYLE_FAINT] = A_DIM,
-        [STYLE_ACCENT] = A_BOLD,  [STYLE_WARNING] = A_BOLD,
+        [STYLE_ACCENT] = A_BOLD,  [STYLE_WARNING] = A_BOLD, [STYLE_TARGET] = A_BOLD | A_REVERSE,
     };
     bool coloured = COLORS > 0 && style >= STYLE_ACCENT;
     return (int)(emphasis[style] | (coloured ? COLOR_PAIR(style) : 0));
-}
-
-static int columns_of(const char *character) {
-    gunichar code = g_utf8_get_char(character);
-    if (g_unichar_iszerowidth(code))
-        return 0;
-    return g_unichar_iswide(code) ? 2 : 1;
-}
-
-// The end of as much of the first line as fits.
-static const char *fitting_end(const char *text, int width) {
-    for (; *text && *text != '\n'; text = g_utf8_next_char(text)) {
-        width -= columns_of(text);
-        if (width < 0)
-            break;
-    }
-    return text;
 }
 
 int terminal_print(int row, int column, Style style, const char *format, ...) {
@@ -157,8 +189,9 @@ int terminal_print(int row, int column, Style style, const char *format, ...) {
     g_autofree char *safe = text_printable(text);
     const char *charset;
     g_get_charset(&charset);
-    g_autofree char *shown = g_convert_with_fallback(safe, fitting_end(safe, COLS - column) - safe,
-                                                     charset, "UTF-8", "?", NULL, NULL, NULL);
+    g_autofree char *shown =
+        g_convert_with_fallback(safe, line_fitting_end(safe, COLS - column) - safe, charset,
+                                "UTF-8", "?", NULL, NULL, NULL);
     attrset(attributes_of(style));
     addstr(shown ? shown : "?");
     attrset(A_NORMAL);
@@ -171,24 +204,8 @@ void terminal_put(int row, int column, Style style, gunichar character) {
     attrset(A_NORMAL);
 }
 
-char **terminal_wrap(const char *text, int width) {
-    g_autofree char *safe = text_printable(text);
-    GPtrArray *lines = g_ptr_array_new();
-    for (const char *start = safe; *start;) {
-        const char *end = fitting_end(start, MAX(width, 2));
-        if (*end && *end != '\n') {
-            const char *space = memrchr(start, ' ', end - start + 1);
-            end = space ? space : end;
-        }
-        g_ptr_array_add(lines, g_strndup(start, end - start));
-        start = end + (*end == ' ' || *end == '\n');
-    }
-    g_ptr_array_add(lines, NULL);
-    return (char **)g_ptr_array_free(lines, FALSE);
-}
-
 int terminal_paragraph(int row, int column, int width, Style style, const char *text) {
-    g_auto(GStrv) lines = terminal_wrap(text, width);
+    g_auto(GStrv) lines = lines_wrap(text, width);
     for (char **line = lines; *line; line++)
         terminal_print(row++, column, style, "%s", *line);
     return row;

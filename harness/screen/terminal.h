@@ -2,8 +2,7 @@
 #pragma once
 
 #include "common/error.h"
-
-#include <curses.h>
+#include "harness/screen/keyboard.h"
 
 // There is one terminal, so only one of these may exist at a time.
 typedef struct Terminal Terminal;
@@ -17,21 +16,33 @@ Terminal *terminal_open(GError **error);
 void terminal_close(Terminal *terminal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Terminal, terminal_close)
 
-enum {
-    KEY_NONE = ERR,
-    KEY_ESCAPE = 27,
-    KEY_INTERRUPT = KEY_MAX + 1000, // Ctrl-C, a signal or a hang-up; every later read repeats it
-};
+// From now on clicks are reported, and pasted text is dropped.
+void terminal_use_mouse(void);
 
-// A byte or a curses key code; KEY_NONE once the time is up. A negative time never is.
-// Every way of sending Enter gives KEY_ENTER, and likewise KEY_BACKSPACE.
-int terminal_read_key(int timeout_ms);
+typedef struct {
+    int key;         // as keyboard_take gives them, or KEY_RESIZE
+    int row, column; // of KEY_MOUSE
+} Press;
+
+// KEY_NONE once the time is up; a negative time never is. KEY_INTERRUPT also stands for a signal or
+// a hang-up, and every later read repeats it.
+Press terminal_read(Terminal *terminal, int timeout_ms);
 
 // Each is legible without colour too.
-typedef enum { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_ACCENT, STYLE_WARNING } Style;
+typedef enum {
+    STYLE_PLAIN,
+    STYLE_STRONG,
+    STYLE_FAINT,
+    STYLE_ACCENT,
+    STYLE_WARNING,
+    STYLE_TARGET
+} Style;
 
 // True if the terminal can show arrows, blocks and braille.
 bool terminal_has_symbols(void);
+
+// True if the terminal's character set has all of this UTF-8 text.
+bool terminal_can_show(const char *text);
 
 // Draws one line of UTF-8 text, cut at the right edge, and gives the column after it. Characters
 // that would steer the terminal, or that it cannot show, are replaced.
@@ -39,10 +50,6 @@ int terminal_print(int row, int column, Style style, const char *format, ...) G_
 
 // Draws one character that the terminal is known to have.
 void terminal_put(int row, int column, Style style, gunichar character);
-
-// UTF-8 text as lines of at most `width` columns, broken at spaces where there are any.
-// Free the list with g_strfreev.
-char **terminal_wrap(const char *text, int width);
 
 // Draws wrapped text, and gives the row after it.
 int terminal_paragraph(int row, int column, int width, Style style, const char *text);

@@ -1,133 +1,214 @@
 #include "harness/screen/wording.h"
 
+#include "harness/screen/terminal.h"
+
 #include <math.h>
 
-static const char default_instructions[] =
-    "You will hear sounds over headphones. Each seems to come from somewhere around you, at the "
-    "height of your ears: in front, behind or to a side.\n\n"
-    "The screen shows your head from above, with your nose pointing up. After each sound, turn "
-    "the pointer to where you heard it and press Enter. Use the arrow keys or the mouse, or type "
-    "the angle: 0 is ahead, positive is to the right, negative is to the left.\n\n"
-    "If a sound seems to be inside your head, give the direction that fits best. Go by your first "
-    "impression.\n\n"
-    "Put on the headphones with L on your left ear, and keep your head still.";
+typedef struct {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+} Digits;
 
-static const char *trial_title(const View *view) {
-    if (view->answerable)
-        return "Where was the sound?";
-    return view->has_pointer ? "Listen" : "Get ready";
+// To a tenth at most, and never -0.
+static Digits digits(double number) {
+    Digits result;
+    g_ascii_formatd(result.text, sizeof result.text, "%g", round(10 * number) / 10 + 0.0);
+    return result;
 }
 
-const char *wording_title(const View *view) {
+char *wording_number(const Language *language, const char *key, const char *name, double number) {
+    Digits value = digits(number);
+    return language_fill(language, key, name, value.text, NULL);
+}
+
+static char *count_of(const Language *language, const char *key, int number, int total) {
+    Digits first = digits(number), second = digits(total);
+    return language_fill(language, key, "number", first.text, "total", second.text, NULL);
+}
+
+char *wording_too_small(const Language *language, int columns, int rows) {
+    Digits first = digits(columns), second = digits(rows);
+    return language_fill(language, "window.small", "columns", first.text, "rows", second.text,
+                         NULL);
+}
+
+// ---- Single lines
+
+static const char *title_key(const View *view) {
+    static const char *const ready[] = {
+        [ROLE_SCORED] = "ready.test", [ROLE_PRACTICE] = "ready.practice", [ROLE_FIT] = "ready.fit"};
+    static const char *const fixed[STAGE_ENDED + 1] = {
+        [STAGE_SIDES_FAILED] = "sides.failed", [STAGE_CORRECTION] = "trial.correction",
+        [STAGE_RATING] = "rating.title",       [STAGE_FEEDBACK] = "feedback.title",
+        [STAGE_BREAK] = "break.title",         [STAGE_PAUSED] = "pause.title",
+        [STAGE_HELP] = "help.title",           [STAGE_QUITTING] = "quit.title",
+        [STAGE_UNSAVED] = "unsaved.title",     [STAGE_FINISHED] = "finished.title",
+    };
     switch (view->stage) {
     case STAGE_INSTRUCTIONS:
-        return view->instructions ? "" : "Instructions";
+        return view->instructions ? NULL : "instructions.title";
     case STAGE_LEVEL:
-        return view->answerable ? "Level check: is this comfortable?" : "Level check";
+        return view->answerable ? "level.question" : "level.title";
     case STAGE_SIDES:
-        return view->answerable ? "Left/right check: which ear was that?" : "Left/right check";
-    case STAGE_SIDES_FAILED:
-        return "The left/right check failed";
+        return view->answerable ? "sides.question" : "sides.title";
     case STAGE_READY:
-        return view->practice ? "Ready to practise" : "Ready for the test";
+        return ready[view->role];
     case STAGE_TRIAL:
-        return trial_title(view);
-    case STAGE_CORRECTION:
-        return "Correct your last answer";
-    case STAGE_RATING:
-        return "How far outside your head was the sound?";
-    case STAGE_FEEDBACK:
-        return "Your answer";
-    case STAGE_BREAK:
-        return "Time for a break";
-    case STAGE_PAUSED:
-        return "Paused";
-    case STAGE_HELP:
-        return "The keys in a trial";
-    case STAGE_QUITTING:
-        return "Quit the test?";
+        if (!view->answerable)
+            return view->begun ? "trial.listen" : "trial.wait";
+        return view->task == TASK_FRONT_BACK ? "trial.front-or-back" : "trial.question";
     case STAGE_DEVICE:
-        return view->device_ready ? "The sound is back" : "Paused: the sound was interrupted";
-    case STAGE_UNSAVED:
-        return "Not saved";
+        return view->device_ready ? "output.back" : "output.lost";
     default:
-        return "Finished. Thank you!";
+        return fixed[view->stage];
     }
 }
 
-static char *level_text(const View *view) {
-    GString *text = g_string_new("The sound starts quiet. Raise it until it is clear and "
-                                 "comfortable, like someone talking to you.\n\nIt is now ");
-    if (fabs(view->level_db) < 0.5)
-        g_string_append(text, "at the usual level");
-    else
-        g_string_append_printf(text, "%.0f dB %s the usual level", fabs(view->level_db),
-                               view->level_db < 0 ? "below" : "above");
-    if (isfinite(view->level_db_spl))
-        g_string_append_printf(text, ": %.0f dB SPL", view->level_db_spl);
-    return g_string_free(g_string_append_c(text, '.'), FALSE);
+const char *wording_title(const Language *language, const View *view) {
+    const char *key = title_key(view);
+    return key ? language_sentence(language, key) : "";
 }
 
-static char *device_text(const View *view) {
-    if (view->device_ready)
-        return g_strdup_printf("It had stopped because %s\n\nIt now plays on %s.",
-                               view->device_problem, view->device);
-    return g_strdup_printf("Please call the experimenter. Every answer so far is saved, and the "
-                           "test goes on when the sound is back.\n\nThe cause: %s",
-                           view->device_problem);
+const char *wording_notice(const Language *language, Notice notice) {
+    static const char *const keys[] = {
+        [NOTICE_LISTEN_FIRST] = "notice.listen-first",
+        [NOTICE_MOVE_FIRST] = "notice.move-first",
+        [NOTICE_TURN_FIRST] = "notice.turn-first",
+        [NOTICE_RAISE_FIRST] = "notice.raise-first",
+        [NOTICE_NO_AZIMUTH] = "notice.no-angle",
+        [NOTICE_NO_DIRECTION] = "notice.no-direction",
+        [NOTICE_NO_REPLAYS] = "notice.no-replays",
+        [NOTICE_FROM_MEMORY] = "notice.from-memory",
+        [NOTICE_MISSED] = "notice.missed",
+        [NOTICE_UNDERRUN] = "notice.gap",
+        [NOTICE_SAME_AGAIN] = "notice.same-again",
+        [NOTICE_MANY_UNDERRUNS] = "pause.many-gaps",
+        [NOTICE_CORRECTED] = "notice.corrected",
+        [NOTICE_HIGHEST_LEVEL] = "level.highest",
+        [NOTICE_STILL_QUIET] = "level.still-quiet",
+        [NOTICE_REVERSED] = "sides.reversed",
+        [NOTICE_MIXED] = "sides.mixed",
+    };
+    return notice == NOTICE_NONE ? "" : language_sentence(language, keys[notice]);
 }
 
-char *wording_text(const View *view) {
+char *wording_progress(const Language *language, const View *view) {
+    static const char *const keys[] = {[ROLE_SCORED] = "progress.trial",
+                                       [ROLE_PRACTICE] = "progress.practice",
+                                       [ROLE_FIT] = "progress.sound"};
+    if (view->stage == STAGE_TRIAL)
+        return count_of(language, keys[view->role], view->done + 1, view->total);
+    return view->done > 0 ? count_of(language, "progress.done", view->done, view->total)
+                          : g_strdup("");
+}
+
+// ---- Angles
+
+static char *degrees(const Language *language, double angle_deg) {
+    Digits number = digits(angle_deg);
+    return terminal_has_symbols() ? g_strconcat(number.text, "°", NULL)
+                                  : wording_number(language, "trial.degrees", "number", angle_deg);
+}
+
+char *wording_dial(const Language *language, const char *key, const View *view, const Dial *dial) {
+    bool has_cursor =
+        view->pointer.typing_elevation ? dial == &view->pointer.elevation : *dial->typed;
+    g_autofree char *angle = has_cursor            ? g_strconcat(dial->typed, "_", NULL)
+                             : *dial->typed        ? g_strdup(dial->typed)
+                             : view->shows_pointer ? degrees(language, dial->angle_deg)
+                                                   : g_strdup("?");
+    return language_fill(language, key, "angle", angle, NULL);
+}
+
+static char *direction_sentence(const Language *language, const char *key, Direction direction) {
+    g_autofree char *angle = degrees(language, direction.azimuth_deg);
+    g_autofree char *height = degrees(language, direction.elevation_deg);
+    return language_fill(language, key, "angle", angle, "height", height, NULL);
+}
+
+char *wording_answer(const Language *language, const View *view) {
+    const char *key = view->task == TASK_SPHERE ? "feedback.answer-with-height" : "feedback.answer";
+    return direction_sentence(language, key, pointer_direction(&view->pointer));
+}
+
+char *wording_target(const Language *language, const View *view) {
+    const char *key = view->task == TASK_SPHERE ? "feedback.target-with-height" : "feedback.target";
+    return direction_sentence(language, key, view->target);
+}
+
+// ---- Pages
+
+static char *paragraph(const Language *language, const char *key) {
+    return g_strdup(language_sentence(language, key));
+}
+
+// Frees both, either of which may be NULL.
+static char *joined(char *first, char *second) {
+    char *both = g_strconcat(first ? first : "", first && second ? "\n\n" : "", second, NULL);
+    g_free(first);
+    g_free(second);
+    return both;
+}
+
+static char *level_page(const Language *language, const View *view) {
+    double difference_db = round(view->level_db);
+    const char *now = difference_db < 0   ? "level.below"
+                      : difference_db > 0 ? "level.above"
+                                          : "level.usual";
+    return joined(isfinite(view->level_db_spl) ? wording_number(language, "level.calibrated",
+                                                                "level", round(view->level_db_spl))
+                                               : paragraph(language, "level.raise"),
+                  wording_number(language, now, "difference", fabs(difference_db)));
+}
+
+// A phase's own words know better than ours whether its answers count.
+static char *ready_page(const Language *language, const View *view) {
+    static const char *const keys[] = {[ROLE_SCORED] = "ready.test-text",
+                                       [ROLE_PRACTICE] = "ready.practice-text",
+                                       [ROLE_FIT] = "ready.fit-text"};
+    bool says_role = !view->instructions || view->role == ROLE_PRACTICE;
+    return joined(joined(g_strdup(view->instructions),
+                         says_role ? paragraph(language, keys[view->role]) : NULL),
+                  view->gives_feedback ? paragraph(language, "ready.feedback") : NULL);
+}
+
+static char *with_cause(const Language *language, char *text, const char *cause) {
+    return joined(text,
+                  cause ? language_fill(language, "fault.cause", "cause", cause, NULL) : NULL);
+}
+
+char *wording_page(const Language *language, const View *view) {
+    static const char *const instructions[] = {[TASK_RING] = "instructions.ring",
+                                               [TASK_SPHERE] = "instructions.sphere",
+                                               [TASK_FRONT_BACK] = "instructions.fit"};
     switch (view->stage) {
     case STAGE_INSTRUCTIONS:
-        return g_strdup(view->instructions ? view->instructions : default_instructions);
+        return view->instructions ? g_strdup(view->instructions)
+                                  : paragraph(language, instructions[view->task]);
     case STAGE_LEVEL:
-        return level_text(view);
+        return level_page(language, view);
     case STAGE_SIDES:
-        return g_strdup_printf("Each sound plays in one ear only.\n\nSound %d of %d",
-                               view->sides_done + 1, SIDE_CHECK_SOUNDS);
+        return joined(
+            paragraph(language, "sides.text"),
+            count_of(language, "progress.sound", view->sides_done + 1, SIDE_CHECK_SOUNDS));
     case STAGE_READY:
-        return g_strdup(view->practice ? "First come some trials that do not count."
-                                       : "From here on your answers count.");
+        return ready_page(language, view);
     case STAGE_RATING:
-        return g_strdup("1  Inside my head\n2  At the surface of my head\n3  Just outside\n"
-                        "4  Clearly outside\n5  Far outside");
+        return paragraph(language, "rating.anchors");
     case STAGE_BREAK:
         return view->break_left_s > 0
-                   ? g_strdup_printf("Rest for at least %d s more.", view->break_left_s)
-                   : g_strdup("Go on when you are ready, with L on your left ear.");
+                   ? wording_number(language, "break.rest", "seconds", view->break_left_s)
+                   : paragraph(language, "break.over");
     case STAGE_QUITTING:
-        return g_strdup("Every answer so far is saved.");
+        return paragraph(language, "quit.text");
     case STAGE_DEVICE:
-        return device_text(view);
+        return with_cause(language,
+                          view->device_ready ? language_fill(language, "output.back-text", "output",
+                                                             view->device, NULL)
+                                             : paragraph(language, "output.lost-text"),
+                          view->device_problem);
     case STAGE_UNSAVED:
-        return g_strdup_printf("Please call the experimenter. The last step could not be saved, "
-                               "and is kept here until it can be. Everything before it is safe."
-                               "\n\nThe cause: %s",
-                               view->problem);
+        return with_cause(language, paragraph(language, "unsaved.text"), view->problem);
     default:
         return g_strdup("");
     }
-}
-
-const char *wording_notice(Notice notice) {
-    static const char *const notices[] = {
-        [NOTICE_NONE] = "",
-        [NOTICE_LISTEN_FIRST] = "Please listen a little longer, then press Enter again.",
-        [NOTICE_MOVE_FIRST] = "Move the pointer first.",
-        [NOTICE_NO_AZIMUTH] = "Type a whole number from -180 to 180.",
-        [NOTICE_NO_REPLAYS] = "This sound cannot be played again.",
-        [NOTICE_FROM_MEMORY] = "Answer for the sound that you heard last. It cannot be replayed.",
-        [NOTICE_MISSED] = "The sound that you missed will come again later.",
-        [NOTICE_UNDERRUN] = "The last sound had a gap in it, and will come again later.",
-        [NOTICE_MANY_UNDERRUNS] = "Sound after sound had a gap in it. Please call the "
-                                  "experimenter: the computer may be too busy.",
-        [NOTICE_CORRECTED] = "Your last answer is corrected.",
-        [NOTICE_HIGHEST_LEVEL] = "This is the highest level allowed.",
-        [NOTICE_REVERSED] = "Left and right are reversed. Turn the headphones round, or check "
-                            "their cables, and try again.",
-        [NOTICE_MIXED] = "Left and right could not be told apart. The output may be mono, or a "
-                         "plug may not be fully in. Check both, and try again.",
-    };
-    return notices[notice];
 }

@@ -10,14 +10,18 @@ typedef enum {
     EVENT_DEVICE_READY, // with `text`: what it is
     EVENT_INTERRUPT,    // the program must end now
 
+    // The participant's.
     EVENT_CONFIRM,
     EVENT_CANCEL,
-    EVENT_TURN,    // by `value` degrees, clockwise
-    EVENT_ADVANCE, // the pointer, by `value` degrees towards the front
-    EVENT_POINT,   // at the azimuth `value`
-    EVENT_TYPE,    // the character `value`
+    EVENT_TURN,       // by `value` degrees, clockwise
+    EVENT_ADVANCE,    // the pointer, by `value` degrees towards the front
+    EVENT_RAISE,      // by `value` degrees
+    EVENT_MIRROR,     // front and back
+    EVENT_POINT,      // at the azimuth `value`
+    EVENT_POINT_SIDE, // at `value` degrees in the view from the side: 0 ahead, 90 up, 180 behind
+    EVENT_TYPE,       // the character `value`
     EVENT_ERASE,
-    EVENT_CHOOSE, // `value` is a Side or a rating
+    EVENT_CHOOSE, // `value` is a Side, a rating, or in a fit the azimuth 0 or 180
     EVENT_STEP,   // the level up by `value` steps
     EVENT_REPLAY,
     EVENT_MISSED,

@@ -10,28 +10,41 @@ static const double FAREWELL_S = 6;
 // Time to read why the trial was dropped, so that its answer is not given to the next.
 static const double UNDERRUN_NOTICE_S = 1;
 
-static void show_progress(Session *session, const Agenda *agenda) {
+// A phase is announced, and explained if it is answered in a new way. So is the end of practice.
+static void follow_agenda(Session *session, const Agenda *agenda) {
     View *view = &session->view;
-    bool practice = agenda->trial && agenda->trial->practice;
-    session->ready_due |= view->practice && !practice;
-    view->practice = practice;
+    const ScheduledTrial *trial = agenda->trial;
     view->done = agenda->done;
     view->total = agenda->total;
+    if (!trial)
+        return;
+    if (trial->phase != session->phase) {
+        Task task = task_of(session->protocol, trial->phase);
+        session->instructions_due |= task != session->task;
+        session->phase_instructions = task == TASK_FRONT_BACK ? NULL : trial->phase->instructions;
+        session->ready_due |= session->phase || session->phase_instructions;
+        session->phase = trial->phase;
+        session->task = task;
+    }
+    session->ready_due |= view->role == ROLE_PRACTICE && trial->role != ROLE_PRACTICE;
+    view->role = trial->role;
+    view->task = session->task;
+    view->gives_feedback = trial_gives_feedback(trial);
 }
 
-// Goes to the first thing that is due. Every detour ends here, so none has to know where it began.
-static void go_to_due(Session *session) {
+static Step go_to_agenda(Session *session) {
+    View *view = &session->view;
     Agenda agenda = session->booth->agenda(session->booth->context);
-    show_progress(session, &agenda);
-    if (session->rating_due) {
-        enter_stage(session, STAGE_RATING);
-    } else if (!agenda.trial) {
+    follow_agenda(session, &agenda);
+    if (!agenda.trial) {
         enter_stage(session, STAGE_FINISHED);
         session->deadline_s = session->now_s + FAREWELL_S;
     } else if (session->device_due) {
         enter_stage(session, STAGE_DEVICE);
     } else if (session->instructions_due) {
         enter_stage(session, STAGE_INSTRUCTIONS);
+        view->instructions = view->task == TASK_FRONT_BACK ? session->phase->instructions
+                                                           : session->protocol->instructions;
     } else if (session->break_due) {
         enter_stage(session, STAGE_BREAK);
     } else if (session->level_due) {
@@ -40,88 +53,91 @@ static void go_to_due(Session *session) {
         sides_begin(session);
     } else if (session->ready_due) {
         enter_stage(session, STAGE_READY);
+        view->instructions = session->phase_instructions;
     } else {
-        trial_begin(session, agenda.trial);
+        return trial_begin(session, &agenda);
     }
+    return STEP_STAY;
 }
 
-static void finish_trial(Session *session) {
-    const Protocol *protocol = session->protocol;
-    const ScheduledTrial *trial = session->last.trial;
-    bool feedback = protocol->feedback == FEEDBACK_ON ||
-                    (protocol->feedback == FEEDBACK_PRACTICE && trial->practice);
-    if (!feedback) {
-        go_to_due(session);
-        return;
-    }
-    enter_stage(session, STAGE_FEEDBACK);
-    session->view.can_correct = false;
-    session->view.target_deg = protocol_direction(protocol, trial->direction).azimuth_deg;
-    session->deadline_s = session->now_s + protocol->feedback_ms / 1000;
-}
-
-static void after_answer(Session *session, RecordKind kind) {
-    session->underruns_in_a_row = 0;
-    if (kind == RECORD_ANSWER && session->booth->agenda(session->booth->context).break_due) {
-        session->break_due = true;
-        session->break_end_s = session->now_s + session->protocol->break_s;
-    }
-    session->view.can_correct = true;
-    session->rating_due = session->protocol->rating;
+// Goes to the first thing that is due. Every detour ends here, so none has to know where it began.
+static Step go_to_due(Session *session) {
     if (session->rating_due) {
-        go_to_due(session);
+        enter_stage(session, STAGE_RATING);
+    } else if (session->feedback_due) {
+        session->feedback_due = false;
+        feedback_begin(session);
+    } else {
+        return go_to_agenda(session);
+    }
+    return STEP_STAY;
+}
+
+// A fit's next sound is chosen from the answer, which then has to stand.
+static void after_answer(Session *session, RecordKind kind) {
+    const ScheduledTrial *trial = session->last.trial;
+    session->underruns_in_a_row = 0;
+    session->view.can_correct = trial->role != ROLE_FIT;
+    session->rating_due = trial->phase->rating;
+    session->feedback_due = trial_gives_feedback(trial);
+    if (kind == RECORD_CORRECTION) {
+        session->news = session->rating_due ? NOTICE_NONE : NOTICE_CORRECTED;
         return;
     }
-    finish_trial(session);
-    if (kind == RECORD_CORRECTION && session->view.notice == NOTICE_NONE)
-        session->view.notice = NOTICE_CORRECTED;
-}
-
-static void after_spoiling(Session *session, SpoilCause cause) {
-    if (cause != SPOILED_BY_UNDERRUN) {
-        go_to_due(session);
-        session->view.notice = cause == SPOILED_BY_MISS ? NOTICE_MISSED : NOTICE_NONE;
-    } else if (++session->underruns_in_a_row % MANY_UNDERRUNS == 0) {
-        enter_stage(session, STAGE_PAUSED);
-        session->view.notice = NOTICE_MANY_UNDERRUNS;
-    } else {
-        session->quiet_s = session->now_s + UNDERRUN_NOTICE_S;
-        go_to_due(session);
-        session->view.notice = NOTICE_UNDERRUN;
+    session->view.done++;
+    if (session->booth->agenda(session->booth->context).break_due) {
+        session->break_due = true;
+        session->break_end_s = session->now_s + trial->phase->break_s;
     }
 }
 
-static void save(Session *session, Record record) {
+static Step after_spoiling(Session *session, SpoilCause cause) {
+    bool at_once = session->attempt.trial->role == ROLE_FIT;
+    if (cause == SPOILED_BY_MISS) {
+        session->news = at_once ? NOTICE_SAME_AGAIN : NOTICE_MISSED;
+    } else if (cause == SPOILED_BY_UNDERRUN) {
+        if (++session->underruns_in_a_row % MANY_UNDERRUNS == 0) {
+            enter_stage(session, STAGE_PAUSED);
+            session->news = NOTICE_MANY_UNDERRUNS;
+            return STEP_STAY;
+        }
+        session->quiet_s = session->now_s + UNDERRUN_NOTICE_S;
+        session->news = at_once ? NOTICE_SAME_AGAIN : NOTICE_UNDERRUN;
+    }
+    return STEP_LEAVE;
+}
+
+static Step save(Session *session, const Record *record) {
+    Stage stage = session->view.stage;
     g_clear_error(&session->failure);
-    if (!session->booth->record(session->booth->context, &record, &session->failure)) {
+    if (!session->booth->record(session->booth->context, record, &session->failure)) {
         enter_stage(session, STAGE_UNSAVED);
         session->view.problem = session->failure->message;
-        return;
+        return STEP_STAY;
     }
-    switch (record.kind) {
+    switch (record->kind) {
     case RECORD_PRESENTATION:
-        if (session->view.stage == STAGE_UNSAVED)
-            go_to_due(session);
+    case RECORD_FEEDBACK:
+        return stage == STAGE_UNSAVED ? STEP_LEAVE : STEP_STAY;
+    case RECORD_LEVEL:
+        return stage == STAGE_LEVEL && session->level_due ? STEP_STAY : STEP_LEAVE;
+    case RECORD_SPOILED:
+        return after_spoiling(session, record->cause);
+    case RECORD_RATING:
+        session->rating_due = false;
         break;
     case RECORD_ANSWER:
     case RECORD_CORRECTION:
-        after_answer(session, record.kind);
-        break;
-    case RECORD_RATING:
-        session->rating_due = false;
-        finish_trial(session);
-        break;
-    case RECORD_SPOILED:
-        after_spoiling(session, record.cause);
-        break;
-    default:
+        after_answer(session, record->kind);
         break;
     }
+    return STEP_LEAVE;
 }
 
 void flow_take(Session *session, Step step) {
-    if (step == STEP_SAVE)
-        save(session, session->unsaved);
-    else if (step == STEP_LEAVE)
-        go_to_due(session);
+    while (step != STEP_STAY)
+        step = step == STEP_SAVE ? save(session, &session->unsaved) : go_to_due(session);
+    if (session->view.notice == NOTICE_NONE)
+        session->view.notice = session->news;
+    session->news = NOTICE_NONE;
 }

@@ -2,24 +2,38 @@
 #pragma once
 
 #include "common/answer.h"
+#include "common/random.h"
 #include "harness/session/event.h"
 
 enum { POINTER_STEP_DEG = 5, TYPED_MOST = 4 };
 
 typedef struct {
-    int azimuth_deg, start_deg;
-    bool touched;
-    AnswerWay way;              // by which it was last moved
-    char typed[TYPED_MOST + 1]; // the number being typed, which the pointer follows
+    int angle_deg;
+    bool set;                   // by the participant
+    char typed[TYPED_MOST + 1]; // the number being typed, which the angle follows
+} Dial;
+
+typedef struct {
+    Dial azimuth, elevation;
+    bool has_elevation;    // else it stays in the horizontal plane
+    bool typing_elevation; // since the slash
+    Direction start;
+    AnswerWay way; // by which it was last moved
 } Pointer;
 
-Pointer pointer_at(int start_deg);
+Pointer pointer_at(Direction start, bool has_elevation);
 
-// False, changing nothing, for an event that does not move a pointer.
-bool pointer_move(Pointer *pointer, const Event *event);
+// At whole steps, evenly over the ring or over the area of the sphere.
+Pointer pointer_at_random(Random *random, bool has_elevation);
 
-// False while what is typed is not an azimuth from -180 to 360.
+Direction pointer_direction(const Pointer *pointer);
+
+// False for an event that does not move a pointer. `repeats` counts how often a held key has
+// repeated: the longer it is held, the longer its steps.
+bool pointer_move(Pointer *pointer, const Event *event, int repeats);
+
+// False while what is typed is not an azimuth from -180 to 360 and an elevation from -90 to 90.
 bool pointer_is_valid(const Pointer *pointer);
 
-// The next digit starts a new number. What was not an azimuth leaves the pointer untouched.
+// The next digit starts a new azimuth. What was not an angle leaves its dial unset.
 void pointer_end_typing(Pointer *pointer);

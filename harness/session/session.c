@@ -7,13 +7,17 @@
 
 #include <math.h>
 
+// A held key repeats within these gaps. No finger taps as fast, and keys that come closer together
+// were only held up on their way.
+static const double SHORTEST_REPEAT_S = 0.012, LONGEST_REPEAT_S = 0.1;
+
 Session *session_new(const Protocol *protocol, const Booth *booth, uint64_t seed) {
     Session *session = g_new(Session, 1);
     *session = (Session){
         .protocol = protocol,
         .booth = booth,
         .random = random_from_seed(seed),
-        .view = {.instructions = protocol->instructions, .device_ready = true},
+        .view = {.device_ready = true},
         .cue = {.due_s = INFINITY},
         .instructions_due = true,
     };
@@ -70,8 +74,10 @@ static void lose_device(Session *session, const Event *event) {
         flow_take(session, trial_spoil(session, SPOILED_BY_DEVICE));
         return;
     }
-    session->attempt.heard_playings = 0; // nobody could recall a paused trial after the checks
-    if (leads_to_sound(stage))
+    session->attempt.onset_s = NAN; // nobody could recall a paused trial after the checks
+    if (stage == STAGE_FEEDBACK)
+        cue_cancel(session);
+    else if (leads_to_sound(stage))
         flow_take(session, STEP_LEAVE);
 }
 
@@ -109,6 +115,7 @@ static Step leave_waiting_stage(Session *session) {
         session->instructions_due = false;
     } else if (stage == STAGE_READY) {
         session->ready_due = false;
+        session->phase_instructions = NULL;
     } else if (stage == STAGE_DEVICE) {
         session->device_due = !session->view.device_ready;
     } else if (stage == STAGE_BREAK && session->now_s >= session->break_end_s) {
@@ -131,6 +138,8 @@ static Step handle_in_stage(Session *session, const Event *event) {
         return correction_handle(session, event);
     case STAGE_RATING:
         return rating_handle(session, event);
+    case STAGE_FEEDBACK:
+        return feedback_handle(session, event);
     case STAGE_UNSAVED:
         return goes_on ? STEP_SAVE : STEP_STAY;
     case STAGE_QUITTING:
@@ -153,11 +162,23 @@ static void end_now(Session *session) {
     enter_stage(session, STAGE_ENDED);
 }
 
+static void follow_key(HeldKey *held, const Event *event) {
+    double gap_s = event->time_s - held->event.time_s;
+    if (event->kind != held->event.kind || event->value != held->event.value ||
+        gap_s > LONGEST_REPEAT_S)
+        *held = (HeldKey){.since_s = event->time_s};
+    else if (gap_s >= SHORTEST_REPEAT_S)
+        held->repeats++;
+    held->event = *event;
+}
+
 void session_handle(Session *session, const Event *event) {
     Stage stage = session->view.stage;
     if (stage == STAGE_ENDED)
         return;
     session->now_s = event->time_s;
+    if (event->kind >= EVENT_CONFIRM)
+        follow_key(&session->held, event);
     if (event->kind == EVENT_INTERRUPT)
         end_now(session);
     else if (event->kind == EVENT_DEVICE_LOST)

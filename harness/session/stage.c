@@ -46,7 +46,8 @@ void enter_stage(Session *session, Stage stage) {
     view->stage = stage;
     view->notice = NOTICE_NONE;
     view->answerable = false;
-    view->target_deg = NAN;
+    view->instructions = NULL;
+    view->target = (Direction){NAN, NAN};
     session->deadline_s = INFINITY;
 }
 
@@ -54,6 +55,8 @@ static bool play(Session *session, GError **error) {
     const Booth *booth = session->booth;
     if (session->view.stage == STAGE_TRIAL)
         return booth->play_trial(booth->context, session->attempt.trial, error);
+    if (session->view.stage == STAGE_FEEDBACK)
+        return booth->play_trial(booth->context, session->last.trial, error);
     if (session->view.stage == STAGE_SIDES)
         return booth->play_check(booth->context, session->sides.sides[session->sides.answered],
                                  error);

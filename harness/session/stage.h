@@ -21,10 +21,19 @@ typedef struct {
 // A trial from its first sound to its answer.
 typedef struct {
     const ScheduledTrial *trial;
-    int playings, heard_playings; // the second leaves out one that was left too early to answer
-    double onset_s;               // of the first playing since the trial last began
+    int hearings;   // all its playings, in any run
+    int playings;   // those since it was last put back, which use up its replays
+    double onset_s; // from which its times count; NaN until it is heard
+    double shown_s; // when it was last on the screen
     Answer answer;
 } Attempt;
+
+// The latest key, and how long it has been held down.
+typedef struct {
+    Event event;
+    double since_s;
+    int repeats;
+} HeldKey;
 
 typedef struct Session {
     const Protocol *protocol;
@@ -35,12 +44,20 @@ typedef struct Session {
     double deadline_s; // at which a timed stage ends
     double quiet_s;    // no new sound before this
     Cue cue;
+    HeldKey held;
 
     // What has to happen before the next trial, in this order.
-    bool rating_due, device_due, instructions_due, break_due, level_due, sides_due, ready_due;
+    bool rating_due, feedback_due, device_due, instructions_due, break_due, level_due, sides_due;
+    bool ready_due;
+    const Phase *phase;             // of the trial that is due
+    Task task;                      // of that phase
+    const char *phase_instructions; // until they have been read
+    Notice news;                    // of the last record, for the stage that follows it
 
     bool level_begun; // a detour then comes back to the level that was set
     int level_steps;  // above the usual level
+    bool level_moved;
+    double level_queried_s; // when Enter was first pressed on the quiet start
     SideCheck sides;
     double break_end_s;
     Attempt attempt, last; // the present one, and the last that was answered

@@ -1,53 +1,78 @@
 #include "harness/session/trial.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+Task task_of(const Protocol *protocol, const Phase *phase) {
+    if (phase->kind == PHASE_FIT)
+        return TASK_FRONT_BACK;
+    for (size_t i = 0; i < phase->directions->len; i++)
+        if (protocol_direction(protocol, phase_direction(phase, i)).elevation_deg != 0)
+            return TASK_SPHERE;
+    return TASK_RING;
+}
+
+bool trial_gives_feedback(const ScheduledTrial *trial) {
+    Feedback feedback = trial->phase->feedback;
+    return feedback == FEEDBACK_ON ||
+           (feedback == FEEDBACK_PRACTICE && trial->role == ROLE_PRACTICE);
+}
+
+// ---- Hearing
 
 static void show_replays_left(Session *session) {
-    int allowed = session->protocol->replays, used = MAX(session->attempt.playings - 1, 0);
+    const Attempt *attempt = &session->attempt;
+    int allowed = attempt->trial->phase->replays, used = MAX(attempt->playings - 1, 0);
     session->view.replays_left = allowed == REPLAYS_UNLIMITED ? allowed : MAX(allowed - used, 0);
 }
 
-// A trial that was heard and then left is played again only if the protocol allows one more replay.
-void trial_begin(Session *session, const ScheduledTrial *trial) {
+// A trial whose sound has begun, however briefly, is played again only for one of its replays. With
+// none left it is answered from memory, or put back if that was before the checks or this run.
+Step trial_begin(Session *session, const Agenda *agenda) {
     enter_stage(session, STAGE_TRIAL);
     View *view = &session->view;
-    size_t start = random_below(&session->random, 360 / POINTER_STEP_DEG);
-    view->pointer = pointer_at((int)azimuth_wrap((double)start * POINTER_STEP_DEG));
+    Attempt *attempt = &session->attempt;
+    const ScheduledTrial *trial = agenda->trial;
+    view->pointer = pointer_at_random(&session->random, view->task == TASK_SPHERE);
+    view->shows_pointer = view->begun = false;
 
-    int heard = session->attempt.trial == trial ? session->attempt.heard_playings : 0;
-    bool from_memory = heard > session->protocol->replays;
-    view->has_pointer = view->answerable = from_memory;
-    if (from_memory) {
+    bool used_up = agenda->hearings_since_put_back > trial->phase->replays;
+    if (used_up && attempt->trial == trial && !isnan(attempt->onset_s)) {
+        attempt->onset_s += MAX(session->now_s - MAX(attempt->shown_s, attempt->onset_s), 0);
+        attempt->shown_s = session->now_s;
+        view->begun = view->answerable = true;
         view->notice = NOTICE_FROM_MEMORY;
-        return;
+        return STEP_STAY;
     }
-    session->attempt = (Attempt){
+    *attempt = (Attempt){
         .trial = trial,
-        .playings = heard,
-        .heard_playings = heard,
+        .hearings = agenda->hearings,
+        .playings = agenda->hearings_since_put_back,
         .onset_s = NAN,
         .answer = {.trial = trial->number, .first_key_ms = NAN},
     };
+    if (used_up)
+        return trial_spoil(session, SPOILED_BY_INTERRUPTION);
     show_replays_left(session);
-    cue_after(session, session->protocol->pause_ms / 1000);
+    cue_after(session, trial->phase->pause_ms / 1000);
+    return STEP_STAY;
 }
 
 Step trial_spoil(Session *session, SpoilCause cause) {
     cue_cancel(session);
-    session->attempt.heard_playings = 0;
     return stage_save(session,
                       (Record){RECORD_SPOILED, session->attempt.trial->number, .cause = cause});
 }
 
 static Step count_playing(Session *session, double onset_s) {
     Attempt *attempt = &session->attempt;
-    int replay = attempt->playings++;
-    attempt->answer.replays = replay;
+    attempt->playings++;
+    attempt->answer.replays = attempt->hearings++;
     if (isnan(attempt->onset_s))
         attempt->onset_s = onset_s;
     show_replays_left(session);
-    return stage_save(
-        session, (Record){RECORD_PRESENTATION, attempt->trial->number, replay, .onset_s = onset_s});
+    return stage_save(session, (Record){RECORD_PRESENTATION, attempt->trial->number,
+                                        attempt->answer.replays, .onset_s = onset_s});
 }
 
 static Step follow_sound(Session *session, const SoundReport *sound) {
@@ -58,42 +83,11 @@ static Step follow_sound(Session *session, const SoundReport *sound) {
     if (sound->underrun)
         return trial_spoil(session, SPOILED_BY_UNDERRUN);
     View *view = &session->view;
-    view->has_pointer |= cue_was_heard(session, 0);
-    view->answerable |= cue_was_heard(session, session->protocol->min_listening_ms / 1000);
-    if (view->answerable)
-        session->attempt.heard_playings = session->attempt.playings;
+    view->begun |= cue_was_heard(session, 0);
+    view->answerable |= cue_was_heard(session, session->phase->min_listening_ms / 1000);
     if (view->answerable && view->notice == NOTICE_LISTEN_FIRST)
         view->notice = NOTICE_NONE;
     return STEP_STAY;
-}
-
-static double elapsed_ms(const Session *session, const Attempt *attempt) {
-    return 1000 * (session->now_s - attempt->onset_s);
-}
-
-static Notice objection(const View *view) {
-    if (!pointer_is_valid(&view->pointer))
-        return NOTICE_NO_AZIMUTH;
-    if (!view->answerable)
-        return NOTICE_LISTEN_FIRST;
-    return view->pointer.touched ? NOTICE_NONE : NOTICE_MOVE_FIRST;
-}
-
-static Step confirm(Session *session, const Attempt *attempt, RecordKind kind) {
-    View *view = &session->view;
-    view->notice = objection(view);
-    pointer_end_typing(&view->pointer);
-    if (view->notice != NOTICE_NONE)
-        return STEP_STAY;
-
-    session->last = *attempt;
-    Answer *answer = &session->last.answer;
-    answer->response.azimuth_deg = view->pointer.azimuth_deg;
-    answer->pointer_start.azimuth_deg = view->pointer.start_deg;
-    answer->way = view->pointer.way;
-    answer->response_ms = elapsed_ms(session, attempt);
-    cue_let_finish(session);
-    return stage_save(session, (Record){kind, answer->trial, .answer = *answer});
 }
 
 static void replay(Session *session) {
@@ -106,40 +100,119 @@ static void replay(Session *session) {
     }
 }
 
-Step trial_handle(Session *session, const Event *event) {
-    View *view = &session->view;
-    Attempt *attempt = &session->attempt;
-    if (event->kind == EVENT_SOUND) {
-        return follow_sound(session, &event->sound);
-    } else if (!view->has_pointer) {
-        return STEP_STAY; // keys typed ahead of the sound are dropped
-    } else if (pointer_move(&view->pointer, event)) {
-        view->notice = NOTICE_NONE;
-        if (isnan(attempt->answer.first_key_ms))
-            attempt->answer.first_key_ms = elapsed_ms(session, attempt);
-    } else if (event->kind == EVENT_CONFIRM) {
-        return confirm(session, attempt, RECORD_ANSWER);
-    } else if (event->kind == EVENT_REPLAY) {
-        replay(session);
-    } else if (event->kind == EVENT_MISSED) {
-        return trial_spoil(session, SPOILED_BY_MISS);
-    }
-    return STEP_STAY;
+// ---- Answering
+
+static double elapsed_ms(const Session *session, const Attempt *attempt) {
+    return MAX(1000 * (session->now_s - attempt->onset_s), 0);
 }
 
-void correction_begin(Session *session) {
-    enter_stage(session, STAGE_CORRECTION);
+// A pointer that showed before the first key could pull the answer toward it.
+static bool move_pointer(Session *session, const Event *event) {
     View *view = &session->view;
-    view->pointer = pointer_at((int)session->last.answer.response.azimuth_deg);
+    if (!pointer_move(&view->pointer, event, session->held.repeats))
+        return false;
+    view->shows_pointer |= view->pointer.azimuth.set || view->pointer.elevation.set;
+    view->notice = NOTICE_NONE;
+    return true;
+}
+
+static Notice objection(const View *view) {
+    const Pointer *pointer = &view->pointer;
+    if (!pointer_is_valid(pointer))
+        return pointer->has_elevation ? NOTICE_NO_DIRECTION : NOTICE_NO_AZIMUTH;
+    if (!view->answerable)
+        return NOTICE_LISTEN_FIRST;
+    if (!pointer->azimuth.set && !pointer->elevation.set)
+        return NOTICE_MOVE_FIRST;
+    if (view->stage == STAGE_CORRECTION) // the rest is the participant's own already
+        return NOTICE_NONE;
+    if (pointer->has_elevation && !pointer->elevation.set)
+        return NOTICE_RAISE_FIRST;
+    bool at_pole = abs(pointer->elevation.angle_deg) == 90;
+    return pointer->azimuth.set || at_pole ? NOTICE_NONE : NOTICE_TURN_FIRST;
+}
+
+static Step give_answer(Session *session, const Attempt *attempt, RecordKind kind) {
+    const Pointer *pointer = &session->view.pointer;
+    session->last = *attempt;
+    Answer *answer = &session->last.answer;
+    answer->response = pointer_direction(pointer);
+    answer->pointer_start = pointer->start;
+    answer->way = pointer->way;
+    answer->response_ms = elapsed_ms(session, attempt);
+    cue_let_finish(session);
+    return stage_save(session, (Record){kind, answer->trial, .answer = *answer});
+}
+
+static Step confirm(Session *session, const Attempt *attempt, RecordKind kind) {
+    View *view = &session->view;
+    view->notice = objection(view);
+    pointer_end_typing(&view->pointer);
+    return view->notice == NOTICE_NONE ? give_answer(session, attempt, kind) : STEP_STAY;
+}
+
+static void note_first_key(Session *session) {
+    Attempt *attempt = &session->attempt;
+    if (isnan(attempt->answer.first_key_ms))
+        attempt->answer.first_key_ms = elapsed_ms(session, attempt);
+}
+
+// One key is the whole answer, so one that is still down from the sound before must not count.
+static Step choose_half(Session *session, int azimuth_deg) {
+    View *view = &session->view;
+    if (session->held.repeats > 0 && session->held.since_s < session->attempt.onset_s)
+        return STEP_STAY;
+    note_first_key(session);
+    if (!view->answerable) {
+        view->notice = NOTICE_LISTEN_FIRST;
+        return STEP_STAY;
+    }
+    view->pointer = (Pointer){.azimuth = {azimuth_deg}, .start = {NAN, NAN}};
+    return give_answer(session, &session->attempt, RECORD_ANSWER);
+}
+
+Step trial_handle(Session *session, const Event *event) {
+    const View *view = &session->view;
+    session->attempt.shown_s = session->now_s;
+    if (event->kind == EVENT_SOUND)
+        return follow_sound(session, &event->sound);
+    if (!view->begun) // keys typed ahead of the sound are dropped
+        return STEP_STAY;
+    if (event->kind == EVENT_MISSED)
+        return trial_spoil(session, SPOILED_BY_MISS);
+    if (event->kind == EVENT_REPLAY)
+        replay(session);
+    if (view->task == TASK_FRONT_BACK)
+        return event->kind == EVENT_CHOOSE ? choose_half(session, event->value) : STEP_STAY;
+    if (move_pointer(session, event))
+        note_first_key(session);
+    return event->kind == EVENT_CONFIRM ? confirm(session, &session->attempt, RECORD_ANSWER)
+                                        : STEP_STAY;
+}
+
+// ---- After the answer
+
+static void show_last_answer(Session *session, Stage stage) {
+    enter_stage(session, stage);
+    View *view = &session->view;
+    view->task = task_of(session->protocol, session->last.trial->phase);
+    view->pointer = pointer_at(session->last.answer.response, view->task == TASK_SPHERE);
     view->pointer.way = session->last.answer.way;
-    view->pointer.touched = session->protocol->rating; // only the rating may have been wrong
-    view->has_pointer = view->answerable = true;
+    view->shows_pointer = view->begun = view->answerable = true;
+}
+
+// Its time is that of the first answer and of the correcting, without what lay between.
+void correction_begin(Session *session) {
+    show_last_answer(session, STAGE_CORRECTION);
+    Attempt *last = &session->last;
+    last->onset_s = session->now_s - last->answer.response_ms / 1000;
+    session->view.pointer.azimuth.set =
+        last->trial->phase->rating; // that alone may have been wrong
 }
 
 Step correction_handle(Session *session, const Event *event) {
-    if (pointer_move(&session->view.pointer, event))
-        session->view.notice = NOTICE_NONE;
-    else if (event->kind == EVENT_CONFIRM)
+    move_pointer(session, event);
+    if (event->kind == EVENT_CONFIRM)
         return confirm(session, &session->last, RECORD_CORRECTION);
     return event->kind == EVENT_CANCEL ? STEP_LEAVE : STEP_STAY;
 }
@@ -150,4 +223,28 @@ Step rating_handle(Session *session, const Event *event) {
     Answer *answer = &session->last.answer;
     answer->rating = event->value;
     return stage_save(session, (Record){RECORD_RATING, answer->trial, .answer = *answer});
+}
+
+// An output that has changed stays silent until the checks have been repeated.
+void feedback_begin(Session *session) {
+    show_last_answer(session, STAGE_FEEDBACK);
+    const ScheduledTrial *trial = session->last.trial;
+    session->view.can_correct = false;
+    session->view.target = protocol_direction(session->protocol, trial->direction);
+    session->deadline_s = session->now_s + trial->phase->feedback_ms / 1000;
+    if (!session->device_due)
+        cue_after(session, trial->phase->pause_ms / 1000);
+}
+
+// It lasts until its time is up and its sound has ended, or until Enter.
+Step feedback_handle(Session *session, const Event *event) {
+    Cue *cue = &session->cue;
+    if (event->kind == EVENT_SOUND && cue->queued) {
+        cue->queued = false;
+        return stage_save(session, (Record){RECORD_FEEDBACK, session->last.trial->number,
+                                            .onset_s = event->sound.onset_s});
+    }
+    bool silent = session->device_due || cue_was_heard(session, INFINITY);
+    bool over = silent && session->now_s >= session->deadline_s;
+    return over || event->kind == EVENT_CONFIRM ? STEP_LEAVE : STEP_STAY;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/session/pointer.h"
+#include "protocols/schedule.h"
 
 // Guessing, as with mono output, passes once in about 250 tries.
 enum { SIDE_CHECK_SOUNDS = 8 };
@@ -30,32 +31,43 @@ typedef enum {
     NOTICE_NONE,
     NOTICE_LISTEN_FIRST,
     NOTICE_MOVE_FIRST,
+    NOTICE_TURN_FIRST,
+    NOTICE_RAISE_FIRST,
     NOTICE_NO_AZIMUTH,
+    NOTICE_NO_DIRECTION,
     NOTICE_NO_REPLAYS,
     NOTICE_FROM_MEMORY,
     NOTICE_MISSED,
     NOTICE_UNDERRUN,
+    NOTICE_SAME_AGAIN,
     NOTICE_MANY_UNDERRUNS,
     NOTICE_CORRECTED,
     NOTICE_HIGHEST_LEVEL,
+    NOTICE_STILL_QUIET,
     NOTICE_REVERSED,
     NOTICE_MIXED,
 } Notice;
 
+// How a phase's trials are answered.
+typedef enum { TASK_RING, TASK_SPHERE, TASK_FRONT_BACK } Task;
+
 typedef struct {
     Stage stage;
     Notice notice;
-    const char *instructions; // NULL for the built-in ones
-    bool practice;
+    Task task;
+    const char *instructions; // the lab's own, in STAGE_INSTRUCTIONS and STAGE_READY; or NULL
+    TrialRole role;
+    bool gives_feedback;
     int done, total;
     bool can_correct;
 
     bool sounding;
+    bool begun;      // the trial's sound has, so keys count
     bool answerable; // enough has been heard
-    bool has_pointer;
     Pointer pointer;
-    int replays_left;  // or REPLAYS_UNLIMITED
-    double target_deg; // in STAGE_FEEDBACK; else NaN
+    bool shows_pointer;
+    int replays_left; // or REPLAYS_UNLIMITED
+    Direction target; // in STAGE_FEEDBACK; else NaN
 
     double level_db;     // above the usual one
     double level_db_spl; // NaN unless calibrated

@@ -91,7 +91,11 @@ static const char *key_for_side(Console *console, Recording *recording) {
 void take_checks(Console *console, Recording *recording) {
     console_wait_for(console, "is this comfortable?");
     listen_to_end(recording, (double[2]){0});
-    console_type(console, PRESS_ENTER);
+    do { // the quiet start takes a second Enter
+        console_type(console, PRESS_ENTER);
+        g_usleep(G_USEC_PER_SEC / 2);
+        console_read(console, 0);
+    } while (console_shows(console, "is this comfortable?"));
     while (console_wait_for(console, SIDE_PROMPT, "check failed", "Ready") == 0) {
         g_autofree char *heading = g_strdup_printf("Sound %d of", number_after(console, "Sound "));
         console_type(console, key_for_side(console, recording));

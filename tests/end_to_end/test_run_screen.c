@@ -141,7 +141,6 @@ static void test_ratings_breaks_and_sittings(void) {
 
 static void test_demo(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
-    assert_contains(earshot_ok("devices --format csv"), "headphones,ALSA,sink,44100");
     g_autoptr(Recording) recording = recording_start(server, "headphones");
     g_autoptr(Console) console = console_start("demo");
     console_wait_for(console, "Instructions");

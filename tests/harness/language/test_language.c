@@ -28,15 +28,17 @@ static void test_shipped_languages_pass_a_labs_checks(void) {
     // The English as its own translation.
     g_autofree char *template = language_text(NULL, NULL, NULL);
     g_autoptr(GRegex) entry = g_regex_new("msgid ((?:\".*\"\n)+)msgstr \"\"\n(?!\")", 0, 0, NULL);
-    g_autofree char *filled = g_regex_replace(entry, template, -1, 0, "msgid \\1msgstr \\1", 0, NULL);
+    g_autofree char *filled =
+        g_regex_replace(entry, template, -1, 0, "msgid \\1msgstr \\1", 0, NULL);
     write_text("own.po", filled);
     language_free(read_own());
 }
 
 static void test_placeholders_may_change_places(void) {
-    g_autofree char *text = language_text("KO", NULL, NULL);
+    g_autofree char *text = language_text("KO_kr", NULL, NULL);
     g_autoptr(Language) korean = language_parse(text, NULL);
-    g_autofree char *done = language_fill(korean, "progress.done", "number", "3", "total", "%s", NULL);
+    g_autofree char *done =
+        language_fill(korean, "progress.done", "number", "3", "total", "%s", NULL);
     g_assert_cmpstr(done, ==, "%s개 중 3개 완료");
 }
 
@@ -49,11 +51,15 @@ static void test_faults_are_named(void) {
         {"\"Angehalten\"", "\"An\\ngehalten\"", "it takes 2 lines"},
         {"\"Angehalten\"", "\"\\033[2J\"", "control character"},
         {"\"Angehalten\"", "„Angehalten“", "own.po, line "},
-        {"\"alle Tasten\"", "\"가나다라마바사아자차카타파\"", "takes 26 columns, and has room for 25"},
+        {"\"alle Tasten\"", "\"가나다라마바사아자차카타파\"",
+         "takes 26 columns, and has room for 25"},
         {"msgctxt \"pause.title\"", "#, fuzzy\nmsgctxt \"pause.title\"", "fuzzy"},
         {"\"pause.title\"", "\"pause.titel\"", "(pause.titel) is not in template.pot"},
         {"\"pause.title\"", "\"quit.title\"", "stands twice"},
-        {"Übung", "\xDC" "bung", "not UTF-8"},
+        {"Übung",
+         "\xDC"
+         "bung",
+         "not UTF-8"},
     };
     g_autoptr(GError) error = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -7,9 +7,18 @@ static const double TICK_S = 0.01;
 static Agenda agenda(void *context) {
     Rehearsal *rehearsal = context;
     int total = (int)rehearsal->schedule->len, done = total - (int)rehearsal->trials->length;
-    int break_every = rehearsal->protocol.break_every;
-    return (Agenda){g_queue_peek_head(rehearsal->trials), done, total,
-                    .break_due = break_every > 0 && done % break_every == 0};
+    int break_every = rehearsal->phase.break_every;
+    Agenda due = {g_queue_peek_head(rehearsal->trials), done, total,
+                  .break_due = break_every > 0 && done % break_every == 0};
+    for (size_t i = 0; due.trial && i < rehearsal->records->len; i++) {
+        const Record *record = &g_array_index(rehearsal->records, Record, i);
+        if (record->trial != due.trial->number)
+            continue;
+        due.hearings += record->kind == RECORD_PRESENTATION;
+        due.hearings_since_put_back += record->kind == RECORD_PRESENTATION;
+        due.hearings_since_put_back *= record->kind != RECORD_SPOILED;
+    }
+    return due;
 }
 
 static Levels levels(void *context) {
@@ -31,7 +40,11 @@ static bool play_check(void *context, Side side, G_GNUC_UNUSED GError **error) {
 }
 
 static bool play_trial(void *context, const ScheduledTrial *trial, GError **error) {
-    g_assert_true(trial == agenda(context).trial);
+    const Rehearsal *rehearsal = context;
+    if (rehearsal->view->stage == STAGE_FEEDBACK)
+        g_assert_cmpint(trial->number, ==, last_record(rehearsal, RECORD_ANSWER)->trial);
+    else
+        g_assert_true(trial == agenda(context).trial);
     return play_check(context, SIDE_BOTH, error);
 }
 
@@ -50,7 +63,9 @@ static bool keep_record(void *context, const Record *record, GError **error) {
         return true;
     ScheduledTrial *trial = g_queue_pop_head(rehearsal->trials);
     g_assert_cmpint(trial->number, ==, record->trial);
-    if (record->kind == RECORD_SPOILED)
+    if (record->kind == RECORD_SPOILED && trial->role == ROLE_FIT)
+        g_queue_push_head(rehearsal->trials, trial);
+    else if (record->kind == RECORD_SPOILED)
         g_queue_push_tail(rehearsal->trials, trial);
     return true;
 }
@@ -62,11 +77,12 @@ static void note(G_GNUC_UNUSED void *context, const char *kind, G_GNUC_UNUSED co
 Rehearsal *rehearsal_new(int trials) {
     Rehearsal *rehearsal = g_new(Rehearsal, 1);
     *rehearsal = (Rehearsal){
-        .protocol = {.directions = g_array_new(FALSE, FALSE, sizeof(Direction)),
-                     .replays = REPLAYS_UNLIMITED,
-                     .min_listening_ms = 500,
-                     .pause_ms = 300,
-                     .feedback_ms = 1000},
+        .protocol = {.directions = g_array_new(FALSE, FALSE, sizeof(Direction))},
+        .phase = {.directions = g_array_new(FALSE, TRUE, sizeof(size_t)),
+                  .replays = REPLAYS_UNLIMITED,
+                  .min_listening_ms = 500,
+                  .pause_ms = 300,
+                  .feedback_ms = 1000},
         .levels = {.usual_db = 0, .highest_db = 10, .db_spl_at_0_db = NAN},
         .duration_s = 1,
         .now_s = 100,
@@ -76,7 +92,10 @@ Rehearsal *rehearsal_new(int trials) {
         .booth = {rehearsal, agenda, levels, set_level, play_trial, play_check, silence,
                   keep_record, note},
     };
-    g_array_append_vals(rehearsal->protocol.directions, &(Direction){TARGET_DEG, 0}, 1);
+    g_array_append_vals(rehearsal->protocol.directions, (Direction[]){{TARGET_DEG, 0}, {0, 30}}, 2);
+    g_array_set_size(rehearsal->phase.directions, 1);
+    rehearsal->first_phase = rehearsal->phase;
+    rehearsal->first_phase.directions = g_array_copy(rehearsal->phase.directions);
     g_array_set_size(rehearsal->schedule, trials);
     return rehearsal;
 }
@@ -84,6 +103,8 @@ Rehearsal *rehearsal_new(int trials) {
 void rehearsal_free(Rehearsal *rehearsal) {
     session_free(rehearsal->session);
     g_array_unref(rehearsal->protocol.directions);
+    g_array_unref(rehearsal->phase.directions);
+    g_array_unref(rehearsal->first_phase.directions);
     g_array_unref(rehearsal->records);
     g_array_unref(rehearsal->schedule);
     g_queue_free(rehearsal->trials);
@@ -93,9 +114,23 @@ void rehearsal_free(Rehearsal *rehearsal) {
 void rehearsal_start(Rehearsal *rehearsal) {
     for (int i = 0; i < (int)rehearsal->schedule->len; i++) {
         ScheduledTrial *trial = &g_array_index(rehearsal->schedule, ScheduledTrial, i);
-        *trial = (ScheduledTrial){.number = i + 1, .practice = i < rehearsal->protocol.practice};
+        const Phase *phase =
+            i < rehearsal->first_trials ? &rehearsal->first_phase : &rehearsal->phase;
+        TrialRole role = i < phase->practice ? ROLE_PRACTICE : ROLE_SCORED;
+        *trial = (ScheduledTrial){
+            .number = i + 1, .phase = phase, .role = phase->kind == PHASE_FIT ? ROLE_FIT : role};
         g_queue_push_tail(rehearsal->trials, trial);
     }
+    rehearsal_restart(rehearsal);
+}
+
+void rehearsal_raise(Phase *phase) {
+    g_array_append_vals(phase->directions, &(size_t){1}, 1);
+}
+
+void rehearsal_restart(Rehearsal *rehearsal) {
+    g_clear_pointer(&rehearsal->session, session_free);
+    rehearsal->onset_s = 0;
     rehearsal->session = session_new(&rehearsal->protocol, &rehearsal->booth, 7);
     rehearsal->view = session_view(rehearsal->session);
     g_assert_cmpint(rehearsal->view->stage, ==, STAGE_INSTRUCTIONS);

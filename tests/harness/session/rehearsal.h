@@ -9,6 +9,9 @@ enum { TARGET_DEG = 135 };
 
 typedef struct {
     Protocol protocol;
+    Phase phase;
+    Phase first_phase; // runs before it, for `first_trials`
+    int first_trials;
     Levels levels;
     double duration_s; // of every sound
     bool disk_full, underrun;
@@ -35,6 +38,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rehearsal, rehearsal_free)
 
 // Starts the session and leaves the instructions.
 void rehearsal_start(Rehearsal *rehearsal);
+
+// Ends the session as a kill would, and starts another on the same record.
+void rehearsal_restart(Rehearsal *rehearsal);
+
+// Gives the phase a target above the horizontal plane.
+void rehearsal_raise(Phase *phase);
 
 void press(Rehearsal *rehearsal, EventKind kind, int value);
 void type_text(Rehearsal *rehearsal, const char *text);

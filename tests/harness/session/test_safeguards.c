@@ -10,8 +10,10 @@ static Rehearsal *start_with_checks(void) {
 
 static void confirm_level(Rehearsal *test) {
     g_assert_cmpint(test->view->stage, ==, STAGE_LEVEL);
-    wait_until_answerable(test);
-    press(test, EVENT_CONFIRM, 0);
+    while (test->view->stage == STAGE_LEVEL) {
+        pass_time(test, 0.5);
+        press(test, EVENT_CONFIRM, 0);
+    }
 }
 
 // `heard` tells what the participant answers to a sound on the left, and on the right.
@@ -46,6 +48,32 @@ static void test_held_key_raises_level_slowly_to_ceiling(void) {
     g_assert_cmpfloat(test->level_db, ==, 9);
 }
 
+static void test_the_quiet_start_is_not_kept_unnoticed(void) {
+    g_autoptr(Rehearsal) test = start_with_checks();
+    for (int i = 0; i < 100; i++) { // Enter, still held from the instructions
+        pass_time(test, 0.03);
+        press(test, EVENT_CONFIRM, 0);
+    }
+    g_assert_cmpint(test->view->notice, ==, NOTICE_STILL_QUIET);
+    pass_time(test, 1);
+    press(test, EVENT_CONFIRM, 0);
+    g_assert_cmpint(test->view->stage, ==, STAGE_SIDES);
+    g_assert_cmpint(count_records(test, RECORD_LEVEL), ==, 1);
+}
+
+static void test_a_calibrated_test_runs_at_its_level(void) {
+    for (int usual_db = 0; usual_db >= -9; usual_db -= 9) {
+        g_autoptr(Rehearsal) test = rehearsal_new(1);
+        test->protocol.checks = true;
+        test->levels = (Levels){.usual_db = usual_db, .db_spl_at_0_db = 65};
+        rehearsal_start(test);
+        wait_until_answerable(test);
+        press(test, EVENT_CONFIRM, 0);
+        g_assert_cmpint(test->view->stage, ==, STAGE_SIDES);
+        g_assert_cmpfloat(test->level_db, ==, usual_db);
+    }
+}
+
 static void test_resuming_never_ratchets_the_level_down(void) {
     static const double usual_and_start_db[][2] = {{6, -12}, {-9, -18}, {-18, -18}, {-24, -24}};
     for (size_t i = 0; i < G_N_ELEMENTS(usual_and_start_db); i++) {
@@ -73,6 +101,7 @@ static void test_a_lowered_level_stays_lowered(void) {
         press(test, EVENT_CONFIRM, 0);
         g_assert_cmpint(test->view->stage, ==, STAGE_LEVEL);
         g_assert_cmpfloat(test->level_db, ==, -18 - 3 * step);
+        g_assert_cmpint(count_records(test, RECORD_LEVEL), ==, 1 + step);
     }
 }
 
@@ -159,6 +188,19 @@ static void test_answer_waits_for_disk(void) {
     g_assert_false(session_check_ending(test->session, NULL));
 }
 
+static void assert_hearings_counted(const Rehearsal *test, const Record *given) {
+    int hearings = 0, in_a_row = 0;
+    for (const Record *record = (Record *)test->records->data; record < given; record++) {
+        if (record->trial != given->trial)
+            continue;
+        hearings += record->kind == RECORD_PRESENTATION;
+        in_a_row = record->kind == RECORD_PRESENTATION ? in_a_row + 1 : 0;
+        g_assert_cmpint(in_a_row, <=, test->phase.replays + 1);
+    }
+    g_assert_cmpint(in_a_row, >, 0);
+    g_assert_cmpint(given->answer.replays, ==, hearings - 1);
+}
+
 static void do_anything(Rehearsal *test, Random *random) {
     EventKind kind = EVENT_CONFIRM + random_below(random, EVENT_QUIT - EVENT_CONFIRM + 1);
     Stage stage = test->view->stage;
@@ -169,6 +211,9 @@ static void do_anything(Rehearsal *test, Random *random) {
     else if (random_below(random, 2) == 0)
         kind = random_below(random, 5) ? EVENT_CONFIRM : EVENT_DEVICE_READY;
 
+    if (!test->disk_full && stage != STAGE_FINISHED && test->trials->length > 0 &&
+        random_below(random, 100) == 0)
+        rehearsal_restart(test);
     int answers = count_records(test, RECORD_ANSWER);
     test->disk_full = random_below(random, 10) == 0;
     test->underrun |= random_below(random, 30) == 0;
@@ -176,10 +221,9 @@ static void do_anything(Rehearsal *test, Random *random) {
     if (count_records(test, RECORD_ANSWER) > answers) {
         const Record *record = last_record(test, RECORD_ANSWER);
         g_assert_cmpint(record->trial, ==, last_record(test, RECORD_PRESENTATION)->trial);
-        g_assert_cmpfloat(record->answer.response_ms, >=, 500);
         g_assert_cmpfloat(record->answer.first_key_ms, >=, 0);
-        g_assert_cmpint(record->answer.replays, <=, test->protocol.replays);
-        g_assert_cmpint(record->answer.replays, ==, last_record(test, RECORD_PRESENTATION)->replay);
+        g_assert_cmpfloat(record->answer.response_ms, >=, record->answer.first_key_ms);
+        assert_hearings_counted(test, record);
     }
     pass_time(test, random_uniform(random));
 }
@@ -188,11 +232,13 @@ static void do_anything(Rehearsal *test, Random *random) {
 static void test_any_events_give_each_trial_one_answer(void) {
     for (int seed = 0; seed < 60; seed++) {
         g_autoptr(Rehearsal) test = rehearsal_new(6);
-        test->protocol.replays = 1;
-        test->protocol.practice = seed % 3;
-        test->protocol.rating = seed % 2;
-        test->protocol.feedback = seed / 3 % 3;
-        test->protocol.break_every = seed % 4;
+        test->phase.replays = 1;
+        if (seed % 5 == 0)
+            rehearsal_raise(&test->phase);
+        test->phase.practice = seed % 3;
+        test->phase.rating = seed % 2;
+        test->phase.feedback = seed / 3 % 3;
+        test->phase.break_every = seed % 4;
         rehearsal_start(test);
         Random random = random_from_seed(seed);
         for (int i = 0; test->view->stage != STAGE_ENDED; i++) {
@@ -206,6 +252,8 @@ static void test_any_events_give_each_trial_one_answer(void) {
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/safeguards/level", test_held_key_raises_level_slowly_to_ceiling);
+    g_test_add_func("/safeguards/quiet-start", test_the_quiet_start_is_not_kept_unnoticed);
+    g_test_add_func("/safeguards/calibrated", test_a_calibrated_test_runs_at_its_level);
     g_test_add_func("/safeguards/resumed-level", test_resuming_never_ratchets_the_level_down);
     g_test_add_func("/safeguards/lowered-level", test_a_lowered_level_stays_lowered);
     g_test_add_func("/safeguards/sides", test_side_check_must_be_passed);

@@ -7,11 +7,20 @@ static bool run(const Call *call, GError **error) {
     if (!check_format(call, error))
         return false;
     g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_READ, error);
-    g_autoptr(Findings) findings = study ? study_check(study, error) : NULL;
-    if (!findings || !print_table(call, findings->table, error))
+    g_autoptr(Findings) findings =
+        study ? study_check(study, !call_flag(call, "all"), error) : NULL;
+    if (!findings)
         return false;
+    say_each("Problem: ", findings->problems);
+    if (!print_table(call, findings->table, error))
+        return false;
+    fflush(stdout);
     say_each("Warning: ", findings->warnings);
-    return check_no_faults(findings->problems, error);
+    if (findings->is_abridged)
+        say("--all gives the details for each participant.");
+    unsigned problems = findings->problems->len;
+    return problems == 0 || fail(error, "not everyone can be run: see the %u problem%s at the top",
+                                 problems, plural(problems));
 }
 
 const Command check_command = {
@@ -19,6 +28,8 @@ const Command check_command = {
     .arguments = "STUDY",
     .summary = "Find out whether everyone can be run, and how long it takes",
     .example = "earshot check pilot",
-    .options = (const Option[]){FORMAT_OPTION, {0}},
+    .options = (const Option[]){FORMAT_OPTION,
+                                {"all", NULL, "Give each participant's warnings in full", false},
+                                {0}},
     .run = run,
 };

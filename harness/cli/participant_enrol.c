@@ -2,14 +2,12 @@
 #include "common/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/study_calls.h"
-#include "harness/conditions/inputs.h"
+#include "harness/conditions/materials.h"
 #include "harness/participants/details.h"
 #include "harness/participants/sheet.h"
 #include "harness/preparation/check.h"
 #include "harness/screen/measurement_form.h"
 #include "harness/screen/screen.h"
-
-enum { MOST_ROWS_REMARKED = 10 };
 
 static const Option enrolment_options[] = {
     {"measurements", "CSV", "Take the row with this ID, or the only row", false},
@@ -75,8 +73,10 @@ static bool enrol_from_call(const Call *call, Study *study, bool overwrite, GErr
             say("Note: %s gets the only row of %s, whose ID is %s.", enrolment.id, path, row->id);
     }
     enrolment.overwrite = overwrite;
+    g_autoptr(GPtrArray) warnings = enrolment.warnings = texts_new();
     if (!read_options(call, &enrolment, error) || !study_enrol(study, &enrolment, error))
         return false;
+    say_each("Warning: ", warnings);
 
     g_autoptr(Participant) participant = study_participant(study, enrolment.id, error);
     if (participant && (enrolment.photos[EAR_LEFT] || enrolment.photos[EAR_RIGHT]))
@@ -85,9 +85,9 @@ static bool enrol_from_call(const Call *call, Study *study, bool overwrite, GErr
 }
 
 static bool fill_in_form(Study *study, const Participant *participant, GError **error) {
-    const Protocol *protocol = study_protocol(study, NULL);
+    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
     Person typed = participant->person;
-    if (!measurement_form_run(participant->id, protocol ? needed_measurements(protocol) : 0,
+    if (!measurement_form_run(participant->id, materials ? materials_needed(materials) : 0,
                               typed.measurements, error))
         return false;
     Enrolment enrolment = {.id = participant->id,
@@ -104,9 +104,10 @@ static void say_saved(Study *study, const char *id) {
 }
 
 static bool wants_form(const Call *call, Study *study) {
-    const Protocol *protocol = study_protocol(study, NULL);
-    return !call_text(call, "measurements") && screen_is_possible() && protocol &&
-           used_measurements(protocol) != 0;
+    if (call_text(call, "measurements") || !screen_is_possible())
+        return false;
+    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
+    return materials && materials_used(materials) != 0;
 }
 
 static bool enrol_through_form(const Call *call, Study *study, GError **error) {
@@ -168,13 +169,16 @@ static bool run_import(const Call *call, GError **error) {
                        rows->len > 0 ? ", or give --skip-faulty" : "");
         return false;
     }
-    const Enrolment *enrolments = (const Enrolment *)rows->data;
+    Enrolment *enrolments = (Enrolment *)rows->data;
+    g_autoptr(GPtrArray) warnings = texts_new();
+    for (size_t i = 0; i < rows->len; i++)
+        enrolments[i].warnings = warnings;
     if (!study_enrol_all(study, enrolments, rows->len, error)) {
         g_prefix_error(error, "nobody was imported:\n");
         return false;
     }
-    g_autoptr(GPtrArray) remarks =
-        study_enrolment_remarks(study, enrolments, MIN(rows->len, MOST_ROWS_REMARKED));
+    g_autoptr(GPtrArray) remarks = study_enrolment_remarks(study, enrolments, rows->len);
+    say_each("Warning: ", warnings);
     say_each("Note: ", remarks);
     say_each("Skipped: ", faults);
     say("Imported %u of %u rows. 'earshot check' reports on everyone.", rows->len,

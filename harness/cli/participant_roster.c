@@ -13,7 +13,7 @@ static bool user_agrees(void) {
 
 static bool erase(const Call *call, Study *study, const Participant *participant, GError **error) {
     if (!call_flag(call, "yes")) {
-        say("This erases %s's measurements, photos and answers for good. Go on? [y/N]",
+        say("This erases %s's measurements, photos, files and answers for good. Go on? [y/N]",
             participant->id);
         if (!user_agrees())
             return fail(error, "%s was not removed. Answer y, or give --yes", participant->id);
@@ -22,6 +22,9 @@ static bool erase(const Call *call, Study *study, const Participant *participant
         return false;
     say("Erased %s. Copies of the study, exports and your original files are not affected.",
         participant->id);
+    if (!study_protocol(study, NULL))
+        say("Warning: " PROTOCOL_FILE
+            " has faults. Erase by hand any file that it names with {id}.");
     return true;
 }
 

@@ -64,7 +64,7 @@ static void merge_sofa(Merge *merge) {
     Participant *known = merge->known;
     if (!given->sofa_sha256 ||
         (g_strcmp0(given->sofa_sha256, known->sofa_sha256) == 0 &&
-         given->sofa_flip == known->sofa_flip && given->sofa_trust == known->sofa_trust))
+         given->sofa_flip == known->sofa_flip && (known->sofa_trust || !given->sofa_trust)))
         return;
     note_input(merge, known->sofa_sha256, "the SOFA file");
     g_free(known->sofa_sha256);

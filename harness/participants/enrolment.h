@@ -16,6 +16,7 @@ typedef struct {
     const char *details[DETAIL_COUNT]; // "" clears one
     bool overwrite;                    // known values may be changed, and are not just added to
     MeasurementSet withdrawn;          // these become unknown
+    GPtrArray *warnings;               // if not NULL, takes strings on the SOFA file
 } Enrolment;
 
 // Adds the participant, or adds to the one with this ID. Once they have answered, nothing from

@@ -4,9 +4,6 @@
 #include "estimators/photo/ear_image.h"
 #include "harness/participants/details.h"
 #include "harness/study/study_files.h"
-#include "stimuli/hrtf/sofa.h"
-
-G_STATIC_ASSERT((int)FLIP_AZIMUTHS == SOFA_FLIP_AZIMUTHS && (int)FLIP_EARS == SOFA_FLIP_EARS);
 
 static bool take_details(Intake *intake, GError **error) {
     for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
@@ -42,9 +39,10 @@ static bool take_sofa(Study *study, Intake *intake, GError **error) {
                     enrolment->sofa_trust ? "--trust" : "a flip");
     const Protocol *protocol = study_protocol(study, NULL);
     SofaRequest request = {.distance_m = protocol ? protocol->distance_m : 0,
-                           .flip = (SofaFlip)enrolment->sofa_flip,
+                           .flip = sofa_flip_of(enrolment->sofa_flip),
                            .trust = enrolment->sofa_trust,
-                           .itd_replaced = protocol && protocol->itd == ITD_COMMON};
+                           .itd_replaced = protocol && protocol->itd == ITD_COMMON,
+                           .warnings = enrolment->warnings};
     g_autoptr(HrirSet) hrirs = sofa_read_all(enrolment->sofa, &request, error);
     intake->given->sofa_flip = enrolment->sofa_flip;
     intake->given->sofa_trust = enrolment->sofa_trust;

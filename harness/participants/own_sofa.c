@@ -4,13 +4,9 @@
 #include "harness/store/participant.h"
 #include "harness/study/study_files.h"
 
-char *own_sofa_path(const Study *study, const char *sha256) {
-    return g_strdup_printf("%s/" MEASURED_FOLDER "/%s.sofa", study_folder(study), sha256);
-}
-
 bool own_sofa_keep(Study *study, const char *path, const char *sha256, GError **error) {
     g_autofree char *folder = path_within(study_folder(study), MEASURED_FOLDER);
-    g_autofree char *copy = own_sofa_path(study, sha256);
+    g_autofree char *copy = measured_path(study_folder(study), sha256);
     return folder_make(folder, 0700, error) && file_copy(path, copy, error);
 }
 
@@ -18,7 +14,7 @@ static bool erase_if_unused(Study *study, const char *name, GError **error) {
     if (!g_regex_match_simple("^[0-9a-f]{64}\\.sofa$", name, 0, 0))
         return true;
     g_autofree char *sha256 = g_strndup(name, 64);
-    g_autofree char *path = own_sofa_path(study, sha256);
+    g_autofree char *path = measured_path(study_folder(study), sha256);
     bool used = store_uses_sofa(study_store(study), sha256);
     return store_check(study_store(study), error) && (used || file_erase(path, error));
 }

@@ -1,9 +1,7 @@
 // Participants' own SOFA files. A study keeps a copy of each, named by its hash.
 #pragma once
 
-#include "harness/study/study_state.h"
-
-char *own_sofa_path(const Study *study, const char *sha256);
+#include "harness/study/study.h"
 
 // Call this within the transaction that gives the hash to a participant.
 bool own_sofa_keep(Study *study, const char *path, const char *sha256, GError **error);

@@ -6,6 +6,7 @@
 #include "harness/store/history.h"
 #include "harness/store/plan.h"
 #include "harness/store/records.h"
+#include "harness/study/study_files.h"
 #include "harness/study/versions.h"
 #include "protocols/schedule.h"
 
@@ -47,7 +48,7 @@ static bool find_slot(Study *study, Participant *participant, GError **error) {
     int period = 1;
     if (store_has_answers(store, participant->id)) {
         g_autoptr(Protocol) protocol =
-            stored_protocol(study, store_standing(store, participant->id).version, error);
+            stored_protocol(study, store_plan_version(store, participant->id), error);
         if (!protocol)
             return false;
         period = (int)schedule_period(protocol);
@@ -110,7 +111,7 @@ bool study_remove(Study *study, const char *id, GError **error) {
     g_autoptr(Participant) participant = study_participant(study, id, error);
     g_autoptr(ParticipantLock) lock =
         participant ? participant_lock(study, participant->id, error) : NULL;
-    if (!lock)
+    if (!lock || !study_erase_personal_files(study, participant->id, error))
         return false;
     store_begin(study_store(study));
     store_delete_participant(study_store(study), participant->id);

@@ -1,16 +1,13 @@
 #include "harness/preparation/check.h"
 
+#include "common/parallel.h"
 #include "common/text.h"
-#include "harness/conditions/inputs.h"
-#include "harness/conditions/levels.h"
 #include "harness/conditions/planner.h"
 #include "harness/participants/roster.h"
+#include "harness/preparation/design.h"
 #include "harness/preparation/warnings.h"
 #include "harness/store/history.h"
 #include "harness/study/versions.h"
-#include "protocols/schedule.h"
-
-#include <math.h>
 
 static const Column columns[] = {
     {"participant", COLUMN_TEXT, 0, "The participant's ID."},
@@ -19,122 +16,131 @@ static const Column columns[] = {
     {"missing", COLUMN_TEXT, 0, "What the protocol's methods need and they lack."},
 };
 
-// What people take, in seconds.
-static const double ANSWER_S = 2.5, RATING_S = 1.5, BREAK_S = 60, INSTRUCTIONS_S = 45,
-                    CHECKS_S = 45;
+// What is found for one participant.
+typedef struct {
+    const Participant *participant;
+    bool is_waiting;
+    const char *ready;
+    char *missing;
+    GArray *faults, *warnings; // remarks
+} Verdict;
 
-static double sitting_duration_s(const Materials *materials) {
-    const Protocol *protocol = materials->protocol;
-    g_autoptr(Sound) noise = protocol_has_sound_file(protocol) ? NULL : protocol_noise(protocol, 0);
-    const Sound *source = noise ? noise : materials->source;
-    size_t scored = protocol_trial_count(protocol), all = scored + protocol->practice;
-    size_t with_feedback = protocol->feedback == FEEDBACK_ON         ? all
-                           : protocol->feedback == FEEDBACK_PRACTICE ? all - scored
-                                                                     : 0;
-    size_t breaks = protocol->break_every > 0 ? (scored - 1) / protocol->break_every : 0;
-    double trial_s = protocol->pause_ms / 1000 + (source ? sound_duration_s(source) : 0) +
-                     ANSWER_S + (protocol->rating ? RATING_S : 0);
-    return INSTRUCTIONS_S + (protocol->checks ? CHECKS_S : 0) + (double)all * trial_s +
-           (double)with_feedback * protocol->feedback_ms / 1000 +
-           (double)breaks * fmax(protocol->break_s, BREAK_S);
-}
+typedef struct {
+    const Study *study;
+    const Materials *materials;
+    Verdict *verdicts;
+} Inspection;
 
-static void note_design(Table *table, const Materials *materials) {
-    const Protocol *protocol = materials->protocol;
-    unsigned methods = protocol->conditions->len, azimuths = protocol->directions->len;
-    table_add_note(
-        table,
-        "A sitting has %zu trials (%u method%s x %u azimuth%s x %d repetition%s) after %d "
-        "for practice, and takes about %.0f minutes.",
-        protocol_trial_count(protocol), methods, plural(methods), azimuths, plural(azimuths),
-        protocol->repetitions, plural(protocol->repetitions), protocol->practice,
-        ceil(sitting_duration_s(materials) / 60));
-    if (protocol->sittings > 1)
-        table_add_note(table, "Each participant has %d sittings.", protocol->sittings);
-    if (protocol->order == ORDER_BLOCKS)
-        table_add_note(table, "The orders of the blocks are balanced over every %zu participants.",
-                       williams_order_count(methods));
-}
-
-static void doubt_paths(Study *study, GPtrArray *warnings) {
-    g_autoptr(GPtrArray) files = protocol_files((Protocol *)study_protocol(study, NULL));
-    for (size_t i = 0; i < files->len; i++) {
-        const char *name = *(char **)files->pdata[i];
-        if (g_path_is_absolute(name) || g_str_has_prefix(name, "../"))
-            texts_add(
-                warnings,
-                "%s will not move with the study. Copy it into %s, and name it without a path",
-                name, study_folder(study));
-    }
-}
-
-static bool can_be_planned(Study *study, const Materials *materials, const Participant *participant,
-                           Findings *findings) {
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(Plan) plan = plan_make(study, materials, participant, NULL, &fault);
-    if (plan)
-        doubt_plan(materials->protocol, participant->id, plan, findings->warnings);
+static Verdict verdict_from_store(Store *store, const Participant *participant) {
+    Verdict verdict = {participant, .faults = remarks_new(), .warnings = remarks_new()};
+    if (participant->exclusion)
+        verdict.ready = "excluded";
+    else if (store_has_answers(store, participant->id))
+        verdict.ready = store_standing(store, participant->id).finished ? "finished" : "begun";
     else
-        texts_add(findings->problems, "%s", fault->message);
-    return plan != NULL;
+        verdict.is_waiting = true;
+    return verdict;
 }
 
-// Gives true if they lack inputs.
-static bool check_participant(Study *study, const Materials *materials,
-                              const Participant *participant, Findings *findings) {
-    bool is_waiting =
-        !participant->exclusion && !store_has_answers(study_store(study), participant->id);
-    g_autofree char *missing = is_waiting ? missing_inputs(materials->protocol, participant) : NULL;
-    g_autofree char *usable = usable_methods(participant);
-    Standing standing = store_standing(study_store(study), participant->id);
-    const char *progress = standing.done == standing.total ? "finished" : "begun";
-    const char *ready = participant->exclusion ? "excluded" : progress;
-    if (is_waiting) {
-        doubt_inputs(materials, participant, findings->warnings);
-        bool can_run = !missing && materials->faults->len == 0 &&
-                       can_be_planned(study, materials, participant, findings);
-        ready = can_run ? "yes" : "no";
+static bool can_be_planned(const Inspection *inspection, Verdict *verdict) {
+    const char *id = verdict->participant->id;
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(Plan) plan =
+        plan_make(inspection->study, inspection->materials, verdict->participant, NULL, &fault);
+    if (plan) {
+        warnings_on_plan(inspection->materials->protocol, id, plan, verdict->warnings);
+        return true;
     }
-    table_add_text(findings->table, participant->id);
-    table_add_text(findings->table, ready);
-    table_add_text(findings->table, usable);
-    table_add_text(findings->table, missing);
-    return missing != NULL;
+    const char *message = fault->message;
+    const char *cause = g_str_has_prefix(message, id) ? message + strlen(id) : message;
+    remarks_add(verdict->faults, (Remark){REMARK_FAULT, cause, id, 0}, "%s", message);
+    return false;
+}
+
+static bool inspect(size_t index, void *context, GError **error G_GNUC_UNUSED) {
+    const Inspection *inspection = context;
+    const Materials *materials = inspection->materials;
+    Verdict *verdict = &inspection->verdicts[index];
+    if (!verdict->is_waiting)
+        return true;
+    verdict->missing = materials_missing(materials, &(Wearer){.participant = verdict->participant});
+    warnings_on_inputs(materials, verdict->participant, verdict->warnings);
+    bool can_run =
+        !verdict->missing && materials->faults->len == 0 && can_be_planned(inspection, verdict);
+    verdict->ready = can_run ? "yes" : "no";
+    return true;
+}
+
+static void add_row(Table *table, const Verdict *verdict) {
+    g_autofree char *usable = usable_methods(verdict->participant);
+    table_add_text(table, verdict->participant->id);
+    table_add_text(table, verdict->ready);
+    table_add_text(table, usable);
+    table_add_text(table, verdict->missing);
+}
+
+static void sum_up(Verdict *verdicts, size_t count, bool grouped, Findings *findings) {
+    g_autoptr(GArray) faults = remarks_new(), warnings = remarks_new();
+    const Verdict *first_lacking = NULL;
+    size_t lacking = 0;
+    for (Verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
+        add_row(findings->table, verdict);
+        remarks_take(faults, verdict->faults);
+        remarks_take(warnings, verdict->warnings);
+        if (verdict->missing && lacking++ == 0)
+            first_lacking = verdict;
+    }
+    if (first_lacking)
+        texts_add(findings->problems,
+                  "inputs are missing for %zu of %zu participants (%s: %s).\n  Add them with "
+                  "'earshot participant edit' or as the files named, or choose from the usable "
+                  "methods in " PROTOCOL_FILE,
+                  lacking, count, first_lacking->participant->id, first_lacking->missing);
+    findings->is_abridged |= remarks_tell(faults, grouped, findings->problems);
+    findings->is_abridged |= remarks_tell(warnings, grouped, findings->warnings);
 }
 
 static void check_participants(Study *study, const Materials *materials,
-                               const GPtrArray *participants, Findings *findings) {
-    size_t lacking = 0;
+                               const GPtrArray *participants, bool grouped, Findings *findings) {
+    g_autofree Verdict *verdicts = g_new(Verdict, participants->len);
     for (size_t i = 0; i < participants->len; i++)
-        lacking += check_participant(study, materials, participants->pdata[i], findings);
-    doubt_group(materials, participants, findings->warnings);
-    if (participants->len == 0)
-        texts_add(findings->warnings, "nobody is enrolled yet");
-    if (lacking > 0)
-        texts_add(findings->problems,
-                  "inputs are missing for %zu of %u participants. Add them with 'earshot "
-                  "participant edit', or choose from the usable methods in " PROTOCOL_FILE,
-                  lacking, participants->len);
+        verdicts[i] = verdict_from_store(study_store(study), participants->pdata[i]);
+    parallel_for(participants->len, 0, inspect, &(Inspection){study, materials, verdicts}, NULL);
+    sum_up(verdicts, participants->len, grouped, findings);
+    for (size_t i = 0; i < participants->len; i++) {
+        g_free(verdicts[i].missing);
+        g_array_unref(verdicts[i].faults);
+        g_array_unref(verdicts[i].warnings);
+    }
 }
 
-Findings *study_check(Study *study, GError **error) {
+static double sound_length_s(const Materials *materials) {
+    const Protocol *protocol = materials->protocol;
+    if (protocol_has_sound_file(protocol))
+        return materials->source ? sound_duration_s(materials->source) : 0;
+    return (protocol->bursts * (protocol->burst_ms + protocol->gap_ms) - protocol->gap_ms) / 1000;
+}
+
+Findings *study_check(Study *study, bool grouped, GError **error) {
     g_autoptr(Materials) materials = study_materials(study, NULL, error);
     g_autoptr(GPtrArray) participants = materials ? study_participants(study, error) : NULL;
     if (!participants)
         return NULL;
     g_autoptr(Findings) findings = g_new(Findings, 1);
     *findings = (Findings){table_new("Readiness", columns, G_N_ELEMENTS(columns)), texts_new(),
-                           texts_new()};
+                           texts_new(), false};
     texts_add_all(findings->problems, materials->faults);
-    texts_add_all(findings->warnings, materials->warnings);
-    doubt_paths(study, findings->warnings);
-
     int version;
     g_autoptr(GError) change = NULL;
     if (!match_version(study, materials->protocol, materials->version, false, &version, &change))
         texts_add(findings->problems, "%s", change->message);
-    check_participants(study, materials, participants, findings);
-    note_design(findings->table, materials);
+
+    if (participants->len == 0)
+        texts_add(findings->warnings, "nobody is enrolled yet");
+    texts_add_all(findings->warnings, materials->warnings);
+    warnings_on_study(materials, participants, findings->warnings);
+    check_participants(study, materials, participants, grouped, findings);
+    design_describe(findings->table, materials->protocol, sound_length_s(materials), participants);
     return store_check(study_store(study), error) ? g_steal_pointer(&findings) : NULL;
 }
 
@@ -146,16 +152,23 @@ void findings_free(Findings *findings) {
 }
 
 GPtrArray *study_enrolment_remarks(Study *study, const Enrolment *enrolments, size_t count) {
-    GPtrArray *remarks = texts_new();
-    g_autoptr(Materials) materials = study_materials(study, NULL, NULL);
+    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
+    g_autoptr(GPtrArray) participants =
+        g_ptr_array_new_with_free_func((GDestroyNotify)participant_free);
+    g_autoptr(GArray) remarks = remarks_new();
     for (size_t i = 0; materials && i < count; i++) {
-        g_autoptr(Participant) participant = study_participant(study, enrolments[i].id, NULL);
+        Participant *participant = study_participant(study, enrolments[i].id, NULL);
         if (!participant)
             continue;
-        g_autofree char *missing = missing_inputs(materials->protocol, participant);
+        g_ptr_array_add(participants, participant);
+        g_autofree char *missing =
+            materials_missing(materials, &(Wearer){.participant = participant});
         if (missing)
-            texts_add(remarks, "%s cannot be run yet: %s", participant->id, missing);
-        doubt_inputs(materials, participant, remarks);
+            remarks_add(remarks, (Remark){REMARK_FAULT, missing, participant->id, 0},
+                        "%s cannot be run yet: %s", participant->id, missing);
+        warnings_on_inputs(materials, participant, remarks);
     }
-    return remarks;
+    GPtrArray *texts = texts_new();
+    remarks_tell(remarks, true, texts);
+    return texts;
 }

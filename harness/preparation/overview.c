@@ -1,9 +1,11 @@
 #include "harness/preparation/overview.h"
 
 #include "estimators/measurements/measurements.h"
-#include "harness/conditions/inputs.h"
+#include "harness/conditions/materials.h"
 #include "harness/participants/roster.h"
 #include "harness/store/history.h"
+#include "harness/store/responses.h"
+#include "harness/study/versions.h"
 
 #include <math.h>
 
@@ -13,17 +15,12 @@ static const char *photos_text(const Participant *participant) {
     return participant->has_photo[EAR_RIGHT] ? "right" : "none";
 }
 
-static const char *sofa_text(const Participant *participant) {
-    return !participant->sofa_sha256 ? "no" : participant->sofa_trust ? "trusted" : "yes";
-}
-
 Table *participants_table(Study *study, GError **error) {
     static const Column columns[] = {
         {"participant", COLUMN_TEXT, 0, "The participant's ID."},
         {"measurements", COLUMN_NUMBER, 0, "How many of the 37 measurements are known."},
         {"photos", COLUMN_TEXT, 0, "The ears of which there is a photo."},
-        {"sofa", COLUMN_TEXT, 0,
-         "Whether there are measured HRTFs: yes, no, or trusted unchecked."},
+        {"sofa", COLUMN_TEXT, 0, "Whether there are measured HRTFs."},
         {"slot", COLUMN_NUMBER, 0, "Picks the order of blocks, from 0."},
         {"excluded", COLUMN_TEXT, 0, "The reason for an exclusion."},
     };
@@ -37,7 +34,7 @@ Table *participants_table(Study *study, GError **error) {
         table_add_number(
             table, __builtin_popcountll(measurements_known(participant->person.measurements)));
         table_add_text(table, photos_text(participant));
-        table_add_text(table, sofa_text(participant));
+        table_add_text(table, participant->sofa_sha256 ? "yes" : "no");
         table_add_number(table, participant->slot);
         table_add_text(table, participant->exclusion);
     }
@@ -62,7 +59,8 @@ Table *participant_table(const Participant *participant) {
     for (Detail detail = 0; detail < DETAIL_COUNT; detail++)
         add_item(table, detail_names[detail], participant->details[detail], NULL);
     add_item(table, "photos", photos_text(participant), NULL);
-    add_item(table, "sofa", sofa_text(participant), NULL);
+    add_item(table, "sofa", participant->sofa_sha256 ? "yes" : "no",
+             participant->sofa_trust ? "taken on trust, with no check of its cues" : NULL);
     add_item(table, "excluded", participant->exclusion, NULL);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
         const Measurement *measurement = measurement_at(i);
@@ -75,29 +73,42 @@ Table *participant_table(const Participant *participant) {
     return table;
 }
 
-// `protocol` is NULL if it cannot be read, which is for `check` to explain.
+// `materials` is NULL if the protocol cannot be read, which is for `check` to explain.
 static const char *status_of(const Participant *participant, const Standing *standing,
-                             const Protocol *protocol) {
+                             const Materials *materials) {
     if (participant->exclusion)
         return "excluded";
     if (*standing->last_utc)
-        return standing->done == standing->total ? "finished" : "started";
-    g_autofree char *missing = protocol ? missing_inputs(protocol, participant) : NULL;
+        return standing->finished ? "finished" : "started";
+    g_autofree char *missing =
+        materials ? materials_missing(materials, &(Wearer){.participant = participant}) : NULL;
     return missing ? "lacks inputs" : "waiting";
 }
 
 static void add_status(Table *table, const Participant *participant, const Standing *standing,
-                       const Protocol *protocol) {
+                       const Materials *materials) {
     bool has_begun = *standing->last_utc;
-    double planned = protocol ? (double)protocol_trial_count(protocol) * protocol->sittings : NAN;
+    double planned = materials ? (double)protocol_scored_count(materials->protocol) : NAN;
     table_add_text(table, participant->id);
-    table_add_text(table, status_of(participant, standing, protocol));
+    table_add_text(table, status_of(participant, standing, materials));
     table_add_number(table, standing->done);
     table_add_number(table, has_begun ? standing->total : planned);
     table_add_number(table, standing->sitting > 0 && has_begun ? (double)standing->sitting : NAN);
     table_add_number(table, standing->spoiled);
     table_add_number(table, has_begun ? (double)standing->version : NAN);
     table_add_text(table, has_begun ? standing->last_utc : NULL);
+}
+
+// `protocols` keeps those of the versions that have been read, by their numbers.
+static void note_deviations(Table *table, Study *study, const char *id, int version,
+                            GHashTable *protocols) {
+    Protocol *protocol = g_hash_table_lookup(protocols, GINT_TO_POINTER(version));
+    if (!protocol && version > 0 && (protocol = stored_protocol(study, version, NULL)))
+        g_hash_table_insert(protocols, GINT_TO_POINTER(version), protocol);
+    g_autofree char *deviations =
+        protocol ? store_deviations(study_store(study), id, protocol->level_db_spl) : NULL;
+    if (deviations)
+        table_add_note(table, "%s: %s.", id, deviations);
 }
 
 Table *status_table(Study *study, GError **error) {
@@ -111,18 +122,21 @@ Table *status_table(Study *study, GError **error) {
         {"version", COLUMN_NUMBER, 0, "The version of the protocol that they follow."},
         {"last_answer_utc", COLUMN_TEXT, 0, "When they last answered, in UTC."},
     };
-    const Protocol *protocol = study_protocol(study, NULL);
+    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
+    g_autoptr(GHashTable) protocols =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)protocol_free);
     g_autoptr(Table) table = table_new("Status", columns, G_N_ELEMENTS(columns));
     store_begin(study_store(study));
     g_autoptr(GPtrArray) participants = store_load_participants(study_store(study));
     for (size_t i = 0; i < participants->len; i++) {
         const Participant *participant = participants->pdata[i];
         Standing standing = store_standing(study_store(study), participant->id);
-        add_status(table, participant, &standing, protocol);
+        add_status(table, participant, &standing, materials);
+        note_deviations(table, study, participant->id, standing.version, protocols);
     }
     if (participants->len == 0)
         table_add_note(table, "Nobody is enrolled yet: see 'earshot participant add'.");
-    if (!protocol)
+    if (!materials)
         table_add_note(table, PROTOCOL_FILE " has faults, which 'earshot check' lists.");
     if (study_is_simulated(study))
         table_mark_simulated(table);

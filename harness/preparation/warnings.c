@@ -2,7 +2,7 @@
 
 #include "common/text.h"
 #include "estimators/measurements/measurements.h"
-#include "harness/conditions/inputs.h"
+#include "harness/participants/details.h"
 #include "harness/sitting/playback.h"
 #include "stimuli/hrtf/interaural.h"
 
@@ -19,13 +19,28 @@ static const InputRange *training_range(const Materials *materials, size_t measu
     for (size_t i = 0; i < materials->protocol->conditions->len; i++) {
         const Model *model = materials->origins[i].model;
         const ModelRecord *record = model ? model_record(model) : NULL;
-        if (record && (measurements_used_by(record->method) & ONE_MEASUREMENT(measurement)))
+        if (record && (record->measurements & ONE_MEASUREMENT(measurement)))
             return &record->ranges[measurement];
     }
     return NULL;
 }
 
-void doubt_inputs(const Materials *materials, const Participant *participant, GPtrArray *warnings) {
+static bool takes_photo(const Materials *materials) {
+    for (size_t i = 0; i < materials->protocol->conditions->len; i++) {
+        const Method *method = condition_method(protocol_condition(materials->protocol, i));
+        if (method && method->needs_ear_image)
+            return true;
+    }
+    return false;
+}
+
+void warnings_on_inputs(const Materials *materials, const Participant *participant,
+                        GArray *remarks) {
+    const char *id = participant->id;
+    const char *unused = participant_unused_photos(participant, takes_photo(materials));
+    if (unused)
+        remarks_add(remarks, (Remark){REMARK_FILE, unused, id, 0}, "%s: %s", id, unused);
+
     g_autoptr(GPtrArray) outliers = texts_new();
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
         const InputRange *range = training_range(materials, i);
@@ -36,11 +51,25 @@ void doubt_inputs(const Materials *materials, const Participant *participant, GP
     }
     g_autofree char *list = texts_join(outliers, ", ");
     if (list)
-        texts_add(warnings, "%s lies outside the training range, as many real heads do: %s",
-                  participant->id, list);
+        remarks_add(remarks, (Remark){REMARK_UNUSUAL, NULL, id, 0},
+                    "%s lies outside the training range, as many real heads do: %s", id, list);
 }
 
-void doubt_group(const Materials *materials, const GPtrArray *participants, GPtrArray *warnings) {
+static void warn_of_paths(const Materials *materials, GPtrArray *warnings) {
+    g_autoptr(GPtrArray) files = protocol_files((Protocol *)materials->protocol);
+    for (size_t i = 0; i < files->len; i++) {
+        const char *name = *(char **)files->pdata[i];
+        if (!path_stays_within(name))
+            texts_add(warnings,
+                      "%s will not move with the study%s. Copy it into %s, and name it from there",
+                      name, file_name_has_id(name) ? ", nor be erased with its owner" : "",
+                      materials->setting.folder);
+    }
+}
+
+void warnings_on_study(const Materials *materials, const GPtrArray *participants,
+                       GPtrArray *warnings) {
+    warn_of_paths(materials, warnings);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
         const InputRange *range = training_range(materials, i);
         if (!range)
@@ -64,51 +93,57 @@ void doubt_group(const Materials *materials, const GPtrArray *participants, GPtr
     }
 }
 
-static void list_lopsided(const char *method, const HrirSet *hrirs, GPtrArray *lopsided) {
+static void warn_of_sides(const char *id, const char *method, const HrirSet *hrirs,
+                          const Direction *targets, GArray *remarks) {
+    g_autoptr(GPtrArray) lopsided = texts_new();
+    double most = 0;
     for (size_t i = 0; i < hrirs->count; i++) {
-        double azimuth_deg = hrirs->directions[i].azimuth_deg;
-        if (azimuth_deg != 0 && azimuth_deg != 180)
+        if (targets[i].elevation_deg != 0 || direction_lateral_deg(targets[i]) != 0)
             continue;
         double ild_db = hrir_ild_db(hrirs, i), itd_us = hrir_itd_s(hrirs, i) * 1e6;
-        if (fabs(ild_db) > MEDIAN_PLANE_ILD_DB || fabs(itd_us) > MEDIAN_PLANE_ITD_US)
-            texts_add(lopsided, "%s at %g degrees: ILD %+.1f dB, ITD %+.0f us", method, azimuth_deg,
+        double excess =
+            fmax(fabs(ild_db) / MEDIAN_PLANE_ILD_DB, fabs(itd_us) / MEDIAN_PLANE_ITD_US);
+        most = fmax(most, excess);
+        if (excess > 1)
+            texts_add(lopsided, "at %g degrees: ILD %+.1f dB, ITD %+.0f us", targets[i].azimuth_deg,
                       ild_db, itd_us);
     }
+    g_autofree char *list = texts_join(lopsided, "; ");
+    if (list)
+        remarks_add(remarks, (Remark){REMARK_LOPSIDED, method, id, most},
+                    "%s may hear %s to one side, as real ears stay within %g dB and %g us:\n  %s",
+                    id, method, MEDIAN_PLANE_ILD_DB, MEDIAN_PLANE_ITD_US, list);
 }
 
-static void doubt_levels(const Protocol *protocol, const char *id, const Plan *plan,
-                         GPtrArray *warnings) {
+static void warn_of_levels(const Protocol *protocol, const char *id, const Plan *plan,
+                           GArray *remarks) {
     Delivery delivery = {.rate_hz = STUDY_RATE_HZ};
     double unclipped_db = plan_highest_level_db(plan, protocol, &delivery);
     if (unclipped_db < 0)
-        texts_add(warnings,
-                  "%s would hear all methods %.1f dB below level_lufs, so that no trial can clip",
-                  id, -unclipped_db);
+        remarks_add(remarks, (Remark){REMARK_LEVEL, "clipping", id, -unclipped_db},
+                    "%s would hear all methods %.1f dB below level_lufs, so that no trial can clip",
+                    id, -unclipped_db);
 
     // As on a device that plays level_db_spl at a level of 0 dB.
     delivery.ceiling_dbfs = plan_mean_level_dbfs(plan) + CEILING_DB_SPL - protocol->level_db_spl;
     double safe_db = plan_highest_level_db(plan, protocol, &delivery);
     if (safe_db < fmin(unclipped_db, 0))
-        texts_add(warnings,
-                  "once calibrated, %s would hear all methods %.1f dB below level_db_spl, so that "
-                  "no trial can pass %d dB SPL",
-                  id, -safe_db, CEILING_DB_SPL);
+        remarks_add(remarks, (Remark){REMARK_LEVEL, "ceiling", id, -safe_db},
+                    "once calibrated, %s would hear all methods %.1f dB below level_db_spl, so "
+                    "that no trial can pass %d dB SPL",
+                    id, -safe_db, CEILING_DB_SPL);
 }
 
-void doubt_plan(const Protocol *protocol, const char *id, const Plan *plan, GPtrArray *warnings) {
-    g_autoptr(GPtrArray) lopsided = texts_new();
+void warnings_on_plan(const Protocol *protocol, const char *id, const Plan *plan, GArray *remarks) {
     for (size_t i = 0; i < plan->condition_count; i++) {
         const Condition *condition = protocol_condition(protocol, i);
-        if (plan->conditions[i].limited_inputs)
-            texts_add(warnings, "%s, %s: %s", id, condition->name,
-                      plan->conditions[i].limited_inputs);
-        if (condition->kind == CONDITION_ESTIMATED)
-            list_lopsided(condition->name, plan->conditions[i].hrirs, lopsided);
+        const Stimuli *stimuli = &plan->conditions[i];
+        if (stimuli->limited_inputs)
+            remarks_add(remarks, (Remark){REMARK_LIMITED, condition->name, id, 0}, "%s, %s: %s", id,
+                        condition->name, stimuli->limited_inputs);
+        if (condition_method(condition) && stimuli->hrirs)
+            warn_of_sides(id, condition->name, stimuli->hrirs, protocol_directions(protocol),
+                          remarks);
     }
-    g_autofree char *list = texts_join(lopsided, "\n  ");
-    if (list)
-        texts_add(warnings,
-                  "%s may hear these to one side, as real ears stay within %g dB and %g us:\n  %s",
-                  id, MEDIAN_PLANE_ILD_DB, MEDIAN_PLANE_ITD_US, list);
-    doubt_levels(protocol, id, plan, warnings);
+    warn_of_levels(protocol, id, plan, remarks);
 }

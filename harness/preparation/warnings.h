@@ -1,15 +1,17 @@
-// What does not stop a test, but the experimenter should know. Each adds strings to `warnings`.
+// What does not stop a test, but the experimenter should know.
 #pragma once
 
 #include "harness/conditions/materials.h"
-#include "harness/store/participant.h"
-#include "harness/store/plan.h"
+#include "harness/preparation/remarks.h"
 
-// Measurements that a model uses, and that lie outside the range of its training subjects.
-void doubt_inputs(const Materials *materials, const Participant *participant, GPtrArray *warnings);
+// Adds strings on files outside the study, and on measurements in which the whole group is far from
+// the training subjects.
+void warnings_on_study(const Materials *materials, const GPtrArray *participants,
+                       GPtrArray *warnings);
 
-// A measurement on which the whole group is far from the training subjects.
-void doubt_group(const Materials *materials, const GPtrArray *participants, GPtrArray *warnings);
+// Adds remarks on unused photos, and on measurements outside the range of the training subjects.
+void warnings_on_inputs(const Materials *materials, const Participant *participant,
+                        GArray *remarks);
 
-// Limited inputs, estimates that pull straight ahead or behind to one side, and a lowered level.
-void doubt_plan(const Protocol *protocol, const char *id, const Plan *plan, GPtrArray *warnings);
+// Adds remarks on a lowered level, limited inputs, and estimates that pull to one side.
+void warnings_on_plan(const Protocol *protocol, const char *id, const Plan *plan, GArray *remarks);

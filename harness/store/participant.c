@@ -48,6 +48,7 @@ static Participant *participant_from_row(Store *store, const Rows *row) {
     participant->slot = (int)rows_integer(row, "slot");
     participant->exclusion = g_strdup(rows_text(row, "exclusion"));
     participant->sofa_sha256 = g_strdup(rows_text(row, "sofa_sha256"));
+    participant->sofa_trust = rows_integer(row, "sofa_trust");
     for (Flip flip = FLIP_OFF; flip_names[flip]; flip++)
         if (g_strcmp0(rows_text(row, "sofa_flip"), flip_names[flip]) == 0)
             participant->sofa_flip = flip;
@@ -98,14 +99,16 @@ void store_save_participant(Store *store, const Participant *participant) {
     sql_run(store,
             "UPDATE participants SET slot = ?, age = ?, sex = ?, hearing = ?, experience = ?, "
             "consent_date = ?, operator = ?, headphones = ?, notes = ?, exclusion = ?, "
-            "ear_image = ?, sofa_sha256 = ?, sofa_flip = ? WHERE participant = ?",
+            "ear_image = ?, sofa_sha256 = ?, sofa_flip = ?, sofa_trust = ? "
+            "WHERE participant = ?",
             WITH(INTEGER(participant->slot), TEXT(details[DETAIL_AGE]), TEXT(details[DETAIL_SEX]),
                  TEXT(details[DETAIL_HEARING]), TEXT(details[DETAIL_EXPERIENCE]),
                  TEXT(details[DETAIL_CONSENT_DATE]), TEXT(details[DETAIL_OPERATOR]),
                  TEXT(details[DETAIL_HEADPHONES]), TEXT(details[DETAIL_NOTES]),
                  TEXT(participant->exclusion),
                  person->has_ear_image ? BYTES(&person->ear_image, sizeof(EarImage)) : NOTHING,
-                 TEXT(participant->sofa_sha256), TEXT(flip_names[participant->sofa_flip]), id));
+                 TEXT(participant->sofa_sha256), TEXT(flip_names[participant->sofa_flip]),
+                 INTEGER(participant->sofa_trust), id));
 
     sql_run(store, "DELETE FROM measurements WHERE participant = ?", &id);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++)

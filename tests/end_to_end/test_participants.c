@@ -1,4 +1,5 @@
 // Making a study, enrolling people and checking them, through the program.
+#include "stimuli/hrtf/sofa.h"
 #include "tests/support/study_query.h"
 #include "tests/support/testing.h"
 
@@ -115,7 +116,7 @@ static void test_missing_inputs_are_named(void) {
     assert_contains(check->out, "an ear photo");
     assert_contains(check->out, "minutes");
     assert_contains(check->err, "gone.wav");
-    assert_contains(check->err, "the jsvr model does not cover the azimuths 33");
+    assert_contains(check->err, "the jsvr model does not cover azimuth 33");
     assert_contains(check->err, "inputs are missing for 1 of 1");
 }
 
@@ -187,6 +188,90 @@ static void test_an_import_of_nobody_fails(void) {
     earshot_ok("participant import skipping half.csv --skip-faulty");
 }
 
+static void test_check_leads_with_problems_and_groups_the_rest(void) {
+    earshot_ok("init grouped");
+    earshot_ok("participant import grouped '%s'", source_path("examples/people.csv"));
+    earshot_ok("participant add grouped P01 --right-ear '%s'",
+               source_path("examples/ears/P02.png"));
+    earshot_ok("participant add grouped Late");
+    g_autoptr(Outcome) check = shell("earshot check grouped 2>&1");
+    g_assert_cmpint(check->status, ==, 1);
+    g_assert_true(g_str_has_prefix(check->out, "Problem: inputs are missing for 1 of 6"));
+    assert_contains(check->out, "P01: the right photo goes unused");
+    assert_contains(check->out, "Likewise participants P01, P02, P03 and P04\n");
+    g_assert_null(strstr(check->out, "P01 may hear dnn17"));
+    g_autoptr(Outcome) all = earshot("check grouped --all");
+    assert_contains(all->err, "P01 may hear dnn17");
+
+    earshot_ok("init unseen --protocol quick");
+    earshot_ok("participant add unseen A --left-ear '%s'", source_path("examples/ears/P01.png"));
+    g_autoptr(Outcome) unseen = earshot("check unseen");
+    assert_contains(unseen->err, "A: the photo goes unused");
+}
+
+static char *notes_of_check(const char *study) {
+    g_autoptr(Outcome) check = earshot("check %s --format csv", study);
+    return g_strdup(check->err);
+}
+
+static void test_check_describes_the_design(void) {
+    write_text("phases.ini", "[design]\nmethods = average, spectral\norder = blocks\nsittings = 3\n"
+                             "[phase test]\nin_sittings = 1, 3\n"
+                             "[phase drill]\nmethods = spectral\nazimuths = 0, 180\n"
+                             "feedback = on\npractice = 0\n");
+    earshot_ok("init phases --protocol phases.ini");
+    write_text("abc.csv", "id,x1\nA,15\nB,15\nC,15\n");
+    earshot_ok("participant import phases abc.csv");
+    assert_contains(earshot_ok("status phases --format csv"), "\nA,waiting,0,114,");
+    earshot_ok("participant exclude phases B --reason cold");
+    g_autofree char *notes = notes_of_check("phases");
+    assert_contains(notes, "Phase test, in sittings 1 and 3, has 48 trials (2 methods x 8 az");
+    assert_contains(notes,
+                    "Phase drill has 6 trials (1 method x 2 azimuths x 3 repetitions), with");
+    g_assert_null(strstr(notes, "balanced")); // A and C have the same order
+    earshot_ok("participant replace phases B C");
+    g_autofree char *later = notes_of_check("phases");
+    assert_contains(later, "balanced over the 2 who count");
+}
+
+static void test_files_for_each_participant(void) {
+    write_text("own.ini", "[design]\nmethods = average\n[hrtf scan]\nfile = scans/{id}.sofa\n");
+    earshot_ok("init own --protocol own.ini");
+    earshot_ok("participant add own A");
+    earshot_ok("participant add own B");
+    earshot_refuses(1, "scan needs the file own/scans/A.sofa", "check own");
+    succeeds(shell("mkdir -p own/scans && touch own/scans/{A,B}.sofa"));
+    earshot_ok("participant remove own A --yes");
+    g_assert_false(g_file_test("own/scans/A.sofa", G_FILE_TEST_EXISTS));
+    g_assert_true(g_file_test("own/scans/B.sofa", G_FILE_TEST_EXISTS));
+}
+
+// Both ears hear the same click, from wherever it comes.
+static void write_cueless_sofa(const char *path) {
+    enum { COUNT = 72 };
+    Direction ring[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        ring[i] = (Direction){azimuth_wrap(5 * i), 0};
+    g_autoptr(HrirSet) set = hrir_set_new(ring, COUNT, 64, 44100);
+    for (size_t i = 0; i < COUNT; i++) {
+        set->distances_m[i] = 1;
+        hrir_set_response(set, i, EAR_LEFT)[20] = hrir_set_response(set, i, EAR_RIGHT)[20] = 1;
+    }
+    g_assert_true(sofa_write(
+        path, set, &(SofaDescription){.title = "A click", .listener = "", .comment = ""}, NULL));
+}
+
+static void test_trust(void) {
+    write_text("measured.ini", "[design]\nmethods = measured\n");
+    earshot_ok("init trusting --protocol measured.ini");
+    write_cueless_sofa("mono.sofa");
+    earshot_refuses(1, "--trust", "participant add trusting A --sofa mono.sofa");
+    earshot_refuses(1, "--trust needs its SOFA file", "participant add trusting A --trust");
+    earshot_ok("participant add trusting A --sofa mono.sofa --trust");
+    assert_contains(earshot_ok("participant show trusting A"), "taken on trust");
+    assert_contains(earshot_ok("check trusting --format csv"), "\nA,yes,");
+}
+
 static void test_hutubs_as_published(void) {
     const char *table = data_path("listeners/hutubs.csv");
     if (!table)
@@ -211,6 +296,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/participants/one-holder", test_a_slot_has_one_holder);
     g_test_add_func("/participants/look-alikes", test_ids_that_look_alike);
     g_test_add_func("/participants/import-of-nobody", test_an_import_of_nobody_fails);
+    g_test_add_func("/participants/check-groups",
+                    test_check_leads_with_problems_and_groups_the_rest);
+    g_test_add_func("/participants/check-describes", test_check_describes_the_design);
+    g_test_add_func("/participants/own-files", test_files_for_each_participant);
+    g_test_add_func("/participants/trust", test_trust);
     g_test_add_func("/participants/hutubs", test_hutubs_as_published);
     return testing_run();
 }

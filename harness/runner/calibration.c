@@ -1,7 +1,10 @@
 #include "harness/runner/calibration.h"
 
+#include "common/number.h"
 #include "harness/runner/study_output.h"
 #include "stimuli/source.h"
+
+#include <string.h>
 
 // The slow rise spares anyone who still has the headphones on.
 static const double RAMP_S = 0.5;
@@ -26,13 +29,12 @@ bool calibration_play(Output *output, Ear ear, GError **error) {
 }
 
 bool calibration_parse(const char *typed, double *reading_db_spl, GError **error) {
-    g_autofree char *text = g_strdelimit(g_ascii_strdown(typed, -1), ",", '.');
-    char *unit;
-    *reading_db_spl = g_ascii_strtod(text, &unit);
-    static const char *const units[] = {"", "db", "db spl", NULL};
-    bool in_range =
-        *reading_db_spl >= LOWEST_READING_DB_SPL && *reading_db_spl <= HIGHEST_READING_DB_SPL;
-    if (!in_range || !g_strv_contains(units, g_strstrip(unit)))
+    g_autofree char *text = g_ascii_strdown(typed, -1);
+    char *unit = strstr(text, "db");
+    if (unit && (g_str_equal(unit, "db") || g_str_equal(unit, "db spl")))
+        *unit = '\0';
+    if (!number_parse(g_strstrip(text), LOWEST_READING_DB_SPL, HIGHEST_READING_DB_SPL,
+                      reading_db_spl, NULL))
         return fail(error, "'%s' is not a reading from %d to %d dB SPL, such as 74.5.", typed,
                     LOWEST_READING_DB_SPL, HIGHEST_READING_DB_SPL);
     return true;

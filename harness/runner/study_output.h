@@ -1,4 +1,4 @@
-// A study's sound output: found again by name, and described for the record.
+// A study's sound output: found again by name, described for the record, and calibrated.
 #pragma once
 
 #include "harness/audio/output.h"

@@ -6,8 +6,9 @@
 
 const char *const LISTENER_MODEL_NAMES[] = {"slopes", "levels", NULL};
 
-// Each rate gets the transform that gives these bins, so nothing is resampled.
+// Sounds and HRIRs at every rate come to these bins, so nothing is resampled.
 enum { BIN_HZ = 50, BINS = 20000 / BIN_HZ };
+enum { SHORTEST_STRETCH = 1 << 14, LONGEST_STRETCH = 1 << 19 };
 
 // Bands are one equivalent rectangular bandwidth (ERB) of the ear apart.
 enum { SLOPE_BANDS = 27, LEVEL_BANDS = 28 };
@@ -67,58 +68,59 @@ static void band_fill(Band *band, size_t index, double (*weight)(size_t, double)
     }
 }
 
-static Fft *fft_for_rate(double rate_hz) {
-    return fft_new((size_t)round(rate_hz / BIN_HZ));
-}
-
 // Without the search for infinities of C's own product.
 static inline double complex product(double complex a, double complex b) {
     return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b),
                  creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
-static void spectra_add(EarSpectra *sum, const Fft *left, const Fft *right) {
-    for (size_t bin = 0; bin < MIN(left->bins, BINS); bin++) {
-        sum->power[EAR_LEFT][bin] += squared_magnitude(left->spectrum[bin]);
-        sum->power[EAR_RIGHT][bin] += squared_magnitude(right->spectrum[bin]);
-        sum->cross[bin] += product(left->spectrum[bin], conj(right->spectrum[bin]));
+// Each of our bins takes those of the transforms that lie nearest to it.
+static void spectra_add(EarSpectra *sum, const Fft *left, const Fft *right, double rate_hz) {
+    double fine_per_bin = BIN_HZ * (double)left->size / rate_hz;
+    for (size_t bin = 0, fine = 0; bin < BINS; bin++) {
+        size_t end = MIN((size_t)(((double)bin + 0.5) * fine_per_bin) + 1, left->bins);
+        double left_power = 0, right_power = 0, share = 1 / (double)MAX(end - fine, 1);
+        double complex cross = 0;
+        for (; fine < end; fine++) {
+            left_power += squared_magnitude(left->spectrum[fine]);
+            right_power += squared_magnitude(right->spectrum[fine]);
+            cross += product(left->spectrum[fine], conj(right->spectrum[fine]));
+        }
+        sum->power[EAR_LEFT][bin] += share * left_power;
+        sum->power[EAR_RIGHT][bin] += share * right_power;
+        sum->cross[bin] += share * cross;
     }
 }
 
-// The stretch that begins at `start`, with silence beyond the sound's ends.
-static void transform_stretch(Fft *fft, const Sound *sound, size_t channel, gssize start,
-                              const double *window) {
-    gssize size = (gssize)fft->size;
-    gssize first = MAX(-start, 0), end = MIN((gssize)sound->frames - start, size);
-    if (end - first < size)
-        memset(fft->samples, 0, fft->size * sizeof *fft->samples);
-    for (gssize i = first; i < end; i++)
-        fft->samples[i] = window[i] * sound->samples[(start + i) * sound->channels + channel];
-    fft_forward(fft);
-}
-
+// Most sounds are transformed whole, and the others in stretches so long that they need no window.
 // Both ears hear a mono sound alike.
 static EarSpectra long_term_spectra(const Sound *sound) {
-    g_autoptr(Fft) left = fft_for_rate(sound->rate_hz);
-    g_autoptr(Fft) right = fft_for_rate(sound->rate_hz);
-    g_autofree double *window = hann_window(left->size);
-    gssize hop = (gssize)left->size / 2;
+    size_t size = fft_size_for(CLAMP(sound->frames, SHORTEST_STRETCH, LONGEST_STRETCH));
+    g_autoptr(Fft) left = fft_new(size);
+    g_autoptr(Fft) right = fft_new(size);
     EarSpectra spectra = {0};
-    for (gssize start = -hop; start < (gssize)sound->frames; start += hop) {
-        transform_stretch(left, sound, 0, start, window);
-        transform_stretch(right, sound, sound->channels - 1, start, window);
-        spectra_add(&spectra, left, right);
+    for (size_t start = 0; start < sound->frames; start += size) {
+        for (size_t i = 0; i < size; i++) {
+            bool is_inside = start + i < sound->frames;
+            size_t frame = (start + i) * sound->channels;
+            left->samples[i] = is_inside ? sound->samples[frame] : 0;
+            right->samples[i] = is_inside ? sound->samples[frame + sound->channels - 1] : 0;
+        }
+        fft_forward(left);
+        fft_forward(right);
+        spectra_add(&spectra, left, right, sound->rate_hz);
     }
     return spectra;
 }
 
 static EarSpectra filtered_spectra(const EarSpectra *source, const HrirSet *hrirs, size_t index) {
-    g_autoptr(Fft) left = fft_for_rate(hrirs->rate_hz);
-    g_autoptr(Fft) right = fft_for_rate(hrirs->rate_hz);
+    size_t size = (size_t)round(hrirs->rate_hz / BIN_HZ);
+    g_autoptr(Fft) left = fft_new(size);
+    g_autoptr(Fft) right = fft_new(size);
     fft_forward_signal(left, hrir_set_response(hrirs, index, EAR_LEFT), hrirs->taps);
     fft_forward_signal(right, hrir_set_response(hrirs, index, EAR_RIGHT), hrirs->taps);
     EarSpectra spectra = {0};
-    spectra_add(&spectra, left, right);
+    spectra_add(&spectra, left, right, hrirs->rate_hz);
     for (size_t bin = 0; bin < BINS; bin++) {
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
             spectra.power[ear][bin] *= source->power[ear][bin];

@@ -133,6 +133,19 @@ static size_t listener_after(const Panel *panel, size_t index) {
     return next_fold < panel->fold_count ? next_fold : panel->count;
 }
 
+// The record has no one file to cite for the folds, so it tells how they were made.
+static void describe_folds(const Turns *turns, const Model *model) {
+    UsedFile *file =
+        version_find_file(turns->materials->version, "model", model_record(model)->method->name);
+    if (!file)
+        return;
+    g_autofree char *summary = model_summary(model), *credit = model_credit(model);
+    g_free(file->description);
+    file->description = g_strdup_printf(
+        "trained without the listener in %zu folds, the first on %s\nTrained on: %s",
+        turns->panel->fold_count, summary, credit);
+}
+
 static bool begin_fold(Turns *turns, GError **error) {
     const Cohort *cohort = turns->panel->cohort;
     turns_clear_fold(turns);
@@ -147,6 +160,8 @@ static bool begin_fold(Turns *turns, GError **error) {
     g_ptr_array_add(turns->models, NULL);
     turns->materials =
         materials_of_study(turns->draft.study, (const Model *const *)turns->models->pdata, error);
+    for (Model **model = (Model **)turns->models->pdata; turns->materials && *model; model++)
+        describe_folds(turns, *model);
     return turns->materials;
 }
 

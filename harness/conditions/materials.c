@@ -42,7 +42,7 @@ static const UsedFile *recorded_model(const ModelChoice *choice, const Method *m
 static const Model *open_model(Materials *materials, const ModelChoice *choice,
                                const Method *method, const char *file, GError **error) {
     for (const Model *const *given = choice->replacements; given && *given; given++) {
-        if (model_record(*given)->method == method) {
+        if (model_record(*given)->method == method_trained(method)) {
             version_add_file(materials->version, "model", method->name, "cross-validated", NULL,
                              "trained without the listener");
             return *given;
@@ -59,9 +59,19 @@ static const Model *open_model(Materials *materials, const ModelChoice *choice,
     if (!model)
         return NULL;
     g_ptr_array_add(materials->models, model);
-    g_autofree char *summary = model_summary(model);
-    version_add_file(materials->version, "model", method->name, name, model_sha256(model), summary);
+    g_autofree char *summary = model_summary(model), *credit = model_credit(model);
+    g_autofree char *description = g_strjoin("\n", summary, credit, NULL);
+    version_add_file(materials->version, "model", method->name, name, model_sha256(model),
+                     description);
     return model;
+}
+
+// From [models], or NULL. A method that shares another's model follows that one's entry.
+static const char *named_model(const Protocol *protocol, const Method *method) {
+    const char *own =
+        protocol_condition(protocol, protocol_find_condition(protocol, method->name))->file;
+    gssize trained = protocol_find_condition(protocol, method_trained(method)->name);
+    return own || trained < 0 ? own : protocol_condition(protocol, trained)->file;
 }
 
 static void open_origins(Materials *materials, const ModelChoice *choice) {
@@ -71,10 +81,10 @@ static void open_origins(Materials *materials, const ModelChoice *choice) {
         const Condition *condition = protocol_condition(protocol, i);
         const Method *method = condition_method(condition);
         Origin *origin = &materials->origins[i];
-        *origin = (Origin){
-            &materials->setting, condition,
-            .model =
-                method ? open_model(materials, choice, method, condition->file, &fault) : NULL};
+        *origin = (Origin){&materials->setting, condition,
+                           .model = method ? open_model(materials, choice, method,
+                                                        named_model(protocol, method), &fault)
+                                           : NULL};
         if (!fault)
             origin_open(origin, &fault);
         keep_fault(materials, &fault);

@@ -110,9 +110,10 @@ static void note_trust(Hrtfs *hrtfs, bool trusted) {
 // A file that only this participant hears.
 static bool personal_hrtfs(const Origin *origin, const char *path, Flip flip, bool trust,
                            Hrtfs *hrtfs, GError **error) {
-    g_autoptr(HrirSet) all =
-        read_sofa(origin, path, (SofaRequest){.flip = sofa_flip_of(flip), .trust = trust}, error);
-    note_trust(hrtfs, trust);
+    g_autoptr(HrirSet) all = read_sofa(
+        origin, path,
+        (SofaRequest){.flip = sofa_flip_of(flip), .trust = trust, .warnings = hrtfs->warnings},
+        error);
     return all && take_from(origin, all, path, hrtfs, error);
 }
 
@@ -124,6 +125,7 @@ static bool measured_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hr
                            GError **error) {
     const Participant *participant = wearer->participant;
     hrtfs->sha256 = g_strdup(participant->sofa_sha256);
+    note_trust(hrtfs, participant->sofa_trust);
     if (wearer->measured)
         return take_from(origin, wearer->measured, "the listener's own set", hrtfs, error);
     g_autofree char *path = measured_path(origin->setting->folder, participant->sofa_sha256);
@@ -140,6 +142,7 @@ static bool hrtfs_by_id(const Origin *origin, const Wearer *wearer, Hrtfs *hrtfs
     const Condition *condition = origin->condition;
     g_autofree char *path =
         personal_path(origin->setting->folder, condition->file, wearer->participant->id, error);
+    note_trust(hrtfs, condition->trust);
     hrtfs->sha256 = path ? file_sha256(path, error) : NULL;
     return hrtfs->sha256 &&
            personal_hrtfs(origin, path, condition->flip, condition->trust, hrtfs, error);

@@ -38,10 +38,10 @@ typedef struct {
 } Wearer;
 
 typedef struct {
-    HrirSet *targets;                  // for the protocol's directions, at any rate
-    HrirSet *around;                   // with diffuse_field, all that the origin has; else NULL
-    char *sha256;                      // of the model or the file; may be NULL
-    GPtrArray *notes, *limited_inputs; // of strings; the caller makes both lists
+    HrirSet *targets; // for the protocol's directions, at any rate
+    HrirSet *around;  // with diffuse_field, all that the origin has; else NULL
+    char *sha256;     // of the model or the file; may be NULL
+    GPtrArray *notes, *limited_inputs, *warnings; // of strings; the caller makes the lists
 } Hrtfs;
 
 // The method whose model the condition needs; NULL if it needs none.

@@ -40,6 +40,7 @@ static void hrtfs_clear(Hrtfs *hrtfs) {
     g_clear_pointer(&hrtfs->around, hrir_set_free);
     g_ptr_array_unref(hrtfs->notes);
     g_ptr_array_unref(hrtfs->limited_inputs);
+    g_ptr_array_unref(hrtfs->warnings);
     g_free(hrtfs->sha256);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Hrtfs, hrtfs_clear)
@@ -89,7 +90,8 @@ HrirSet *hrirs_as_convolved(const Protocol *protocol, const HrirSet *hrirs,
 bool stimuli_make(const Materials *materials, size_t condition, const Wearer *wearer,
                   const HrirSet *equaliser, Stimuli *stimuli, GError **error) {
     const Protocol *protocol = materials->protocol;
-    g_auto(Hrtfs) hrtfs = {.notes = texts_new(), .limited_inputs = texts_new()};
+    g_auto(Hrtfs) hrtfs = {
+        .notes = texts_new(), .limited_inputs = texts_new(), .warnings = texts_new()};
     if (origin_hrtfs(&materials->origins[condition], wearer, &hrtfs, error)) {
         note_adjustments(protocol, hrtfs.targets, hrtfs.notes);
         if (hrtfs.around)
@@ -100,6 +102,7 @@ bool stimuli_make(const Materials *materials, size_t condition, const Wearer *we
             .origin_sha256 = g_steal_pointer(&hrtfs.sha256),
             .notes = texts_join(hrtfs.notes, " and "),
             .limited_inputs = texts_join(hrtfs.limited_inputs, "; "),
+            .warnings = texts_join(hrtfs.warnings, "; "),
         };
         if (leveller_match(materials->leveller, stimuli, error))
             return true;

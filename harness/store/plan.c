@@ -9,6 +9,7 @@ void stimuli_clear(Stimuli *stimuli) {
     g_clear_pointer(&stimuli->hrirs, hrir_set_free);
     g_clear_pointer(&stimuli->origin_sha256, g_free);
     g_clear_pointer(&stimuli->notes, g_free);
+    g_clear_pointer(&stimuli->warnings, g_free);
     g_clear_pointer(&stimuli->limited_inputs, g_free);
 }
 

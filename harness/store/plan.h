@@ -17,6 +17,7 @@ typedef struct {
     char *origin_sha256;                  // of the model or SOFA file; may be NULL
     char *notes;          // on all that was done to the HRIRs, in the passive; or NULL
     char *limited_inputs; // these quote measurements, so they are personal data; or NULL
+    char *warnings;       // on the participant's own SOFA file, or NULL; not stored
 } Stimuli;
 
 void stimuli_clear(Stimuli *stimuli);

@@ -1,4 +1,5 @@
-earshot_layer(study ABOVE language analysis protocols store session screen audio)
+# One library for the folders that join the layers. A test holds their includes to this order.
+earshot_layer(study ABOVE analysis protocols language store session screen audio)
 foreach(folder participants conditions sitting preparation results runner simulation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../${folder}/*.c)
   target_sources(earshot_study PRIVATE ${sources})

@@ -1,10 +1,11 @@
-// Old, damaged and foreign databases, and erasing.
+// Old, damaged, foreign and busy databases, and erasing.
 #include "harness/participants/roster.h"
 #include "harness/results/study_results.h"
-#include "tests/harness/study/small_study.h"
+#include "tests/harness/small_study.h"
 #include "tests/support/testing.h"
 
 #include <glib/gstdio.h>
+#include <sqlite3.h>
 
 // Every later release must pass this with format-1.sql as it is.
 static void test_a_study_of_format_1_opens(void) {
@@ -65,7 +66,7 @@ static void test_a_plan_with_holes_is_scored_but_not_played(void) {
     Sitting *sitting = sit(study, "P1", NULL);
     answer_next(sitting);
     sitting_free(sitting);
-    query("holes", "DELETE FROM hrirs");
+    query("holes", "DELETE FROM stimuli WHERE target_deg = 90");
     GError *error = NULL;
     g_assert_null(sitting_open(study, "P1", NULL, &error));
     assert_fails_with(error, "is damaged");
@@ -87,8 +88,8 @@ static void test_removal_leaves_no_trace(void) {
         sitting_record(sitting, &(Record){RECORD_CORRECTION, 1, .answer = {.trial = 1}}, &error));
     sitting_free(sitting);
 
-    const char *search =
-        "grep -raoE 'Quokka|Zanzibar|IHDR' erase | sort -u; find erase -path '*measured*'";
+    const char *search = "grep -raoE 'Quokka|Zanzibar|IHDR' erase | sed s/-wal// | sort -u; find "
+                         "erase -path '*measured*'";
     g_autoptr(Outcome) before = shell("%s", search);
     assert_contains(before->out, "IHDR\nerase/study.db:Quokka\nerase/study.db:Zanzibar\n");
     assert_contains(before->out, ".sofa");
@@ -124,6 +125,48 @@ static void test_a_discarded_study_is_gone(void) {
     g_assert_false(g_file_test("gone", G_FILE_TEST_EXISTS));
 }
 
+static sqlite3_stmt *open_cursor(const char *path) {
+    sqlite3 *reader;
+    sqlite3_stmt *cursor;
+    sqlite3_open_v2(path, &reader, SQLITE_OPEN_READONLY, NULL);
+    sqlite3_prepare_v2(reader, "SELECT * FROM participants", -1, &cursor, NULL);
+    g_assert_cmpint(sqlite3_step(cursor), ==, SQLITE_ROW);
+    sqlite3_close_v2(reader); // once the cursor is finalised
+    return cursor;
+}
+
+static void test_a_reader_holds_nothing_up(void) {
+    study_free(small_study("read", ""));
+    sqlite3_stmt *cursor = open_cursor("read/study.db");
+    Study *study = study_open("read", STUDY_WRITE, NULL);
+    Sitting *sitting = sit(study, "P1", NULL);
+    while (sitting_next(sitting))
+        answer_next(sitting);
+    sitting_free(sitting);
+    g_assert_cmpstr(query("read", "SELECT count(*) FROM answers"), ==, "8");
+
+    // The reader can still see the participant, so their erasure is not yet complete.
+    GError *error = NULL;
+    store_set_patience(study_store(study), 0);
+    g_assert_false(study_remove(study, "P1", &error));
+    assert_fails_with(error, "Close that program and run 'earshot status'");
+    study_free(study);
+    sqlite3_finalize(cursor);
+    earshot_ok("status read");
+    g_autoptr(Outcome) traces = shell("cat read/study.db* | grep -ac P1");
+    g_assert_cmpstr(traces->out, ==, "0\n");
+}
+
+static void test_an_sql_error_is_no_damage(void) {
+    g_autoptr(Study) study = small_study("failing", "");
+    query("failing",
+          "CREATE TRIGGER labs BEFORE INSERT ON events BEGIN SELECT unknown_function(); END");
+    GError *error = NULL;
+    g_assert_false(study_exclude(study, "P1", "late", &error));
+    g_assert_null(strstr(error->message, "damaged"));
+    assert_fails_with(error, "unknown_function");
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/database/format-1", test_a_study_of_format_1_opens);
@@ -132,5 +175,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/database/removal", test_removal_leaves_no_trace);
     g_test_add_func("/database/direction-used", test_the_direction_really_used_is_stored);
     g_test_add_func("/database/discard", test_a_discarded_study_is_gone);
+    g_test_add_func("/database/reader", test_a_reader_holds_nothing_up);
+    g_test_add_func("/database/sql-error", test_an_sql_error_is_no_damage);
     return testing_run();
 }

@@ -1,4 +1,4 @@
-#include "tests/harness/study/small_study.h"
+#include "tests/harness/small_study.h"
 
 #include "stimuli/hrtf/sofa.h"
 #include "tests/support/study_query.h"

@@ -2,7 +2,7 @@
 #include "harness/sitting/stimulus_files.h"
 #include "stimuli/level.h"
 #include "stimuli/sound_file.h"
-#include "tests/harness/study/small_study.h"
+#include "tests/harness/small_study.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -54,7 +54,8 @@ static void test_nothing_clips_or_passes_the_ceiling(void) {
     write_sound("clicks.wav", 8000, clicks);
     for (size_t i = 0; i < G_N_ELEMENTS(hard_cases); i++) {
         g_autofree char *folder = g_strdup_printf("hard%zu", i);
-        g_autoptr(Study) study = small_study(folder, hard_cases[i]);
+        g_autofree char *settings = g_strconcat(hard_cases[i], "level_db_spl = 80\n", NULL);
+        g_autoptr(Study) study = small_study(folder, settings);
         g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
         DeviceFacts device = headphones;
         device.rate_hz = i % 2 == 1 ? 48000 : 44100;
@@ -80,6 +81,8 @@ static void test_calibration_sets_the_level_for_one_volume(void) {
     assert_ok(study_calibrate(study, &headphones, -20, 84, &error));
     g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
     g_assert_cmpfloat_with_epsilon(measure_trials(sitting, 0).mean_dbfs + 104, 65, 0.5);
+    sitting_set_level(sitting, 100);
+    g_assert_cmpfloat_with_epsilon(measure_trials(sitting, 0).mean_dbfs + 104, 65, 0.5);
 
     GError *error = NULL;
     DeviceFacts other = headphones;
@@ -89,6 +92,36 @@ static void test_calibration_sets_the_level_for_one_volume(void) {
     other.sink = "speakers";
     g_assert_false(study_check_calibration(study, &other, &error));
     assert_fails_with(error, "not for speakers");
+}
+
+static Levels levels_on(Study *study, const char *sink, double volume_db) {
+    g_autoptr(Sitting) sitting = sitting_open(study, "P1", NULL, NULL);
+    DeviceFacts device = headphones;
+    device.sink = sink;
+    device.sink_volume_db = volume_db;
+    assert_ok(sitting_use_device(sitting, &device, &error));
+    return sitting_levels(sitting);
+}
+
+static void test_the_ear_keeps_its_level_when_the_volume_changes(void) {
+    g_autoptr(Study) study = small_study("volume", "");
+    Sitting *sitting = sit(study, "P1", NULL);
+    g_assert_true(isnan(sitting_levels(sitting).chosen_db));
+    sitting_set_level(sitting, -9);
+    assert_ok(sitting_record(sitting, &(Record){.kind = RECORD_LEVEL}, &error));
+    sitting_free(sitting);
+
+    // They chose -9 dB at a volume of -6 dB.
+    const double volumes_db[] = {-6, -5.7, -6.3, 19, -10};
+    for (size_t i = 0; i < G_N_ELEMENTS(volumes_db); i++) {
+        Levels levels = levels_on(study, "usb", volumes_db[i]);
+        g_assert_cmpfloat_with_epsilon(levels.chosen_db + volumes_db[i], -15, 1e-9);
+        g_assert_cmpfloat(levels.usual_db, ==, levels.chosen_db);
+    }
+    g_assert_cmpfloat(levels_on(study, "usb", -40).usual_db, ==, 0);
+    Levels elsewhere = levels_on(study, "other", 0);
+    g_assert_true(isnan(elsewhere.chosen_db) && elsewhere.usual_db == -15);
+    g_assert_cmpfloat(levels_on(study, "other", -40).usual_db, ==, -9);
 }
 
 static void test_check_sounds_have_their_side(void) {
@@ -136,5 +169,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/levels/calibration", test_calibration_sets_the_level_for_one_volume);
     g_test_add_func("/levels/check-sounds", test_check_sounds_have_their_side);
     g_test_add_func("/levels/as-played", test_the_database_alone_gives_what_was_played);
+    g_test_add_func("/levels/volume", test_the_ear_keeps_its_level_when_the_volume_changes);
     return testing_run();
 }

@@ -1,7 +1,7 @@
 // The order of trials and the record of answers.
 #include "harness/participants/roster.h"
 #include "harness/results/study_results.h"
-#include "tests/harness/study/small_study.h"
+#include "tests/harness/small_study.h"
 #include "tests/support/testing.h"
 
 #include <signal.h>
@@ -141,8 +141,8 @@ static void test_a_failed_write_can_be_repeated(void) {
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
-    // With the first limit the journal cannot be written, with the second the database.
-    for (rlim_t bytes = 1000; bytes <= 60000; bytes *= 60) {
+    // With the first limit no page fits into the log, and with the second only some do.
+    for (rlim_t bytes = 1000; bytes <= 10000; bytes *= 10) {
         GError *error = NULL;
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, usual.rlim_max});
         bool stored =
@@ -213,6 +213,18 @@ static void test_inputs_are_fixed_by_the_first_answer(void) {
     assert_fails_with(error, "has answered already, so the SOFA file cannot be changed");
 }
 
+static void test_hearings_outlast_a_run(void) {
+    g_autoptr(Study) study =
+        small_study("heard", "[design]\nazimuths = 90\n[procedure]\npractice = 0\n");
+    for (int run = 0; run < 3; run++) {
+        g_autoptr(Sitting) sitting = sit(study, "P1", NULL);
+        Agenda agenda = sitting_agenda(sitting);
+        g_assert_true(agenda.trial->number == 1 && agenda.hearings == run &&
+                      agenda.hearings_since_put_back == run);
+        hear_next(sitting);
+    }
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/sitting/spoiled-trials", test_spoiled_trials_come_again_also_after_resuming);
@@ -224,5 +236,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/sitting/early-edits", test_edits_before_the_first_answer_are_free);
     g_test_add_func("/sitting/later-edits", test_later_edits_are_refused_or_kept_apart);
     g_test_add_func("/sitting/fixed-inputs", test_inputs_are_fixed_by_the_first_answer);
+    g_test_add_func("/sitting/hearings", test_hearings_outlast_a_run);
     return testing_run();
 }

@@ -1,6 +1,6 @@
 // Excluding, replacing and erasing people who have answered, and what `status` says of them.
 #include "harness/participants/roster.h"
-#include "tests/harness/study/small_study.h"
+#include "tests/harness/small_study.h"
 #include "tests/support/testing.h"
 
 static void begin(Study *study, const char *id) {

@@ -1,7 +1,7 @@
 #include "estimators/demo_person.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/device_option.h"
 #include "harness/cli/output.h"
+#include "harness/cli/study_calls.h"
 #include "harness/preparation/creation.h"
 #include "harness/runner/runner.h"
 #include "harness/simulation/simulation.h"

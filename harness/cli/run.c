@@ -1,6 +1,6 @@
 #include "harness/cli/commands.h"
-#include "harness/cli/device_option.h"
 #include "harness/cli/output.h"
+#include "harness/cli/study_calls.h"
 #include "harness/runner/runner.h"
 
 static void say_outcome(const char *id, SittingProgress progress) {

@@ -27,3 +27,10 @@ void print_ear_image(const Participant *participant, FILE *stream);
     }
 
 bool call_flip(const Call *call, Flip *flip, GError **error);
+
+// The option with which `run`, `calibrate` and `demo` choose where the sound goes.
+#define DEVICE_OPTION                                                                              \
+    {                                                                                              \
+        "device", "NAME", "A name from 'earshot devices', or part of one (default: as last time)", \
+            false                                                                                  \
+    }

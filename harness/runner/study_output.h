@@ -1,6 +1,7 @@
 // A study's sound output: found again by name, described for the record, and calibrated.
 #pragma once
 
+#include "common/answer.h"
 #include "harness/audio/output.h"
 #include "harness/study/study.h"
 
@@ -13,3 +14,11 @@ DeviceFacts device_facts(const Device *device);
 
 // "headphones at 48000 Hz, volume -6.0 dB"
 char *device_summary(const Device *device);
+
+// Fails if the study has calibrations, but none for this device and volume. Records nothing.
+bool study_check_calibration(Study *study, const DeviceFacts *device, GError **error);
+
+// Records that the device plays `signal_dbfs` (RMS in one channel, where a constant 1 is 0 dB) at
+// `meter_db_spl`.
+bool study_calibrate(Study *study, const DeviceFacts *device, double signal_dbfs,
+                     double meter_db_spl, GError **error);

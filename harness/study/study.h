@@ -1,7 +1,6 @@
 // A study: a folder that holds protocol.ini, study.db and the files that the protocol names.
 #pragma once
 
-#include "common/answer.h"
 #include "harness/store/store.h"
 #include "protocols/protocol.h"
 
@@ -50,19 +49,6 @@ Protocol *parse_known_protocol(const char *text, const char *name, GError **erro
 // study in between drops it.
 bool study_begin_batch(Study *study, GError **error);
 bool study_commit_batch(Study *study, GError **error);
-
-// The device that the participant last used, else the one last used or calibrated in this study.
-// `id` may be NULL. The outputs are left alone if there is no such device; `sink` may become NULL.
-bool study_remembered_device(Study *study, const char *id, char **name, char **host_api,
-                             char **sink, GError **error);
-
-// Fails if the study has calibrations, but none for this device and volume. Records nothing.
-bool study_check_calibration(Study *study, const DeviceFacts *device, GError **error);
-
-// Records that the device plays `signal_dbfs` (RMS in one channel, where a constant 1 is 0 dB) at
-// `meter_db_spl`.
-bool study_calibrate(Study *study, const DeviceFacts *device, double signal_dbfs,
-                     double meter_db_spl, GError **error);
 
 // Keeps others from running, editing or removing the participant until it is freed or the program
 // ends, however that happens.

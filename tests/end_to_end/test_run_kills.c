@@ -42,8 +42,8 @@ static void answer_next(Booth *booth, Console *console, bool confirm) {
 static Console *run_for_a_while(Booth *booth) {
     booth->sent = booth->confirmed = booth->stored;
     size_t moment = random_below(&booth->random, 4);
-    Console *console =
-        moment == 0 ? console_start("run " STUDY " %s", booth->id) : start_run(STUDY, booth->id);
+    g_autofree char *who = g_strdup_printf("%s --device for%s", booth->id, booth->id);
+    Console *console = moment == 0 ? console_start("run " STUDY " %s", who) : start_run(STUDY, who);
     if (moment > 0)
         answer_next(booth, console, moment == 1);
     double longest_us = moment <= 1 ? 200000 : 10000;
@@ -100,8 +100,11 @@ static void test_kills(void) {
     for (int i = 0; i < BOOTHS; i++) {
         booths[i] = (Booth){.random = random_from_seed(i)};
         g_snprintf(booths[i].id, sizeof booths[i].id, "P0%d", i + 1);
-        threads[i] = g_thread_new("booth", run_booth, &booths[i]);
+        g_autofree char *sink = g_strconcat("for", booths[i].id, NULL);
+        sound_server_add_sink(server, sink);
     }
+    for (int i = 0; i < BOOTHS; i++)
+        threads[i] = g_thread_new("booth", run_booth, &booths[i]);
     for (int i = 0; i < BOOTHS; i++) {
         g_thread_join(threads[i]);
         assert_record_is_whole(&booths[i]);

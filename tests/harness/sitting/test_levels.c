@@ -1,4 +1,5 @@
 // What a sitting hands to the device.
+#include "harness/runner/study_output.h"
 #include "harness/sitting/stimulus_files.h"
 #include "stimuli/level.h"
 #include "stimuli/sound_file.h"

@@ -1,4 +1,4 @@
-earshot_layer(stimuli ABOVE common PACKAGES fftw3 fftw3f sndfile netcdf hdf5 soxr qhull_r)
+earshot_layer(stimuli ABOVE common PACKAGES fftw3 fftw3f sndfile libmpg123 netcdf hdf5 soxr qhull_r)
 
 # At -O2, GCC leaves loops of unknown length without vector instructions. The `omp simd` pragmas only
 # allow a sum to be reordered, and bring in no library. C's complex product would spend its time

@@ -36,7 +36,8 @@ Sound *sound_resample(const Sound *sound, double rate_hz) {
     return result;
 }
 
-// The fewest frames, at least `frames`, that are a whole number at the other rate too; 0 if far more.
+// The fewest frames, at least `frames`, that are a whole number at the other rate too; 0 if far
+// more.
 static size_t common_frames(size_t frames, double from_hz, double to_hz) {
     const size_t most_added = 16000;
     for (size_t count = frames; count < frames + most_added; count++)
@@ -50,23 +51,27 @@ HrirSet *hrir_set_resample(const HrirSet *set, double rate_hz) {
         return hrir_set_padded(set, 0, 0);
     size_t margin = resampled_frames(RINGING_FRAMES, fmin(rate_hz, set->rate_hz), set->rate_hz);
     size_t padded_taps = set->taps + 2 * margin;
-    HrirSet *result = hrir_set_new_like(set, resampled_frames(padded_taps, set->rate_hz, rate_hz), rate_hz);
+    HrirSet *result =
+        hrir_set_new_like(set, resampled_frames(padded_taps, set->rate_hz, rate_hz), rate_hz);
 
     // Starting the resampler is most of the work, so responses go through it one behind another.
     const size_t batch_frames = 1 << 17, responses = set->count * EAR_COUNT;
     size_t common = common_frames(padded_taps, set->rate_hz, rate_hz);
-    size_t stride = MAX(common, padded_taps), batch = common ? MIN(batch_frames / stride + 1, responses) : 1;
+    size_t stride = MAX(common, padded_taps),
+           batch = common ? MIN(batch_frames / stride + 1, responses) : 1;
     size_t new_stride = resampled_frames(stride, set->rate_hz, rate_hz);
     g_autofree float *input = g_malloc0_n(batch, stride * sizeof(float));
     g_autofree float *output = g_malloc0_n(batch, new_stride * sizeof(float));
     for (size_t first = 0; first < responses; first += batch) {
         size_t count = MIN(batch, responses - first);
         for (size_t i = 0; i < count; i++)
-            memcpy(input + i * stride + margin, set->samples + (first + i) * set->taps, set->taps * sizeof(float));
+            memcpy(input + i * stride + margin, set->samples + (first + i) * set->taps,
+                   set->taps * sizeof(float));
         // A filter with more taps in the same time needs smaller ones.
         convert(input, count * stride, set->rate_hz, output, rate_hz, 1, set->rate_hz / rate_hz);
         for (size_t i = 0; i < count; i++)
-            memcpy(result->samples + (first + i) * result->taps, output + i * new_stride, result->taps * sizeof(float));
+            memcpy(result->samples + (first + i) * result->taps, output + i * new_stride,
+                   result->taps * sizeof(float));
     }
     return result;
 }

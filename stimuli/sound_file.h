@@ -1,4 +1,4 @@
-// Sound files, through libsndfile.
+// Sound files, through libsndfile and libmpg123.
 #pragma once
 
 #include "common/error.h"
@@ -6,7 +6,7 @@
 
 enum { LOWEST_RATE_HZ = 8000, HIGHEST_RATE_HZ = 192000 };
 
-// Any mono or stereo file that libsndfile reads: its first `excerpt_s`, or all of it if that is 0
+// Any mono or stereo file that they read: its first `excerpt_s`, or all of it if that is 0
 // or the file is shorter. Fails if this is over `longest_s`, for a rate outside the limits above,
 // and for a file that is empty or damaged.
 Sound *sound_read(const char *path, double excerpt_s, double longest_s, GError **error);

@@ -1,5 +1,6 @@
 #include "stimuli/hrtf/equaliser.h"
 
+#include "common/files.h"
 #include "stimuli/dsp/fft.h"
 #include "stimuli/hrtf/interaural.h"
 #include "stimuli/resample.h"
@@ -39,8 +40,39 @@ static bool check_balance(const HrirSet *filter, const char *path, GError **erro
     return true;
 }
 
+// The other forms in which people have a headphone's equalisation cannot be saved as WAV by an
+// audio editor, so each gets a command that does it.
+static bool check_is_sound(const char *path, GError **error) {
+    if (has_extension(path, ".sofa"))
+        return fail(error,
+                    "%s is a SOFA file, where equalisation takes a WAV file of the filter's "
+                    "impulse response. "
+                    "If it holds the inverse of the headphones, save that with Python: d = "
+                    "netCDF4.Dataset(FILE); "
+                    "scipy.io.wavfile.write('eq.wav', int(d['Data.SamplingRate'][0]), "
+                    "d['Data.IR'][0].data.T)",
+                    path);
+    const size_t longest_text_bytes = 1 << 20;
+    g_autoptr(GBytes) contents = file_read(path, longest_text_bytes, NULL);
+    const char *text = contents ? g_bytes_get_data(contents, NULL) : "";
+    if (g_regex_match_simple("Preamp:|Filter ?[0-9]*: *O[NF]|GraphicEQ:|frequency,raw", text,
+                             G_REGEX_RAW, 0))
+        return fail(
+            error,
+            "%s lists the bands of a parametric or graphic equaliser, where equalisation takes a "
+            "WAV "
+            "file of the filter's impulse response. Export that (AutoEq calls it 'minimum phase', "
+            "REW "
+            "'filters impulse response'), or make it with one 'equalizer' for each peaking band: "
+            "ffmpeg -f lavfi -i 'aevalsrc=not(n)/4:d=0.2' -af equalizer=f=3000:g=4:t=q:w=1 -c:a "
+            "pcm_f32le eq.wav",
+            path);
+    return true;
+}
+
 HrirSet *equaliser_read(const char *path, double rate_hz, GError **error) {
-    g_autoptr(Sound) sound = sound_read(path, 0, LONGEST_S, error);
+    g_autoptr(Sound) sound =
+        check_is_sound(path, error) ? sound_read(path, 0, LONGEST_S, error) : NULL;
     if (!sound)
         return NULL;
     g_autoptr(HrirSet) filter = hrir_set_new(&(Direction){0, 0}, 1, sound->frames, sound->rate_hz);

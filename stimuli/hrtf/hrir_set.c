@@ -90,7 +90,7 @@ bool hrir_is_reverberant(const HrirSet *set, size_t index) {
     const float *left = hrir_set_response(set, index, EAR_LEFT), *right = left + set->taps;
     double late = response_energy(left + start, set->taps - start) +
                   response_energy(right + start, set->taps - start);
-    return late > 0.01 * response_energy(left, EAR_COUNT * set->taps);
+    return late > 1e-3 * response_energy(left, EAR_COUNT * set->taps);
 }
 
 void hrir_set_swap_ears(HrirSet *set) {

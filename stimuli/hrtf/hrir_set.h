@@ -43,7 +43,7 @@ size_t hrir_onset_frames(const HrirSet *set, size_t index);
 
 double response_energy(const float *response, size_t taps);
 
-// Whether over a hundredth of the energy comes more than 20 ms after the onset.
+// Whether over a thousandth of the energy comes more than 20 ms after the onset.
 bool hrir_is_reverberant(const HrirSet *set, size_t index);
 
 void hrir_set_swap_ears(HrirSet *set);

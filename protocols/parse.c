@@ -196,10 +196,5 @@ Protocol *protocol_parse(const char *text, const char *name, const Vocabulary *v
     parse(&(Parser){outline, protocol, {(const char *const *)methods->pdata, vocabulary->scores}});
     if (!outline_check(outline, error))
         return NULL;
-    const Phase *test = protocol_first_test(protocol); // GOING
-#define GOING(member) protocol->member = test->member
-    GOING(repetitions), GOING(practice), GOING(replays), GOING(break_every), GOING(order);
-    GOING(feedback), GOING(feedback_ms), GOING(min_listening_ms), GOING(pause_ms), GOING(break_s);
-    GOING(rating);
     return g_steal_pointer(&protocol);
 }

@@ -72,14 +72,19 @@ static Phase *read_phase(Outline *outline, const Section *section, const Vocabul
     return phase;
 }
 
+static bool has_index(const GArray *indices, size_t index) {
+    for (size_t i = 0; i < indices->len; i++)
+        if (g_array_index(indices, size_t, i) == index)
+            return true;
+    return false;
+}
+
 static void add_target(Protocol *protocol, Phase *phase, Direction target) {
     size_t index = directions_find(protocol->directions, target);
     if (index == protocol->directions->len)
         g_array_append_val(protocol->directions, target);
-    for (size_t i = 0; i < phase->directions->len; i++)
-        if (phase_direction(phase, i) == index)
-            return; // a pole, which every azimuth reaches
-    g_array_append_val(phase->directions, index);
+    if (!has_index(phase->directions, index)) // every azimuth reaches a pole
+        g_array_append_val(phase->directions, index);
 }
 
 static void add_targets(Protocol *protocol, Phase *phase) {
@@ -105,6 +110,23 @@ void phases_read(Outline *outline, const Vocabulary *vocabulary, Protocol *proto
     if (protocol->directions->len > MOST_DIRECTIONS)
         outline_fault(outline, NULL, "there can be at most %d directions, over all phases",
                       MOST_DIRECTIONS);
+}
+
+static void gather_targets(Protocol *protocol, size_t index) {
+    g_autofree bool *is_played = g_new0(bool, protocol->directions->len);
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
+        for (size_t j = 0; j < phase->directions->len; j++)
+            is_played[phase_direction(phase, j)] |= has_index(phase->conditions, index);
+    }
+    Condition *condition = protocol_condition(protocol, index);
+    condition->targets = g_array_new(FALSE, FALSE, sizeof(Direction));
+    condition->target_of = g_new(gssize, protocol->directions->len);
+    for (size_t i = 0; i < protocol->directions->len; i++) {
+        condition->target_of[i] = is_played[i] ? (gssize)condition->targets->len : -1;
+        if (is_played[i])
+            g_array_append_vals(condition->targets, &protocol_directions(protocol)[i], 1);
+    }
 }
 
 static void add_fit(Protocol *protocol) {
@@ -181,6 +203,8 @@ static void check_lengths(Outline *outline, const Protocol *protocol) {
 }
 
 void phases_complete(Outline *outline, Protocol *protocol) {
+    for (size_t i = 0; i < protocol->conditions->len; i++)
+        gather_targets(protocol, i);
     add_fit(protocol);
     add_instructions(outline, protocol);
     if (outline->faults->len == 0)

@@ -6,8 +6,8 @@
 // Reads `inherited` and the test phases, and gathers their directions.
 void phases_read(Outline *outline, const Vocabulary *vocabulary, Protocol *protocol);
 
-// Once the conditions are known: puts a fit first if one needs it, gives each phase its
-// instructions, and checks that the sittings are neither empty nor too long.
+// Once the conditions are known: gives them their targets, puts a fit first if one needs it,
+// gives each phase its instructions, and checks that the sittings are neither empty nor too long.
 void phases_complete(Outline *outline, Protocol *protocol);
 
 void phase_free(Phase *phase);

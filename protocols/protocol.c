@@ -28,6 +28,8 @@ void protocol_free(Protocol *protocol) {
         g_free(condition->label);
         g_free(condition->file);
         g_free(condition->choose_from);
+        g_clear_pointer(&condition->targets, g_array_unref);
+        g_free(condition->target_of);
     }
     g_ptr_array_unref(protocol->phases);
     phase_free(protocol->inherited);
@@ -84,10 +86,6 @@ size_t protocol_scored_count(const Protocol *protocol) {
         count += phase_trial_count(phase) * (sittings > 0 ? sittings : (size_t)protocol->sittings);
     }
     return count;
-}
-
-size_t protocol_trial_count(const Protocol *protocol) {
-    return phase_trial_count(protocol_first_test(protocol));
 }
 
 bool protocol_has_sound_file(const Protocol *protocol) {

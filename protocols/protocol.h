@@ -49,6 +49,9 @@ typedef struct {
     char *choose_from; // the folder of CONDITION_CHOSEN, else NULL
     Flip flip;
     bool trust; // its cues were altered on purpose
+
+    GArray *targets;   // of Direction: those of the protocol at which any phase plays it, in order
+    gssize *target_of; // for each of the protocol's directions, its index there, or -1
 } Condition;
 
 typedef enum { PHASE_TEST, PHASE_FIT } PhaseKind;
@@ -127,13 +130,6 @@ typedef struct {
     // [analysis]
     char *primary; // a score's column name, or NULL
     GArray *pairs; // of PlannedPair
-
-    // GOING: copies from the first test phase. Read them from a Phase.
-    int repetitions, practice, replays, break_every;
-    MethodOrder order;
-    Feedback feedback;
-    double feedback_ms, min_listening_ms, pause_ms, break_s;
-    bool rating;
 } Protocol;
 
 // The names that other layers define, each list ended by NULL.
@@ -205,9 +201,6 @@ size_t phase_trial_count(const Phase *phase);
 
 // The scored trials of one participant, over all phases and sittings.
 size_t protocol_scored_count(const Protocol *protocol);
-
-// GOING: use one of the two above.
-size_t protocol_trial_count(const Protocol *protocol);
 
 // ---- Files
 

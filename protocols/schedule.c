@@ -65,7 +65,6 @@ static void add_practice(Planner *planner) {
         size_t turn = (planner->turn + i) % phase->conditions->len;
         add_trial(planner, (ScheduledTrial){
                                .role = ROLE_PRACTICE,
-                               .practice = true,
                                .condition = phase_condition(phase, turn),
                                .direction = directions[i % direction_count],
                            });
@@ -124,6 +123,9 @@ GArray *schedule_make(const Protocol *protocol, uint64_t seed, size_t slot) {
     for (size_t i = 0; i < trials->len; i++) {
         ScheduledTrial *trial = &g_array_index(trials, ScheduledTrial, i);
         trial->number = (int)i + 1;
+        if (trial->role != ROLE_FIT)
+            trial->target =
+                (size_t)protocol_condition(protocol, trial->condition)->target_of[trial->direction];
         trial->roving_db = protocol->roving_db * (2 * random_uniform(&roving) - 1) + 0.0;
         trial->noise_seed = seed_derive(seed, "noise", trial->number);
     }

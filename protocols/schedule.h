@@ -15,8 +15,8 @@ typedef struct {
     TrialRole role;
     int block;      // from 1 in each phase and sitting, where interleaved methods make one block
     int repetition; // likewise; both are 0 unless the trial is scored
-    bool practice;  // GOING: use role
     size_t condition, direction; // indices into the protocol's lists
+    size_t target;               // the direction's index among the condition's targets
     double roving_db;
     uint64_t noise_seed;
 } ScheduledTrial;

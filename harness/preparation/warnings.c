@@ -94,7 +94,8 @@ void warnings_on_study(const Materials *materials, const GPtrArray *participants
 }
 
 static void warn_of_sides(const char *id, const char *method, const HrirSet *hrirs,
-                          const Direction *targets, GArray *remarks) {
+                          GArray *remarks) {
+    const Direction *targets = hrirs->directions;
     g_autoptr(GPtrArray) lopsided = texts_new();
     double most = 0;
     for (size_t i = 0; i < hrirs->count; i++) {
@@ -138,12 +139,14 @@ void warnings_on_plan(const Protocol *protocol, const char *id, const Plan *plan
     for (size_t i = 0; i < plan->condition_count; i++) {
         const Condition *condition = protocol_condition(protocol, i);
         const Stimuli *stimuli = &plan->conditions[i];
+        if (stimuli->warnings)
+            remarks_add(remarks, (Remark){REMARK_FILE, condition->name, id, 0}, "%s, %s: %s", id,
+                        condition->name, stimuli->warnings);
         if (stimuli->limited_inputs)
             remarks_add(remarks, (Remark){REMARK_LIMITED, condition->name, id, 0}, "%s, %s: %s", id,
                         condition->name, stimuli->limited_inputs);
         if (condition_method(condition) && stimuli->hrirs)
-            warn_of_sides(id, condition->name, stimuli->hrirs, protocol_directions(protocol),
-                          remarks);
+            warn_of_sides(id, condition->name, stimuli->hrirs, remarks);
     }
     warn_of_levels(protocol, id, plan, remarks);
 }

@@ -116,9 +116,14 @@ static void test_schedule(void) {
             ScheduledTrial trial = g_array_index(trials, ScheduledTrial, index++);
             g_assert_true(trial.sitting == stretches[i].sitting && trial.role == stretches[i].role);
             g_assert_true(trial.phase == protocol_phase(protocol, stretches[i].phase));
-            if (trial.role != ROLE_FIT)
-                g_assert_true((protocol_condition(protocol, trial.condition)->choose_from !=
-                               NULL) == (stretches[i].phase == 2));
+            if (trial.role == ROLE_FIT)
+                continue;
+            const GArray *targets = protocol_condition(protocol, trial.condition)->targets;
+            g_assert_cmpuint(targets->len, ==, stretches[i].phase == 2 ? 2 : 3);
+            g_assert_true(direction_equal(g_array_index(targets, Direction, trial.target),
+                                          protocol_direction(protocol, trial.direction)));
+            g_assert_true((protocol_condition(protocol, trial.condition)->choose_from != NULL) ==
+                          (stretches[i].phase == 2));
         }
     }
     g_assert_cmpuint(index, ==, trials->len);

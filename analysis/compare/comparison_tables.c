@@ -38,14 +38,14 @@ static const struct {
      {"compared", COLUMN_TEXT, 0,
       "The factor whose levels are compared, such as method or phase."}},
     {"Versus", {"versus", COLUMN_TEXT, 0, "The second method, phase or other level of the pair."}},
-    {"Listeners",
+    {"n",
      {"listeners", COLUMN_NUMBER, 0, "The listeners who have this score at each level tested."}},
     {"Difference",
      {"difference", COLUMN_NUMBER, 4,
       "The mean over listeners of the first level minus versus, in the score's unit."}},
-    {"95% interval from",
+    {"95% low",
      {"low", COLUMN_NUMBER, 4, "The lower end of the difference's 95% t interval, not corrected."}},
-    {"to", {"high", COLUMN_NUMBER, 4, "The upper end of that interval."}},
+    {"95% high", {"high", COLUMN_NUMBER, 4, "The upper end of that interval."}},
     {"Chi-squared", {"chi_squared", COLUMN_NUMBER, 4, "Friedman's statistic, corrected for ties."}},
     {"df", {"df", COLUMN_NUMBER, 0, "Its degrees of freedom."}},
     {"p", {"p", COLUMN_NUMBER, -1, "The test's p, two-sided for a pair, before correction."}},
@@ -91,7 +91,8 @@ static void start_table(Sheet *sheet, const char *title) {
         int item = sheet->items[i];
         columns[i] = item < LEVEL ? items[item].column : *factor_column(item - LEVEL);
         if (!sheet->as_data)
-            columns[i].decimals = MIN(columns[i].decimals, READING_DECIMALS);
+            columns[i].decimals =
+                item == P || item == P_HOLM ? 4 : MIN(columns[i].decimals, READING_DECIMALS);
     }
     sheet->table = table_new(title, columns, sheet->item_count);
     for (size_t i = 0; i < sheet->item_count; i++) {
@@ -118,16 +119,16 @@ static Row row_new(Score score, Factor factor, const GroupKey *key, size_t liste
     return row;
 }
 
-// With significant digits, so that a small p never shows as 0.
+// A small p never shows as 0: data has its significant digits.
 static void add_p(const Sheet *sheet, double p) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (!sheet->as_data && p < 0.0001)
+    if (sheet->as_data)
+        table_add_number(sheet->table,
+                         g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.6g", p), NULL));
+    else if (p < 0.0001)
         table_add_text(sheet->table, "<0.0001");
     else
-        table_add_number(
-            sheet->table,
-            g_ascii_strtod(
-                g_ascii_formatd(digits, sizeof digits, sheet->as_data ? "%.6g" : "%.3g", p), NULL));
+        table_add_number(sheet->table, p);
 }
 
 static void add_cell(const Sheet *sheet, const Row *row, int item) {
@@ -295,7 +296,7 @@ static void add_notes(Table *table, const Comparison *comparison, double differe
     }
     table_add_note(
         table,
-        "A difference is the first of a pair minus the second, averaged over the listeners who "
+        "A difference is the first of a pair minus the second, averaged over the n listeners who "
         "have both, "
         "with its 95%% t interval. p is from a two-sided sign-flip test: exact if at most "
         "%d listeners differ, else from %d fixed draws. Holm's correction is over the "

@@ -15,15 +15,16 @@
 enum { MOST_FOLDED_ROWS = 5000 };
 
 static const char style[] =
-    "body{font:16px/1.5 system-ui,sans-serif;color:#111;background:#fff;max-width:58em;"
+    "body{font:16px/1.5 system-ui,sans-serif;color:#111;background:#fff;max-width:60em;"
     "margin:2em auto;padding:0 1em;overflow-wrap:anywhere}"
     "h2{margin-top:1.8em;border-bottom:1px solid #bbb}"
     ".table{overflow-x:auto;margin:1.2em 0;break-inside:avoid}"
     "table{border-collapse:collapse;font-size:.9em;font-variant-numeric:tabular-nums;"
     "border-block:2px solid #111;overflow-wrap:normal}"
     "caption{text-align:left;font-weight:bold;padding-bottom:.3em;white-space:nowrap}"
-    "th{border-bottom:1px solid #111}th,td{padding:.15em .7em;text-align:left}"
-    ".number{text-align:right;white-space:nowrap}"
+    "th{border-bottom:1px solid #111;vertical-align:bottom}th,td{padding:.15em "
+    ".5em;text-align:left}"
+    ".number{text-align:right;white-space:nowrap}th.number{white-space:normal}"
     ".note,figcaption{font-size:.9em;color:#333;margin:.4em 0}"
     "figure{margin:2em 0;break-inside:avoid}img{width:100%}summary{cursor:pointer}"
     ".simulated{border:3px solid #111;padding:.5em 1em;font-weight:bold}"
@@ -43,9 +44,9 @@ static void write_element(FILE *page, const char *tag, const char *text) {
     fprintf(page, "<%s>%s</%s>\n", tag, safe, tag);
 }
 
-static void write_list(FILE *page, const GPtrArray *texts, size_t first) {
-    for (size_t i = first; i < texts->len; i++) {
-        fputs(i == first ? "<ul>\n" : "", page);
+static void write_list(FILE *page, const GPtrArray *texts) {
+    for (size_t i = 0; i < texts->len; i++) {
+        fputs(i == 0 ? "<ul>\n" : "", page);
         write_element(page, "li", texts->pdata[i]);
         fputs(i + 1 == texts->len ? "</ul>\n" : "", page);
     }
@@ -74,17 +75,18 @@ static void write_opening(FILE *page, const Results *results) {
 
 static void write_summary(const Report *report) {
     FILE *page = report->page;
-    g_autoptr(GPtrArray) result =
-        summary_of_result(report->results, report->groups, report->comparison);
+    g_autoptr(Table) table = summary_table(report->results, report->groups);
+    g_autoptr(GPtrArray) tests =
+        summary_of_tests(report->results, report->groups, report->comparison);
     g_autoptr(GPtrArray) faults =
         summary_of_faults(report->results, report->groups, report->comparison);
     write_element(page, "h2", "Main result");
-    write_element(page, "p", result->pdata[0]);
-    write_list(page, result, 1);
+    table_write(table, FORMAT_HTML, page);
+    write_list(page, tests);
     write_element(page, "h2", "Problems with the data");
     if (faults->len == 0)
         write_element(page, "p", "None was found.");
-    write_list(page, faults, 0);
+    write_list(page, faults);
 }
 
 static void write_breakdown(const Report *report, Factor factor, const char *title) {
@@ -189,7 +191,7 @@ static void write_quality(FILE *page, const Results *results) {
     if (adjustments->len == 0)
         return;
     fputs("<details>\n<summary>Adjustments on record</summary>\n", page);
-    write_list(page, adjustments, 0);
+    write_list(page, adjustments);
     fputs("</details>\n", page);
 }
 

@@ -3,9 +3,10 @@
 #include "analysis/compare/comparison_tables.h"
 #include "analysis/score/census.h"
 #include "analysis/score/chance.h"
+#include "analysis/score/score_columns.h"
 #include "common/text.h"
 
-enum { MOST_GROUPS_LISTED = 12, MOST_TESTS_LISTED = 8, FEWEST_TRIALS_JUDGED = 20 };
+enum { MOST_TESTS_LISTED = 8, FEWEST_TRIALS_JUDGED = 20 };
 
 static Score main_score(const Results *results, const Groups *groups) {
     Score score;
@@ -30,32 +31,21 @@ static void put_estimate(GString *text, double value, Interval interval) {
     g_string_append_c(text, ')');
 }
 
-static char *describe_scores(const Results *results, const Groups *groups, Score score) {
-    const Group *lowest = NULL, *highest = NULL, *end = groups->items + groups->count;
-    for (const Group *group = groups->items; group < end; group++) {
-        double value = tally_value(&group->total, score);
-        if (!isnan(value) && (!lowest || value < tally_value(&lowest->total, score)))
-            lowest = group;
-        if (!isnan(value) && (!highest || value > tally_value(&highest->total, score)))
-            highest = group;
-    }
-    bool lists_all = groups->count <= MOST_GROUPS_LISTED;
-    GString *text = g_string_new(score_facts(score)->label);
-    g_string_append_printf(text, "%s, with 95%% intervals.",
-                           lists_all ? "" : " at their lowest and highest");
-    for (const Group *group = groups->items; group < end; group++) {
-        if (isnan(tally_value(&group->total, score)) ||
-            !(lists_all || group == lowest || group == highest))
-            continue;
-        g_autofree char *name = group_title(groups, &group->key, results);
-        g_string_append_printf(text, " %s", name);
-        put_estimate(text, tally_value(&group->total, score), group_interval(group, score, false));
-        g_string_append_c(text, '.');
-    }
+Table *summary_table(const Results *results, const Groups *groups) {
+    Score score = main_score(results, groups);
+    const ScoreColumn columns[] = {{PART_LISTENERS, score},
+                                   {PART_VALUE, score},
+                                   {PART_INTERVAL, score},
+                                   {PART_VERSION, score}};
+    bool is_primary = results->primary_score &&
+                      g_str_has_prefix(results->primary_score, score_facts(score)->stem);
+    Table *table = score_table_new(is_primary ? "The primary score" : "The main score",
+                                   &(ScoreStyle){results, groups, false, false}, columns,
+                                   G_N_ELEMENTS(columns) - !groups->several_versions);
     double chance = chance_of(results->trials, groups->space).values[score];
     if (!isnan(chance))
-        g_string_append_printf(text, " Chance is %.1f.", chance);
-    return g_string_free(text, FALSE);
+        table_add_note(table, "Chance is %.1f.", chance);
+    return table;
 }
 
 static char *describe_test(const Results *results, const Comparison *comparison,
@@ -91,11 +81,10 @@ static bool spans_all_phases(const Groups *groups, const PairTest *test) {
     return false;
 }
 
-GPtrArray *summary_of_result(const Results *results, const Groups *groups,
-                             const Comparison *comparison) {
+GPtrArray *summary_of_tests(const Results *results, const Groups *groups,
+                            const Comparison *comparison) {
     GPtrArray *sentences = texts_new();
     Score score = main_score(results, groups);
-    g_ptr_array_add(sentences, describe_scores(results, groups, score));
     size_t listed = 0, tested = 0;
     for (int pass = 0; comparison && pass < 3; pass++) {
         for (size_t i = 0; i < comparison->pairs->len; i++) {

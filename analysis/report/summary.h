@@ -1,13 +1,15 @@
-// What a report opens with. Each of these gives an array of sentences.
+// What a report opens with. `comparison` is NULL if there was nothing to compare.
 #pragma once
 
 #include "analysis/compare/comparison.h"
 
-// The primary score, or else the usual one, for each of the groups; then the tests that matter
-// most. `comparison` is NULL if there was nothing to compare.
-GPtrArray *summary_of_result(const Results *results, const Groups *groups,
-                             const Comparison *comparison);
+// The primary score, or else the usual one, of each group.
+Table *summary_table(const Results *results, const Groups *groups);
 
-// All that a reader should know before trusting the scores. It may be empty.
+// Sentences on the tests that matter most: last against first phase, planned, and significant ones.
+GPtrArray *summary_of_tests(const Results *results, const Groups *groups,
+                            const Comparison *comparison);
+
+// Sentences on all that a reader should know before trusting the scores.
 GPtrArray *summary_of_faults(const Results *results, const Groups *groups,
                              const Comparison *comparison);

@@ -9,7 +9,6 @@ typedef void (*Escape)(const char *at, const char *start, FILE *stream);
 
 typedef struct {
     Escape escape;
-    const char *row_start, *between, *row_end;
     const char *minus;
 } Markup;
 
@@ -53,24 +52,6 @@ static const char *heading_of(const Table *table, size_t column) {
     return table->headings[column] ? table->headings[column] : table_column(table, column)->name;
 }
 
-static void write_header(const Markup *markup, const Table *table, FILE *stream) {
-    for (size_t column = 0; column < table_column_count(table); column++)
-        write_between(markup, column > 0 ? markup->between : markup->row_start,
-                      heading_of(table, column), "", stream);
-    fputs(markup->row_end, stream);
-}
-
-static void write_rows(const Markup *markup, const Table *table, size_t first, size_t end,
-                       FILE *stream) {
-    for (size_t row = first; row < end; row++) {
-        for (size_t column = 0; column < table_column_count(table); column++) {
-            fputs(column > 0 ? markup->between : markup->row_start, stream);
-            write_cell(markup, table, row, column, stream);
-        }
-        fputs(markup->row_end, stream);
-    }
-}
-
 static bool holds_numbers(const Table *table, size_t column) {
     return table_column(table, column)->type == COLUMN_NUMBER;
 }
@@ -84,13 +65,22 @@ static void escape_markdown(const char *at, const char *start, FILE *stream) {
 }
 
 void write_markdown(const Table *table, FILE *stream) {
-    static const Markup markdown = {escape_markdown, "| ", " | ", " |\n", "-"};
+    static const Markup markdown = {escape_markdown, "-"};
+    size_t count = table_column_count(table);
     write_caption(&markdown, table, "**", "**\n\n", stream);
-    write_header(&markdown, table, stream);
-    for (size_t column = 0; column < table_column_count(table); column++)
+    for (size_t column = 0; column < count; column++)
+        write_between(&markdown, "| ", heading_of(table, column), " ", stream);
+    fputs("|\n", stream);
+    for (size_t column = 0; column < count; column++)
         fputs(holds_numbers(table, column) ? "| ---: " : "| --- ", stream);
     fputs("|\n", stream);
-    write_rows(&markdown, table, 0, table_row_count(table), stream);
+    for (size_t row = 0; row < table_row_count(table); row++) {
+        for (size_t column = 0; column < count; column++) {
+            fputs(column > 0 ? " | " : "| ", stream);
+            write_cell(&markdown, table, row, column, stream);
+        }
+        fputs(" |\n", stream);
+    }
     write_notes(&markdown, table, "\n", "\n", stream);
 }
 
@@ -109,6 +99,8 @@ static void escape_latex(const char *at, const char *start, FILE *stream) {
     else
         fprintf(stream, "%s%c%s", reads_as_option ? "{}" : "", *at, joins_next ? "{}" : "");
 }
+
+static const Markup latex = {escape_latex, "$-$"};
 
 // Such as tab:pilot-localization-scores.
 static void write_latex_label(const Table *table, FILE *stream) {
@@ -133,26 +125,36 @@ static long two_line_width(const char *text) {
     return width;
 }
 
-// Long headings take two lines, so that a table of the main scores fits one column of a journal.
-static void write_latex_header(const Markup *latex, const Table *table, FILE *stream) {
-    enum { LONGEST_ON_ONE_LINE = 11 };
-    for (size_t column = 0; column < table_column_count(table); column++) {
-        const char *heading = heading_of(table, column);
-        bool wraps = g_utf8_strlen(heading, -1) > LONGEST_ON_ONE_LINE && strchr(heading, ' ');
-        fputs(column > 0 ? latex->between : "", stream);
-        if (wraps)
-            fprintf(stream, "\\parbox[b]{%.1fem}{\\ragged%s\\strut ",
-                    0.5 * (double)two_line_width(heading) + 0.6,
-                    holds_numbers(table, column) ? "left" : "right");
-        write_between(latex, "", heading, wraps ? "\\strut}" : "", stream);
+// Long headings and labels take two lines, so that the main scores fit one column of a journal.
+static void write_latex_wrapped(const char *text, bool is_heading, bool flush_right, FILE *stream) {
+    bool wraps = g_utf8_strlen(text, -1) > (is_heading ? 11 : 18) && strchr(text, ' ');
+    if (wraps)
+        fprintf(stream, "\\parbox[%c]{%.1fem}{\\ragged%s\\rule{0pt}{2.5ex}", is_heading ? 'b' : 't',
+                0.5 * (double)two_line_width(text) + 0.4, flush_right ? "left" : "right");
+    write_between(&latex, "", text, wraps ? "\\strut}" : "", stream);
+}
+
+static void write_latex_rows(const Table *table, size_t first, size_t end, FILE *stream) {
+    size_t count = table_column_count(table);
+    for (size_t column = 0; column < count; column++) {
+        write_latex_wrapped(heading_of(table, column), true, holds_numbers(table, column), stream);
+        fputs(column + 1 < count ? " & " : " \\\\\n\\hline\n", stream);
     }
-    fputs(latex->row_end, stream);
+    for (size_t row = first; row < end; row++) {
+        for (size_t column = 0; column < count; column++) {
+            Cell cell = table_cell(table, row, column);
+            if (cell.text && cell.label)
+                write_latex_wrapped(cell.label, false, false, stream);
+            else
+                write_cell(&latex, table, row, column, stream);
+            fputs(column + 1 < count ? " & " : " \\\\\n", stream);
+        }
+    }
 }
 
 static void write_latex_float(const Table *table, size_t first, size_t end, FILE *stream) {
-    static const Markup latex = {escape_latex, "", " & ", " \\\\\n", "$-$"};
     fputs(first > 0 ? "\\clearpage\n" : "", stream);
-    fputs("\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}\n", stream);
+    fputs("\\begin{table}[htbp]\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n", stream);
     if (first == 0)
         write_caption(&latex, table, "\\caption{", "}\n", stream);
     else
@@ -160,14 +162,15 @@ static void write_latex_float(const Table *table, size_t first, size_t end, FILE
                       stream);
     if (first == 0 && *table->title)
         write_latex_label(table, stream);
-    fputs("\\smallskip\\renewcommand{\\arraystretch}{1.2}\n\\begin{tabular}{", stream);
+    fputs("\\smallskip\\renewcommand{\\arraystretch}{1.2}\n\\sbox0{\\begin{tabular}{@{}", stream);
     for (size_t column = 0; column < table_column_count(table); column++)
         fputc(holds_numbers(table, column) ? 'r' : 'l', stream);
-    fputs("}\n\\hline\n", stream);
-    write_latex_header(&latex, table, stream);
-    fputs("\\hline\n", stream);
-    write_rows(&latex, table, first, end, stream);
-    fputs("\\hline\n\\end{tabular}\n", stream);
+    fputs("@{}}\n\\hline\n", stream);
+    write_latex_rows(table, first, end, stream);
+    // What is still too wide shrinks, in a document that has graphicx.
+    fputs("\\hline\n\\end{tabular}}\n\\ifdim\\wd0>\\linewidth\\ifdefined\\resizebox"
+          "\\sbox0{\\resizebox{\\linewidth}{!}{\\usebox0}}\\fi\\fi\\usebox0\n",
+          stream);
     if (end == table_row_count(table))
         write_notes(&latex, table, "\\par\\smallskip{\\raggedright ", "\\par}\n", stream);
     fputs("\\end{table}\n", stream);
@@ -186,7 +189,7 @@ static void escape_html(const char *at, G_GNUC_UNUSED const char *start, FILE *s
 }
 
 void write_html(const Table *table, FILE *stream) {
-    static const Markup html = {escape_html, .minus = "&minus;"};
+    static const Markup html = {escape_html, "&minus;"};
     fputs("<div class=\"table\"><table>\n", stream);
     write_caption(&html, table, "<caption>", "</caption>\n", stream);
     fputs("<tr>", stream);

@@ -15,6 +15,13 @@ Trial answer(const char *participant, const char *method, double target_deg, dou
                    .protocol_version = 1};
 }
 
+Trial answer_at(Direction target, Direction response) {
+    Trial trial = answer("P1", "m", 0, 0);
+    trial.target = target;
+    trial.response = response;
+    return trial;
+}
+
 void add_answers(Results *results, int count, Trial trial) {
     for (int i = 0; i < count; i++)
         trial_set_add(results->trials, &trial);

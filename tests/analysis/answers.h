@@ -6,6 +6,9 @@
 // A scored trial of the first sitting and protocol version.
 Trial answer(const char *participant, const char *method, double target_deg, double response_deg);
 
+// The same, anywhere on the sphere.
+Trial answer_at(Direction target, Direction response);
+
 // Adds `count` copies.
 void add_answers(Results *results, int count, Trial trial);
 

@@ -11,58 +11,118 @@
 #include <math.h>
 #include <string.h>
 
-static char *drawn(const Results *results, Plot plot, FigureFormat format) {
-    g_autoptr(GBytes) figure = plot_draw(results, by_method, plot, WIDTH_COLUMN, format, NULL);
-    return g_strndup(g_bytes_get_data(figure, NULL), g_bytes_get_size(figure));
+// The text of a PDF, as a reader's search would find it.
+static char *words_of(const char *path) {
+    g_autoptr(Outcome) outcome = shell("pdftotext -raw %s - | tr '\\n' ' '", path);
+    return g_steal_pointer(&outcome->out);
 }
 
-static void every_plot_fits_a_column_and_marks_simulation(void) {
+static void save(const Results *results, Plot plot, FigureFormat format, const char *path) {
+    g_autoptr(GBytes) figure =
+        plot_draw(results, grouping_usual(results->trials), plot, WIDTH_COLUMN, format, NULL);
+    g_assert_true(file_write(path, figure, 0666, NULL));
+}
+
+static void every_plot_is_named_lettered_and_marked(void) {
+    static const char *const words[PLOT_COUNT][2] = {
+        {"(b) DNN(37)", "Judged azimuth"},       {"(c) Front/back confusions (%)", "JSVR"},
+        {"(c) JSVR", "Mean absolute error"},     {"(a) Average", "percent of the target"},
+        {"(b) DNN(37)", "Target lateral angle"}, {"(b) DNN(37)", "Judged polar angle"},
+        {"(c) JSVR", "ahead is in the middle"},  {"(a) Mean absolute error", "Sitting"}};
     for (int listeners = 1; listeners <= 5; listeners += 4) {
         g_autoptr(Results) results = noisy_results(listeners, 1);
+        results->trials->items[0].simulated = listeners > 1;
         for (int plot = 0; plot < PLOT_COUNT; plot++) {
-            results->trials->items[0].simulated = false;
-            g_autofree char *human = drawn(results, plot, FIGURE_SVG);
-            results->trials->items[0].simulated = true;
-            g_autofree char *simulated = drawn(results, plot, FIGURE_SVG);
-            g_autofree char *pdf = drawn(results, plot, FIGURE_PDF);
-            assert_contains(human, "viewBox=\"0 0 241 ");
-            g_assert_null(strstr(human, "nan"));
-            g_assert_cmpuint(strlen(simulated), >, strlen(human) + 1000);
-            g_assert_true(g_str_has_prefix(pdf, "%PDF"));
+            save(results, plot, FIGURE_SVG, "figure.svg");
+            save(results, plot, FIGURE_PDF, "figure.pdf");
+            g_autofree char *svg = read_text("figure.svg"), *text = words_of("figure.pdf");
+            assert_contains(svg, "viewBox=\"0 0 241 ");
+            g_assert_null(strstr(svg, "nan"));
+            assert_contains(text, words[plot][0]);
+            assert_contains(text, words[plot][1]);
+            g_assert_cmpint(strstr(text, "SIMULATED answers") != NULL, ==, listeners > 1);
         }
     }
 }
 
-// The middle of the blue pixels in the top two thirds of a scatter, as fractions of its width.
-static void find_blue(double target_deg, double response_deg, double *x, double *y) {
-    g_autoptr(Results) results = results_new("one");
-    add_answers(results, 1, answer("P1", "m", target_deg, response_deg));
-    g_autoptr(GBytes) figure =
-        plot_draw(results, by_method, PLOT_SCATTER, WIDTH_COLUMN, FIGURE_PNG, NULL);
-    g_assert_true(file_write("figure.png", figure, 0666, NULL));
+static bool is_blue(const guint8 *pixel) {
+    return pixel[2] > pixel[0] + 30;
+}
+
+static bool is_orange(const guint8 *pixel) {
+    return pixel[0] > pixel[2] + 100;
+}
+
+// The middle of such pixels within a box of figure.png. All is in points, of which it is `width`
+// wide.
+static Point find_colour(bool (*is_wanted)(const guint8 *), double width, Box box) {
     g_autoptr(GdkPixbuf) image = gdk_pixbuf_new_from_file("figure.png", NULL);
-    int width = gdk_pixbuf_get_width(image), stride = gdk_pixbuf_get_rowstride(image);
+    double scale = gdk_pixbuf_get_width(image) / width, count = 0;
     const guint8 *pixels = gdk_pixbuf_read_pixels(image);
-    double count = *x = *y = 0;
-    for (int row = 0; row < gdk_pixbuf_get_height(image) * 2 / 3; row += 4) {
-        for (int column = 0; column < width; column += 4) {
-            const guint8 *pixel = pixels + row * stride + column * 3;
-            bool blue = pixel[2] > pixel[0] + 30;
-            *x += blue * column;
-            *y += blue * row;
-            count += blue;
+    int stride = gdk_pixbuf_get_rowstride(image);
+    Point sum = {0, 0};
+    for (int row = (int)(box.top * scale); row < (box.top + box.height) * scale; row += 2) {
+        for (int column = (int)(box.left * scale); column < (box.left + box.width) * scale;
+             column += 2) {
+            bool wanted = is_wanted(pixels + row * stride + column * 3);
+            sum = (Point){sum.x + wanted * column, sum.y + wanted * row};
+            count += wanted;
         }
     }
-    *x /= count * width;
-    *y /= count * width;
+    return (Point){sum.x / count / scale, sum.y / count / scale};
+}
+
+// `across` and `down` are shares of the box.
+static void assert_at(Point found, Box box, double across, double down) {
+    g_assert_cmpfloat_with_epsilon(found.x, box.left + across * box.width, 1);
+    g_assert_cmpfloat_with_epsilon(found.y, box.top + down * box.height, 1);
+}
+
+static Point find_answer(Plot plot, Direction target, Direction response, double height) {
+    g_autoptr(Results) results = results_new("one");
+    add_answers(results, 1, answer_at(target, response));
+    save(results, plot, FIGURE_PNG, "figure.png");
+    return find_colour(is_blue, 241, (Box){0, 0, 240, height});
 }
 
 static void targets_run_across_and_answers_up(void) {
-    // The panel is 190 of 241 points wide, from 41 across and 13 down, and spans ±210°.
-    double x, y;
-    find_blue(-105, 105, &x, &y);
-    g_assert_cmpfloat_with_epsilon(x * 241, 41 + 190 * 0.25, 1);
-    g_assert_cmpfloat_with_epsilon(y * 241, 13 + 190 * 0.25, 1);
+    // It spans ±210° of azimuth, ±105° of lateral angle, and polar angles from −120° to 300°.
+    const Box panel = {41, 13, 190, 190};
+    assert_at(find_answer(PLOT_SCATTER, (Direction){-105, 0}, (Direction){105, 0}, 205), panel,
+              0.25, 0.25);
+    assert_at(find_answer(PLOT_LATERAL, (Direction){90, 60}, (Direction){-135, 45}, 205), panel,
+              135.0 / 210, 135.0 / 210);
+    assert_at(find_answer(PLOT_POLAR, (Direction){0, -15}, (Direction){180, -15}, 205), panel, 0.25,
+              0.25);
+    g_assert_true(isnan(find_answer(PLOT_POLAR, (Direction){0, 20}, (Direction){45, 0}, 205).x));
+}
+
+static void the_map_has_right_on_the_right_and_up_above(void) {
+    // Hammer's projection, in which the whole sphere spans ±1.
+    const Box globe = {14, 17, 215, 103.5};
+    assert_at(find_answer(PLOT_MAP, (Direction){90, 0}, (Direction){90, 20}, 122), globe,
+              (1 + 0.5412) / 2, 0.5);
+    assert_at(find_answer(PLOT_MAP, (Direction){-90, 45}, (Direction){0, 0}, 122), globe,
+              (1 - 0.4082) / 2, (1 - 0.5774) / 2);
+}
+
+static void the_learning_curve_follows_the_phases(void) {
+    g_autoptr(Results) results = results_new("training");
+    for (int i = 0; i < 4; i++) {
+        Trial trial = answer("P1", i % 2 ? "second" : "first", 0, i % 2 ? 70 - 20 * (i - 1) : 5);
+        trial.phase = i < 2 ? "before" : "after";
+        add_answers(results, 1, trial);
+    }
+    save(results, PLOT_LEARNING, FIGURE_PNG, "figure.png");
+    // The second curve's errors are 70° and then 30°, of 80°, a little to the right in each step.
+    const Box panel = {22, 13, 214, 85};
+    for (int step = 0; step < 2; step++) {
+        double across = (step + 0.55) / 2;
+        Point found =
+            find_colour(is_orange, 241,
+                        (Box){panel.left + across * panel.width - 2, panel.top, 4, panel.height});
+        assert_at(found, panel, across, step ? 1 - 30.0 / 80 : 1 - 70.0 / 80);
+    }
 }
 
 static void answers_stay_beside_their_target(void) {
@@ -91,14 +151,23 @@ static void sectors_treat_both_sides_alike(void) {
     g_assert_cmpuint(target_sectors(results->trials).count, ==, 12);
 }
 
-static void spectra_survive_silent_bins(void) {
-    const double measured[] = {0, 3, -5, -INFINITY, 10}, flat[5] = {0};
+static void spectra_are_drawn_to_scale(void) {
+    const double measured[] = {0, 3, -5, -INFINITY, 10}, flat[] = {-20, -20, -20, -20, -20};
     const SpectraPanel panels[] = {{"left", {measured, flat}}, {"right", {measured, NULL}}};
     const Spectra spectra = {"Spectra", {"measured", "average"}, 2, 5, 44100, panels, 2, 2};
+    g_assert_true(spectra_save(&spectra, "figure.png", NULL) &&
+                  spectra_save(&spectra, "figure.pdf", NULL));
+    g_autofree char *text = words_of("figure.pdf");
+    assert_contains(text, "(b) right");
+    assert_contains(text, "average");
+
+    // The silent bin does not stretch the axis beyond its 70 dB. The curve starts at 5,512.5 Hz.
+    const Box left = {36, 26, 148, 90}, right = {192, 26, 148, 90};
+    double start = log(5512.5 / 200) / log(22050.0 / 200);
+    assert_at(find_colour(is_orange, 346, left), left, (start + 1) / 2, 30.0 / 70);
+    g_assert_true(isnan(find_colour(is_orange, 346, right).x));
+
     g_autoptr(GError) error = NULL;
-    g_assert_true(spectra_save(&spectra, "spectra.svg", NULL));
-    g_autofree char *figure = read_text("spectra.svg");
-    assert_contains(figure, "</svg>");
     g_assert_false(spectra_save(&spectra, "spectra.gif", &error));
     assert_fails_with(error, ".svg, .pdf or .png");
 }
@@ -127,6 +196,8 @@ static void the_report_tells_what_was_run(void) {
         "3 conditions (Average, DNN(37) and JSVR) at 8 azimuths",
         "roved by up to ±5 dB",
         "Up to 2 replays",
+        "attend 3 sittings",
+        "</h1>\n<h2>Main result</h2>",
         "headphones were A&amp;B.",
         "JSVR is an adaptation",
         "one filter per ear",
@@ -144,11 +215,13 @@ static void the_report_tells_what_was_run(void) {
 
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
-    g_test_add_func("/figures/every-plot", every_plot_fits_a_column_and_marks_simulation);
+    g_test_add_func("/figures/every-plot", every_plot_is_named_lettered_and_marked);
     g_test_add_func("/figures/axes", targets_run_across_and_answers_up);
+    g_test_add_func("/figures/map", the_map_has_right_on_the_right_and_up_above);
+    g_test_add_func("/figures/learning", the_learning_curve_follows_the_phases);
     g_test_add_func("/figures/wrapping", answers_stay_beside_their_target);
     g_test_add_func("/figures/sectors", sectors_treat_both_sides_alike);
-    g_test_add_func("/figures/spectra", spectra_survive_silent_bins);
+    g_test_add_func("/figures/spectra", spectra_are_drawn_to_scale);
     g_test_add_func("/figures/report", the_report_tells_what_was_run);
     return testing_run();
 }

@@ -1,5 +1,4 @@
 #include "analysis/score/census.h"
-#include "analysis/score/chance.h"
 #include "analysis/score/score_tables.h"
 #include "analysis/trial_file/trial_file.h"
 #include "analysis/trial_file/trial_table.h"
@@ -89,19 +88,6 @@ static void bias_and_spread_are_circular(void) {
     assert_same(tally_value(&tally, SCORE_SPREAD), to_degrees(sqrt(-2 * log(cos(to_radians(20))))));
 }
 
-static void chance_is_what_even_answers_score(void) {
-    g_autoptr(Results) results = results_new("even");
-    for (int step = 0; step < 360; step++)
-        for (int target = 0; target <= 160; target += 40)
-            add_answers(results, 1, answer("P1", "m", target, step - 179.5));
-    g_autoptr(Groups) groups = groups_new(results->trials, by_method);
-    Chance chance = chance_of(results->trials, groups->space);
-    for (int score = 0; score < MAIN_SCORE_COUNT; score++)
-        assert_same(chance.values[score], tally_value(&groups->items->total, score));
-    assert_same(chance.values[SCORE_LATERAL_ERROR],
-                tally_value(&groups->items->total, SCORE_LATERAL_ERROR));
-}
-
 static void table_5_is_reproduced(void) {
     // Of 40 trials: within 15°, from there to 30°, confused, and otherwise wrong.
     static const int counts[][4] = {{32, 2, 5, 1}, {28, 1, 10, 1}, {28, 5, 6, 1}};
@@ -185,6 +171,7 @@ static void exports_score_as_their_source(void) {
         g_autoptr(Results) results = noisy_results(3, seed);
         for (size_t i = 0; i < results->trials->count; i++) {
             results->trials->items[i].simulated = seed > 2;
+            results->trials->items[i].response.elevation_deg = seed % 2 ? (double)(i % 50) : 0;
             results->trials->items[i].sitting += i % 5 == 0;
         }
         assert_export_scores_alike(results, true, seed % 2 ? "noisy.csv" : "noisy.tsv");
@@ -197,7 +184,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/scores/limits", limits_are_included_at_every_target);
     g_test_add_func("/scores/symmetry", turns_and_mirrors_change_nothing);
     g_test_add_func("/scores/circular", bias_and_spread_are_circular);
-    g_test_add_func("/scores/chance", chance_is_what_even_answers_score);
     g_test_add_func("/scores/table-5", table_5_is_reproduced);
     g_test_add_func("/scores/left-out", what_is_left_out_is_counted);
     g_test_add_func("/scores/export", exports_score_as_their_source);

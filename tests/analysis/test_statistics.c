@@ -145,7 +145,7 @@ static void versions_are_compared_apart(void) {
     for (size_t i = 0; i < 9; i++)
         results->trials->items[i].protocol_version = 2;
     g_autofree char *text = compared(results);
-    assert_contains(text, "| Front/back confusions (%) | 5 | 10.00 | 2 | 0.00674 | 1 |");
+    assert_contains(text, "| Front/back confusions (%) | 5 | 10.00 | 2 | 0.0067 | 1 |");
     assert_contains(text, "| Front/back confusions (%) | 3 | 6.00 | 2 | 0.0498 | 2 |");
 }
 

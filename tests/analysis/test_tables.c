@@ -75,9 +75,29 @@ static void a_long_latex_table_goes_on_over_pages(void) {
         table_add_number(table, row);
     table_add_note(table, "The note.");
     g_autofree char *latex = written(table, FORMAT_LATEX);
-    assert_contains(latex, "32 \\\\\n\\hline\n\\end{tabular}\n\\end{table}\n\\clearpage\n");
+    assert_contains(latex, "32 \\\\\n\\hline\n\\end{tabular}");
+    assert_contains(latex, "\\end{table}\n\\clearpage\n");
+    g_assert_null(strstr(strstr(latex, "\\label{tab:long}") + 1, "\\label"));
     assert_contains(latex, "{Long, continued}");
-    assert_contains(latex, "n \\\\\n\\hline\n33 \\\\\n\\hline\n\\end{tabular}\n\\par");
+    assert_contains(latex, "n \\\\\n\\hline\n33 \\\\\n\\hline\n\\end{tabular}");
+}
+
+static void only_documents_have_headings_and_labels(void) {
+    g_autoptr(Table) table =
+        table_new("Scores: ±15°", &(Column){"a_name", COLUMN_TEXT, 0, "A name."}, 1);
+    table_set_heading(table, 0, "Heading");
+    table_set_source(table, "my%study");
+    table_add_labelled(table, "cnn-dnn", "A&B");
+    for (int format = FORMAT_TEXT; format <= FORMAT_HTML; format++) {
+        g_autofree char *text = written(table, format);
+        bool is_document = format != FORMAT_TEXT && !format_is_data(format);
+        g_assert_cmpint(strstr(text, "Heading") != NULL, ==, is_document);
+        g_assert_cmpint(strstr(text, "a_name") && strstr(text, "cnn-dnn"), ==, !is_document);
+        g_assert_null(strstr(text, "A&B"));
+    }
+    g_autofree char *latex = written(table, FORMAT_LATEX);
+    assert_contains(latex, "\\caption{Scores: ±15°}\n\\label{tab:my-study-scores-15}\n");
+    assert_contains(latex, "A\\&B");
 }
 
 static void simulated_answers_are_marked_in_every_format(void) {
@@ -126,6 +146,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tables/aligned", columns_line_up);
     g_test_add_func("/tables/documents", text_stays_text_in_documents);
     g_test_add_func("/tables/long-latex", a_long_latex_table_goes_on_over_pages);
+    g_test_add_func("/tables/labels", only_documents_have_headings_and_labels);
     g_test_add_func("/tables/simulated", simulated_answers_are_marked_in_every_format);
     g_test_add_func("/tables/files", files_follow_their_names);
     g_test_add_func("/tables/whole-or-not-at-all", a_failed_workbook_keeps_the_old_file);

@@ -101,6 +101,26 @@ static void personal_data_is_private(void) {
     g_assert_cmpint(status.st_mode & 077, ==, 0);
 }
 
+static void reasons_for_exclusion_need_asking_for(void) {
+    static const char *const calls[] = {
+        "report pilot --out reason.html", "score pilot --out reason.tex",
+        "compare pilot --out reason.md", "score pilot --out reason.xlsx",
+        "export pilot --all --out reason.xlsx"};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(calls); i++) {
+        bool personal = i % 2;
+        const char *path = strrchr(calls[i / 2], ' ') + 1;
+        g_autoptr(Outcome) outcome = earshot("%s%s", calls[i / 2], personal ? " --personal" : "");
+        g_autoptr(Outcome) contents =
+            shell("%s %s", strstr(path, "xlsx") ? "unzip -p" : "cat", path);
+        assert_contains(contents->out, "P03");
+        g_assert_cmpint(strstr(contents->out, "had a cold") || strstr(outcome->err, "had a cold"),
+                        ==, personal);
+        struct stat status;
+        g_assert_cmpint(stat(path, &status), ==, 0);
+        g_assert_true(!personal || (status.st_mode & 077) == 0);
+    }
+}
+
 static void the_study_is_never_overwritten(void) {
     g_assert_cmpint(symlink("pilot/study.db", "link.csv"), ==, 0);
     earshot_refuses(1, "study's own file", "export pilot --out pilot/study.db");
@@ -132,6 +152,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/study-results/scores", scores_leave_out_what_they_should);
     g_test_add_func("/study-results/export", exports_score_as_the_study);
     g_test_add_func("/study-results/personal", personal_data_is_private);
+    g_test_add_func("/study-results/reasons", reasons_for_exclusion_need_asking_for);
     g_test_add_func("/study-results/guard", the_study_is_never_overwritten);
     g_test_add_func("/study-results/plan", the_plan_reaches_tests_and_report);
     return testing_run();

@@ -74,6 +74,113 @@ static void riedel_comparisons_match(void) {
     g_assert_cmpfloat_with_epsilon(cell(csv, "front_back_pct,friedman", "p"), 0.00203, 5e-6);
 }
 
+// These agree with the Auditory Modeling Toolbox.
+static void riedel_sphere_scores_match(void) {
+    static const char *const columns[] = {
+        "trials",           "within_15_count", "within_30_count",
+        "front_back_count", "abs_error_deg",   "quadrant_count",
+        "quadrant_trials",  "polar_rms_deg",   "local_lateral_rms_deg",
+        "precise_count",    "mirrored_count",  "in_cone_count",
+        "off_cone_count"};
+    static const struct {
+        const char *method;
+        double values[G_N_ELEMENTS(columns)];
+    } rows[] = {
+        {"individual_brir", {800, 540, 665, 53, 19.498, 42, 552, 22.740, 5.079, 708, 56, 36, 0}},
+        {"ku100_brir", {800, 446, 594, 78, 26.369, 59, 534, 28.699, 5.785, 663, 87, 50, 0}},
+        {"loudspeaker_head_moving", {400, 390, 397, 2, 2.923, 1, 300, 4.552, 1.516, 399, 1, 0, 0}},
+        {"loudspeaker_open_ears", {400, 349, 382, 5, 6.591, 1, 295, 15.084, 2.655, 390, 5, 5, 0}},
+        {"loudspeaker_open_headphones",
+         {800, 480, 635, 58, 20.723, 41, 566, 26.348, 6.352, 692, 58, 50, 0}},
+    };
+    const char *path = data_path("trials/riedel-sphere.csv");
+    if (!path)
+        return;
+    const char *csv = earshot_ok("score '%s' --format csv", path);
+    for (size_t row = 0; row < G_N_ELEMENTS(rows); row++)
+        for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+            g_assert_cmpfloat_with_epsilon(cell(csv, rows[row].method, columns[i]),
+                                           rows[row].values[i], 0.00055);
+}
+
+static void elevations_are_never_scored_as_level(void) {
+    write_text(
+        "trials.csv", HEADER
+        ",ele_target,responseEle\nS1,own,45,45,0,0\nS1,own,0,170,90,89\nS1,own,90,30,80,85\n");
+    const char *mapping =
+        "--columns target_elevation_deg=ele_target,response_elevation_deg=responseele";
+    earshot_refuses(1, mapping, "score trials.csv");
+    earshot_refuses(1, "responseEle looks like elevations",
+                    "score trials.csv --columns target_elevation_deg=ele_target");
+    const char *csv = earshot_ok("score trials.csv --format csv %s", mapping);
+    g_assert_cmpfloat_with_epsilon(cell(csv, "own", "lateral_error_deg"), 2.56, 0.01);
+    g_assert_cmpfloat(cell(csv, "own", "front_back_count"), ==, 0);
+    csv = earshot_ok("score trials.csv --by elevation --format csv %s", mapping);
+    g_assert_cmpfloat(cell(csv, "90,", "abs_error_deg"), ==, 1);
+    assert_contains(earshot_ok("score trials.csv --columns target_elevation_deg="),
+                    "only azimuth is scored");
+
+    write_text("trials.csv", HEADER ",target_elevation_deg\nS1,own,45,45,30\n");
+    earshot_refuses(1, "but the response has none", "score trials.csv");
+    write_text("trials.csv",
+               HEADER ",target_elevation,response_elevation\nS1,own,45,45,0.52,0.5\n");
+    earshot_refuses(1, "column target_elevation: no value is over 1.6", "score trials.csv");
+    write_text("trials.csv",
+               HEADER ",elevation,used_elevation_deg,elapsed,level\nS1,own,45,45,0,3,2,65\n");
+    earshot_ok("score trials.csv");
+}
+
+static void other_programs_rows_are_counted(void) {
+    write_text("trials.csv", "\uFEFF" HEADER ",intro.started,\nS1,,,,0.02,\nS1,own,45,50,,\nS1,own,"
+                                             "-80,None,,\nS1,own,-80,null,,\n,,None,None,3,\n");
+    const char *text = earshot_ok("score trials.csv --brief");
+    assert_contains(text, "Scored: 1 trial of 1 listener. Left out: 2 unanswered.");
+    assert_contains(text, "2 rows with neither target nor response: lines 2, 6.");
+}
+
+static void unknown_headings_get_advice_that_works(void) {
+    static const char *const files[] = {
+        "who,hrtf,azi_target,azi_response\nS1,own,45,50\n",
+        "Pilot\nSubject ID;Condition;Response time;Stimulus azimuth (deg);Judged "
+        "azimuth\nS1;own;1,5;45;50\n",
+        "trial\ttrue_el\ttrue_az\tperceived_el\tperceived_az\n1\t0\t45\t0\t50\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        write_text("trials.csv", files[i]);
+        g_autoptr(Outcome) outcome = earshot("score trials.csv");
+        g_assert_cmpint(outcome->status, ==, 1);
+        assert_contains(outcome->err, "Try --columns ");
+        const char *csv = earshot_ok("score trials.csv --by azimuth --format csv %s",
+                                     strstr(outcome->err, "--columns"));
+        g_assert_cmpfloat(cell(csv, "45,", "bias_deg"), ==, 5);
+    }
+}
+
+static void several_files_are_read_as_one(void) {
+    g_assert_cmpint(g_mkdir_with_parents("other", 0700), ==, 0);
+    write_text("a.csv", "method,target_deg,response_deg\nown,45,50\n");
+    write_text("b.tsv", "response_deg\ttarget_deg\tmethod\n130\t45\town\n");
+    write_text("other/a.csv", "method,target_deg,response_deg\nown,45,x\n");
+    const char *csv = earshot_ok("score a.csv b.tsv --columns participant= --format csv");
+    g_assert_cmpfloat(cell(csv, "own", "listeners"), ==, 2);
+    g_assert_cmpfloat(cell(csv, "own", "within_15_pct"), ==, 50);
+    earshot_refuses(1, "other/a.csv, line 2", "score a.csv other/a.csv --columns participant=");
+    write_text("other/a.csv", "method,target_deg,response_deg\nown,45,45\n");
+    csv =
+        earshot_ok("score a.csv other/a.csv --columns participant= --by participant --format csv");
+    g_assert_cmpfloat(cell(csv, "other/a,", "abs_error_deg"), ==, 0);
+    earshot_refuses(2, "given twice", "score a.csv ./a.csv --columns participant=");
+    earshot_refuses(2, "is read alone", "score a.csv other");
+    earshot_refuses(1, "it is the input", "score a.csv b.tsv --out b.tsv");
+}
+
+static void an_export_may_hold_ids_that_look_alike(void) {
+    write_text("trials.csv", HEADER ",answered_utc\n007,m,45,45,\n007,m,45,45,\n7,m,45,45,\n");
+    assert_contains(earshot_ok("score trials.csv"), "007 and 7 count as two listeners");
+    write_text("trials.csv", HEADER ",answered_utc\n007,m,45,45,\n7,m,45,45,\n007,m,45,45,\n");
+    earshot_refuses(1, "two spellings", "score trials.csv");
+}
+
 static void conventions_give_one_result(void) {
     static const char *const files[][2] = {
         {HEADER ",response_time_s\nA,m,-45,-30,1.5\nA,m,135,50.5,2\n", ""},
@@ -178,6 +285,12 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/trial-files/riedel-scores", riedel_scores_match);
     g_test_add_func("/trial-files/riedel-comparisons", riedel_comparisons_match);
+    g_test_add_func("/trial-files/riedel-sphere", riedel_sphere_scores_match);
+    g_test_add_func("/trial-files/elevations", elevations_are_never_scored_as_level);
+    g_test_add_func("/trial-files/other-rows", other_programs_rows_are_counted);
+    g_test_add_func("/trial-files/headings", unknown_headings_get_advice_that_works);
+    g_test_add_func("/trial-files/several", several_files_are_read_as_one);
+    g_test_add_func("/trial-files/look-alikes", an_export_may_hold_ids_that_look_alike);
     g_test_add_func("/trial-files/conventions", conventions_give_one_result);
     g_test_add_func("/trial-files/faults", no_row_is_dropped_silently);
     g_test_add_func("/trial-files/limit", too_long_a_file_is_refused);

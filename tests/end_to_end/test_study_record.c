@@ -1,0 +1,152 @@
+// What the report and exports draw from a study's record: plans, levels, phases, elevations, fits.
+#include "harness/sitting/sitting.h"
+#include "tests/support/testing.h"
+
+#include <sqlite3.h>
+#include <string.h>
+
+#define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
+#define SHORT_TEST "[design]\nmethods = average, jsvr\nazimuths = 45, -135\nrepetitions = 1\n"
+
+static const DeviceFacts device = {.name = "Interface", .host_api = "ALSA", .rate_hz = 44100};
+
+static void make_study(const char *name, const char *protocol) {
+    write_text("protocol.ini", protocol);
+    earshot_ok("init %s --protocol protocol.ini --seed 1", name);
+    earshot_ok("participant import %s '%s'", name, source_path("examples/people.csv"));
+}
+
+typedef struct {
+    double level_offset_db; // from the protocol's
+    int failed_side_checks;
+} Mishaps;
+
+// Answers are 10° too high, and reversed in a phase named "before". The fit's are right.
+static void take_sitting(const char *name, const char *id, Mishaps mishaps) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Study) study = study_open(name, STUDY_WRITE, NULL);
+    g_autoptr(Sitting) sitting =
+        sitting_open(study, id, &(SittingOptions){.new_version = true}, &error);
+    g_assert_no_error(error);
+    g_assert_true(sitting_use_device(sitting, &device, NULL));
+    sitting_set_level(sitting, sitting_levels(sitting).protocol_db + mishaps.level_offset_db);
+    for (int i = 0; i < mishaps.failed_side_checks; i++)
+        g_assert_true(sitting_record_event(sitting, "side check", "failed: reversed", NULL));
+    const Protocol *protocol = sitting_protocol(sitting);
+    for (const ScheduledTrial *trial; (trial = sitting_next(sitting));) {
+        Direction heard = {0, 0};
+        if (trial->role != ROLE_FIT) {
+            heard = protocol_direction(protocol, trial->direction);
+            heard.elevation_deg += protocol_has_elevations(protocol) ? 10 : 0;
+        }
+        if (g_strcmp0(trial->phase->name, "before") == 0)
+            heard = direction_front_back_mirror(heard);
+        sitting_record(sitting,
+                       &(Record){RECORD_ANSWER, trial->number, .answer = {trial->number, heard}},
+                       &error);
+        g_assert_no_error(error);
+    }
+}
+
+static char *report_of(const char *name) {
+    earshot_ok("report %s --out report.html", name);
+    return read_text("report.html");
+}
+
+static void erasure_makes_no_later_plan_the_first(void) {
+    make_study("plans", SHORT_TEST);
+    take_sitting("plans", "P01", (Mishaps){0});
+    write_text("plans/protocol.ini", SHORT_TEST "[analysis]\nprimary = front_back_pct\n");
+    take_sitting("plans", "P02", (Mishaps){0});
+    take_sitting("plans", "P03", (Mishaps){0});
+    earshot_ok("participant remove plans P01 --yes");
+    g_assert_null(strstr(earshot_ok("compare plans --format csv"), ",yes,"));
+    g_autofree char *page = report_of("plans");
+    assert_contains(page, "Version 2 of the protocol changed the analysis");
+    assert_contains(page, "No comparison was fixed beforehand");
+}
+
+static void levels_and_side_checks_open_the_report(void) {
+    make_study("levels", SHORT_TEST);
+    take_sitting("levels", "P01", (Mishaps){-18, 25});
+    take_sitting("levels", "P02", (Mishaps){0});
+    {
+        g_autoptr(Study) study = study_open("levels", STUDY_WRITE, NULL);
+        g_assert_true(study_calibrate(study, &device, -20, 80, NULL));
+    }
+    take_sitting("levels", "P03", (Mishaps){-6, 0});
+    take_sitting("levels", "P04", (Mishaps){0});
+    g_autofree char *page = report_of("levels");
+    *strstr(page, "<h2>Scores") = '\0';
+    assert_contains(page, "P01: level 18 dB below the protocol&apos;s; 25 failed side checks.");
+    assert_contains(page, "P03: level 6 dB below");
+    g_assert_false(strstr(page, "P02") || strstr(page, "P04"));
+}
+
+static void phases_and_elevations_reach_every_output(void) {
+    make_study("course",
+               "[design]\nmethods = kemar\ndirections = 0/30, 180/-20, 33/25\nrepetitions = "
+               "1\nsittings = 2\n"
+               "max_offset_deg = 1\n[stimulus]\ndiffuse_field = on\n[procedure]\npractice = "
+               "0\n[hrtf kemar]\nfile = " KEMAR "\ntrust = on\n"
+               "[phase before]\n[phase training]\nfeedback = on\nin_sittings = 2\n[phase after]\n");
+    for (int sitting = 0; sitting < 4; sitting++)
+        take_sitting("course", sitting < 2 ? "P01" : "P02", (Mishaps){0});
+    g_autoptr(Outcome) labelled = shell(
+        "printf '[labels]\\nkemar = Dummy head\\nbefore = Pre-test\\n' >> course/protocol.ini");
+
+    const char *by = "--by method,phase,sitting,elevation --format csv",
+               *scores = earshot_ok("score course %s", by);
+    assert_contains(scores, "\nkemar,after,2,30,2,100.0000,");
+    earshot_ok("export course --out course.csv");
+    g_assert_cmpstr(earshot_ok("score course.csv %s", by), ==, scores);
+    g_autofree char *export = read_text("course.csv");
+    assert_contains(export, ",interpolated,response_elevation_deg,phase\n");
+    assert_contains(export, ",yes,35,training\n");
+    assert_contains(earshot_ok("score course --brief --format markdown"),
+                    "| Dummy head | Pre-test | 12 | 0.0 | 0.0 | 100.0 |");
+
+    static const char *const parts[] = {"after minus Pre-test, with Dummy head: −100.0",
+                                        "The learning curve",
+                                        "attend 2 sittings",
+                                        "3 directions, on 3 elevations (−20°, 25° and 30°;",
+                                        "“training”, in sitting 2, held 1 repetition",
+                                        "from the side",
+                                        "interpolated at 1 of 3 targets",
+                                        "diffuse-field equalised over",
+                                        "taken on trust",
+                                        "Judged against target polar angle"};
+    g_autofree char *page = report_of("course");
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        assert_contains(page, parts[i]);
+}
+
+// The version's model is not the one from which the stimuli came.
+static void only_models_that_were_played_are_cited(void) {
+    make_study("models", SHORT_TEST);
+    take_sitting("models", "P01", (Mishaps){0});
+    g_autofree char *honest = report_of("models");
+    assert_contains(honest, "JSVR: 3");
+    assert_contains(honest, "Algazi");
+    sqlite3 *database;
+    g_assert_cmpint(sqlite3_open("models/study.db", &database), ==, SQLITE_OK);
+    g_assert_cmpint(
+        sqlite3_exec(
+            database,
+            "UPDATE conditions SET origin_sha256 = hex(zeroblob(32)) WHERE method = 'jsvr'", NULL,
+            NULL, NULL),
+        ==, SQLITE_OK);
+    sqlite3_close(database);
+    g_autofree char *page = report_of("models");
+    g_assert_null(strstr(page, "JSVR: 3"));
+    assert_contains(page, "Average: ");
+}
+
+int main(int argc, char **argv) {
+    testing_init(&argc, &argv);
+    g_test_add_func("/study-record/plan", erasure_makes_no_later_plan_the_first);
+    g_test_add_func("/study-record/levels", levels_and_side_checks_open_the_report);
+    g_test_add_func("/study-record/phases", phases_and_elevations_reach_every_output);
+    g_test_add_func("/study-record/models", only_models_that_were_played_are_cited);
+    return testing_run();
+}

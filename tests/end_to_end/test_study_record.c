@@ -1,4 +1,5 @@
 // What the report and exports draw from a study's record: plans, levels, phases, elevations, fits.
+#include "harness/runner/study_output.h"
 #include "harness/sitting/sitting.h"
 #include "tests/support/testing.h"
 

@@ -12,11 +12,18 @@ enum {
     AROUND_COUNT = 128, // directions of a model that stand for all of them in the diffuse field
 };
 
+static const Direction *targets_of(const Origin *origin) {
+    return (const Direction *)origin->condition->targets->data;
+}
+
+static size_t target_count(const Origin *origin) {
+    return origin->condition->targets->len;
+}
+
 static HrirSet *hrirs_at(const Origin *origin, const HrirSet *all, const char *name,
                          GError **error) {
-    const Protocol *protocol = origin->setting->protocol;
-    return hrir_set_at(all, protocol_directions(protocol), protocol->directions->len,
-                       protocol->max_offset_deg, name, error);
+    return hrir_set_at(all, targets_of(origin), target_count(origin),
+                       origin->setting->protocol->max_offset_deg, name, error);
 }
 
 static bool take_from(const Origin *origin, const HrirSet *all, const char *name, Hrtfs *hrtfs,
@@ -55,9 +62,7 @@ static GArray *directions_around(const GArray *grid) {
 }
 
 static bool open_estimated(Origin *origin, GError **error) {
-    const Protocol *protocol = origin->setting->protocol;
-    return model_check_directions(origin->model, protocol_directions(protocol),
-                                  protocol->directions->len, error);
+    return model_check_directions(origin->model, targets_of(origin), target_count(origin), error);
 }
 
 static char *missing_estimated(const Origin *origin, const Wearer *wearer) {
@@ -69,8 +74,8 @@ static bool estimated_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *h
     const Protocol *protocol = origin->setting->protocol;
     const Person *person = &wearer->participant->person;
     hrtfs->sha256 = g_strdup(model_sha256(origin->model));
-    hrtfs->targets = model_estimate(origin->model, person, protocol_directions(protocol),
-                                    protocol->directions->len, hrtfs->limited_inputs, error);
+    hrtfs->targets = model_estimate(origin->model, person, targets_of(origin), target_count(origin),
+                                    hrtfs->limited_inputs, error);
     if (!hrtfs->targets || !protocol->diffuse_field)
         return hrtfs->targets;
     g_autoptr(GArray) around = directions_around(model_record(origin->model)->directions);
@@ -85,10 +90,14 @@ static bool fitted_hrtfs(const Origin *origin, const Wearer *wearer, Hrtfs *hrtf
     // As for any model, a target between its directions is interpolated and not moved.
     const Protocol *protocol = origin->setting->protocol;
     hrtfs->sha256 = g_strdup(model_sha256(origin->model));
-    hrtfs->targets = hrir_set_at(wearer->fitted, protocol_directions(protocol),
-                                 protocol->directions->len, 0, "the fit", error);
-    hrtfs->around = protocol->diffuse_field ? hrir_set_padded(wearer->fitted, 0, 0) : NULL;
-    return hrtfs->targets;
+    hrtfs->targets =
+        hrir_set_at(wearer->fitted, targets_of(origin), target_count(origin), 0, "the fit", error);
+    if (!hrtfs->targets || !protocol->diffuse_field)
+        return hrtfs->targets;
+    g_autoptr(GArray) around = directions_around(model_record(origin->model)->directions);
+    hrtfs->around = hrir_set_at(wearer->fitted, (const Direction *)around->data, around->len, 0,
+                                "the fit", error);
+    return hrtfs->around;
 }
 
 // ---- SOFA files

@@ -38,7 +38,7 @@ typedef struct {
 } Wearer;
 
 typedef struct {
-    HrirSet *targets; // for the protocol's directions, at any rate
+    HrirSet *targets; // for the condition's targets, at any rate
     HrirSet *around;  // with diffuse_field, all that the origin has; else NULL
     char *sha256;     // of the model or the file; may be NULL
     GPtrArray *notes, *limited_inputs, *warnings; // of strings; the caller makes the lists

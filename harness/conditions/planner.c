@@ -50,14 +50,14 @@ static void replace_set(HrirSet **set, HrirSet *replacement) {
     *set = replacement;
 }
 
-static void note_adjustments(const Protocol *protocol, const HrirSet *hrirs, GPtrArray *notes) {
+static void note_adjustments(const Direction *targets, const HrirSet *hrirs, GPtrArray *notes) {
     if (hrirs->rate_hz != STUDY_RATE_HZ)
         texts_add(notes, "resampled from %g Hz", hrirs->rate_hz);
     double farthest_deg = 0;
     size_t interpolated = 0;
     for (size_t i = 0; i < hrirs->count; i++) {
-        farthest_deg = fmax(farthest_deg, direction_separation_deg(protocol_direction(protocol, i),
-                                                                   hrirs->directions[i]));
+        farthest_deg =
+            fmax(farthest_deg, direction_separation_deg(targets[i], hrirs->directions[i]));
         interpolated += hrirs->interpolated[i];
     }
     if (farthest_deg >= 0.05)
@@ -90,15 +90,16 @@ HrirSet *hrirs_as_convolved(const Protocol *protocol, const HrirSet *hrirs,
 bool stimuli_make(const Materials *materials, size_t condition, const Wearer *wearer,
                   const HrirSet *equaliser, Stimuli *stimuli, GError **error) {
     const Protocol *protocol = materials->protocol;
+    const Direction *targets =
+        (const Direction *)protocol_condition(protocol, condition)->targets->data;
     g_auto(Hrtfs) hrtfs = {
         .notes = texts_new(), .limited_inputs = texts_new(), .warnings = texts_new()};
     if (origin_hrtfs(&materials->origins[condition], wearer, &hrtfs, error)) {
-        note_adjustments(protocol, hrtfs.targets, hrtfs.notes);
+        note_adjustments(targets, hrtfs.targets, hrtfs.notes);
         if (hrtfs.around)
             equalise_diffuse_field(&hrtfs);
         *stimuli = (Stimuli){
-            .hrirs = hrirs_as_convolved(protocol, hrtfs.targets, protocol_directions(protocol),
-                                        equaliser),
+            .hrirs = hrirs_as_convolved(protocol, hrtfs.targets, targets, equaliser),
             .origin_sha256 = g_steal_pointer(&hrtfs.sha256),
             .notes = texts_join(hrtfs.notes, " and "),
             .limited_inputs = texts_join(hrtfs.limited_inputs, "; "),

@@ -172,7 +172,7 @@ static bool conclude(Fitting *fitting, GError **error) {
     store_ranks(fitting, ranks);
     for (size_t i = 0; i < plan->condition_count; i++)
         if (decided->conditions[i].hrirs)
-            store_add_condition(fitting->store, id, materials->protocol, i,
+            store_add_condition(fitting->store, id, protocol_condition(materials->protocol, i),
                                 &decided->conditions[i]);
     if (!store_commit(fitting->store, error))
         return false;

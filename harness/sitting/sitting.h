@@ -11,9 +11,8 @@ typedef struct {
     // An edit since the last answers starts a new version of the protocol, and is not refused.
     // Whoever has begun finishes with the version that they began with.
     bool new_version;
-    Materials *materials;       // of the study, for many sittings to share; NULL to read them anew
-    const Model *const *models; // GOING: give them to materials_of_study
-    const HrirSet *measured;    // replaces the participant's SOFA file; may be NULL
+    Materials *materials;    // of the study, for many sittings to share; NULL to read them anew
+    const HrirSet *measured; // replaces the participant's SOFA file; may be NULL
 
     // Asked once the sounds are made and before anything is stored; may be NULL.
     bool (*may_begin)(void *context, GError **error);
@@ -85,11 +84,3 @@ bool sitting_record(Sitting *sitting, const Record *record, GError **error);
 
 // Anything else worth knowing later, such as "pause" or "side check". `detail` may be NULL.
 bool sitting_record_event(Sitting *sitting, const char *kind, const char *detail, GError **error);
-
-// GOING: use sitting_record.
-#define sitting_record_answer(s, a, e)                                                             \
-    sitting_record(s, &(Record){RECORD_ANSWER, (a)->trial, .answer = *(a)}, e)
-#define sitting_record_correction(s, a, e)                                                         \
-    sitting_record(s, &(Record){RECORD_CORRECTION, (a)->trial, .answer = *(a)}, e)
-#define sitting_record_spoiled(s, t, c, e)                                                         \
-    sitting_record(s, &(Record){RECORD_SPOILED, t, .cause = c}, e)

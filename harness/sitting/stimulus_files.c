@@ -31,30 +31,29 @@ static void sound_file_clear(void *file) {
     g_free(((SoundFile *)file)->path);
 }
 
-// Each method at each azimuth, all with the same noise so that they can be compared.
+// Each method at each of its targets, all with the same noise so that they can be compared.
 static GArray *example_trials(const Playback *playback) {
     GArray *trials = g_array_new(FALSE, FALSE, sizeof(ScheduledTrial));
     ScheduledTrial trial = {.noise_seed = seed_derive(playback->plan->seed, "example", 0)};
     for (trial.condition = 0; trial.condition < playback->plan->condition_count; trial.condition++)
-        for (trial.direction = 0; trial.direction < playback->protocol->directions->len;
-             trial.direction++)
+        for (trial.target = 0;
+             trial.target < protocol_condition(playback->protocol, trial.condition)->targets->len;
+             trial.target++)
             g_array_append_val(trials, trial);
     return trials;
 }
 
 static char *trial_path(const Playback *playback, const ScheduledTrial *trial, const char *folder) {
     bool is_fit = trial->role == ROLE_FIT;
+    const Condition *condition = protocol_condition(playback->protocol, trial->condition);
     Direction target =
         is_fit ? plan_stimulus(playback->plan, trial, &(size_t){0})->hrirs->directions[0]
-               : protocol_direction(playback->protocol, trial->direction);
+               : g_array_index(condition->targets, Direction, trial->target);
     GString *path = g_string_new(NULL);
     g_string_printf(path, "%s/", folder);
     if (trial->number > 0)
         g_string_append_printf(path, "%04d_", trial->number);
-    g_string_append_printf(path, "%s_%g",
-                           is_fit ? FIT_PHASE
-                                  : protocol_condition(playback->protocol, trial->condition)->name,
-                           target.azimuth_deg);
+    g_string_append_printf(path, "%s_%g", is_fit ? FIT_PHASE : condition->name, target.azimuth_deg);
     if (target.elevation_deg != 0)
         g_string_append_printf(path, "_%g", target.elevation_deg);
     return g_string_free(g_string_append(path, ".wav"), FALSE);

@@ -36,7 +36,7 @@ void plan_free(Plan *plan) {
 }
 
 const Stimuli *plan_stimulus(const Plan *plan, const ScheduledTrial *trial, size_t *index) {
-    *index = trial->role == ROLE_FIT ? 0 : trial->direction;
+    *index = trial->role == ROLE_FIT ? 0 : trial->target;
     if (trial->role != ROLE_FIT)
         return plan->conditions[trial->condition].hrirs ? &plan->conditions[trial->condition]
                                                         : NULL;
@@ -63,18 +63,19 @@ static int64_t add_stimulus(Store *store, const char *id, const char *method, Va
                            BYTES(hrir_set_response(hrirs, index, EAR_RIGHT), size)));
 }
 
-void store_add_condition(Store *store, const char *id, const Protocol *protocol, size_t index,
-                         const Stimuli *condition) {
-    const char *method = protocol_condition(protocol, index)->name;
-    size_t count = condition->hrirs ? condition->hrirs->count : 0;
+void store_add_condition(Store *store, const char *id, const Condition *condition,
+                         const Stimuli *stimuli) {
+    const char *method = condition->name;
+    size_t count = stimuli->hrirs ? stimuli->hrirs->count : 0;
     sql_run(store, "REPLACE INTO conditions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            WITH(TEXT(id), TEXT(method), TEXT(condition->origin_sha256), NUMBER(condition->gain_db),
-                 NUMBER(condition->peak_dbfs), NUMBER(condition->highest_level_dbfs),
-                 NUMBER(condition->mean_level_dbfs), NUMBER(STUDY_RATE_HZ),
-                 count > 0 ? INTEGER(condition->hrirs->taps) : NOTHING, TEXT(condition->notes),
-                 TEXT(condition->limited_inputs)));
+            WITH(TEXT(id), TEXT(method), TEXT(stimuli->origin_sha256), NUMBER(stimuli->gain_db),
+                 NUMBER(stimuli->peak_dbfs), NUMBER(stimuli->highest_level_dbfs),
+                 NUMBER(stimuli->mean_level_dbfs), NUMBER(STUDY_RATE_HZ),
+                 count > 0 ? INTEGER(stimuli->hrirs->taps) : NOTHING, TEXT(stimuli->notes),
+                 TEXT(stimuli->limited_inputs)));
     for (size_t i = 0; i < count; i++)
-        add_stimulus(store, id, method, NOTHING, protocol_direction(protocol, i), condition, i);
+        add_stimulus(store, id, method, NOTHING, g_array_index(condition->targets, Direction, i),
+                     stimuli, i);
     sql_run(store,
             "UPDATE trials SET stimulus = (SELECT stimulus FROM stimuli WHERE fit_sound IS NULL "
             "AND (participant, method, target_deg, target_elevation_deg) = "
@@ -118,7 +119,7 @@ void store_add_plan(Store *store, const char *id, int version, const Protocol *p
     for (size_t i = 0; i < plan->trials->len; i++)
         add_trial(store, id, protocol, &g_array_index(plan->trials, ScheduledTrial, i));
     for (size_t i = 0; i < plan->condition_count; i++)
-        store_add_condition(store, id, protocol, i, &plan->conditions[i]);
+        store_add_condition(store, id, protocol_condition(protocol, i), &plan->conditions[i]);
 }
 
 void store_delete_unanswered_plan(Store *store, const char *id) {
@@ -164,26 +165,26 @@ static bool read_stimulus(const Rows *row, const Direction *targets, size_t coun
     return true;
 }
 
-static bool load_target(Store *store, const char *id, const Protocol *protocol, const char *method,
-                        size_t index, Stimuli *condition) {
-    Direction target = protocol_direction(protocol, index);
-    g_autoptr(Rows) row = sql_select(
-        store,
-        "SELECT * FROM stimuli WHERE fit_sound IS NULL "
-        "AND (participant, method, target_deg, target_elevation_deg) = (?, ?, ?, ?)",
-        WITH(TEXT(id), TEXT(method), NUMBER(target.azimuth_deg), NUMBER(target.elevation_deg)));
-    return rows_next(row) && read_stimulus(row, protocol_directions(protocol),
-                                           protocol->directions->len, index, condition);
+static bool load_target(Store *store, const char *id, const Condition *condition, size_t index,
+                        Stimuli *stimuli) {
+    const Direction *targets = (const Direction *)condition->targets->data, target = targets[index];
+    g_autoptr(Rows) row =
+        sql_select(store,
+                   "SELECT * FROM stimuli WHERE fit_sound IS NULL "
+                   "AND (participant, method, target_deg, target_elevation_deg) = (?, ?, ?, ?)",
+                   WITH(TEXT(id), TEXT(condition->name), NUMBER(target.azimuth_deg),
+                        NUMBER(target.elevation_deg)));
+    return rows_next(row) && read_stimulus(row, targets, condition->targets->len, index, stimuli);
 }
 
-static bool load_condition(Store *store, const char *id, const Protocol *protocol,
-                           const char *method, Stimuli *condition) {
+static bool load_condition(Store *store, const char *id, const Condition *condition,
+                           Stimuli *stimuli) {
     g_autoptr(Rows) row =
         sql_select(store, "SELECT * FROM conditions WHERE participant = ? AND method = ?",
-                   WITH(TEXT(id), TEXT(method)));
+                   WITH(TEXT(id), TEXT(condition->name)));
     if (!rows_next(row))
         return false;
-    *condition = (Stimuli){
+    *stimuli = (Stimuli){
         .gain_db = rows_number(row, "gain_db"),
         .peak_dbfs = rows_number(row, "peak_dbfs"),
         .highest_level_dbfs = rows_number(row, "highest_level_dbfs"),
@@ -192,8 +193,8 @@ static bool load_condition(Store *store, const char *id, const Protocol *protoco
         .notes = g_strdup(rows_text(row, "notes")),
         .limited_inputs = g_strdup(rows_text(row, "limited_inputs")),
     };
-    for (size_t i = 0; rows_integer(row, "taps") > 0 && i < protocol->directions->len; i++)
-        if (!load_target(store, id, protocol, method, i, condition))
+    for (size_t i = 0; rows_integer(row, "taps") > 0 && i < condition->targets->len; i++)
+        if (!load_target(store, id, condition, i, stimuli))
             return false;
     return true;
 }
@@ -224,8 +225,12 @@ static bool place_in_protocol(const Rows *row, const Protocol *protocol, Schedul
     while (trial->direction < count &&
            !direction_equal(protocol_direction(protocol, trial->direction), target))
         trial->direction++;
+    if (condition < 0 || trial->direction == count)
+        return false;
+    gssize place = protocol_condition(protocol, condition)->target_of[trial->direction];
     trial->condition = condition;
-    return condition >= 0 && trial->direction < count;
+    trial->target = place;
+    return place >= 0;
 }
 
 GArray *store_load_trials(Store *store, const char *id, const Protocol *protocol) {
@@ -263,8 +268,7 @@ Plan *store_load_plan(Store *store, const char *id, const Protocol *protocol) {
         plan->equaliser_sha256 = g_strdup(rows_text(row, "equaliser_sha256"));
     }
     for (size_t i = 0; complete && i < plan->condition_count; i++)
-        complete = load_condition(store, id, protocol, protocol_condition(protocol, i)->name,
-                                  &plan->conditions[i]);
+        complete = load_condition(store, id, protocol_condition(protocol, i), &plan->conditions[i]);
     if (!complete)
         fail_as_unfitting(store);
     return plan;

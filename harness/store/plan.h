@@ -32,7 +32,7 @@ typedef struct {
     uint64_t seed;
     char *equaliser_sha256; // of the participant's own headphone filter; or NULL
     size_t condition_count;
-    Stimuli *conditions; // in the protocol's order, each with a pair for each of its directions
+    Stimuli *conditions; // in the protocol's order, each with a pair for each of its targets
     GArray *trials;      // of ScheduledTrial, any fit first
     GArray *questions;   // of FitStimulus: one for each fit trial so far
 } Plan;
@@ -49,8 +49,8 @@ void store_add_plan(Store *store, const char *id, int version, const Protocol *p
                     const Plan *plan);
 
 // Gives a condition that awaited the fit its stimuli, and points its trials at them.
-void store_add_condition(Store *store, const char *id, const Protocol *protocol, size_t index,
-                         const Stimuli *condition);
+void store_add_condition(Store *store, const char *id, const Condition *condition,
+                         const Stimuli *stimuli);
 
 void store_add_question(Store *store, const char *id, int trial, const FitStimulus *question);
 

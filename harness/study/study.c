@@ -1,4 +1,4 @@
-#include "harness/study/study_state.h"
+#include "harness/study/study.h"
 
 #include "analysis/score/outcome.h"
 #include "common/files.h"
@@ -8,6 +8,14 @@
 
 #include <ftw.h>
 #include <stdio.h>
+
+struct Study {
+    char *folder;
+    Store *store;
+    char *protocol_text; // NULL until study_protocol has read it
+    Protocol *protocol;
+    GPtrArray *made_folders; // by study_new, the innermost first
+};
 
 static Study *study_around(const char *folder, Store *store) {
     Study *study = g_new(Study, 1);

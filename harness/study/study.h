@@ -57,5 +57,3 @@ typedef struct ParticipantLock ParticipantLock;
 ParticipantLock *participant_lock(const Study *study, const char *id, GError **error);
 void participant_unlock(ParticipantLock *lock);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ParticipantLock, participant_unlock)
-
-#include "harness/preparation/creation.h" // GOING: include it yourself

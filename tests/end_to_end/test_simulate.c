@@ -1,4 +1,5 @@
 #include "estimators/datasets/cipic.h"
+#include "harness/preparation/creation.h"
 #include "harness/simulation/simulation.h"
 #include "harness/sitting/playback.h"
 #include "stimuli/sound_file.h"

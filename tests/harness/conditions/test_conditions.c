@@ -148,6 +148,15 @@ static void interpolation_is_on_record(void) {
     g_assert_cmpstr(names->out, ==, "spectral_-61_33.wav\nspectral_0.wav\nspectral_61_33.wav\n");
 }
 
+static void a_condition_needs_only_its_own_targets(void) {
+    study_free(study_of("phases", "[phase ring]\nmethods = average\n[phase above]\nmethods = "
+                                  "spectral\ndirections = 10/40\n"));
+    answer_one("phases", "P1");
+    g_assert_cmpstr(query("phases", "SELECT count(*) FROM stimuli"), ==, "9");
+    g_assert_null(query("phases", "SELECT 1 FROM trials LEFT JOIN stimuli USING (stimulus, method, "
+                                  "target_deg, target_elevation_deg) WHERE gain_db IS NULL"));
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/conditions/kept-model", a_study_outlives_its_shipped_model);
@@ -155,5 +164,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/conditions/own-files", each_participant_has_files_of_their_own);
     g_test_add_func("/conditions/diffuse-field", the_diffuse_field_hides_a_colouring);
     g_test_add_func("/conditions/interpolation", interpolation_is_on_record);
+    g_test_add_func("/conditions/own-targets", a_condition_needs_only_its_own_targets);
     return testing_run();
 }

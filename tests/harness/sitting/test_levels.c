@@ -18,7 +18,7 @@ static HeardLevels measure_trials(Sitting *sitting, double roving_db) {
     HeardLevels levels = {-INFINITY, -INFINITY, 0};
     for (size_t i = 0; i < DRAWS; i++) {
         ScheduledTrial trial = {
-            .condition = i % 2, .direction = i / 2 % 2, .roving_db = roving_db, .noise_seed = i};
+            .condition = i % 2, .target = i / 2 % 2, .roving_db = roving_db, .noise_seed = i};
         g_autoptr(Sound) sound = NULL;
         assert_ok(sound = sitting_render(sitting, &trial, &error));
         levels.peak_dbfs = fmax(levels.peak_dbfs, sound_peak_dbfs(sound));

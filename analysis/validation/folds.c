@@ -38,6 +38,13 @@ Folds *folds_new(const Cohort *cohort, size_t count, GError **error) {
                          "%zu subjects are too few for %zu folds: each fold needs one to test and "
                          "%d to train on",
                          subjects, count, FEWEST_TRAINING_SUBJECTS);
+    g_autoptr(GHashTable) people = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < subjects; i++)
+        g_hash_table_add(people, (void *)subject_original(cohort->subjects->pdata[i]));
+    if (g_hash_table_size(people) < (subjects + count - 1) / count + FEWEST_TRAINING_SUBJECTS)
+        return fail_null(
+            error, "too many of the %zu subjects are repeats of one another: list each person once",
+            subjects);
     return deal(cohort, count, 0);
 }
 
@@ -49,7 +56,12 @@ Folds *folds_split(const Cohort *cohort, size_t training_count, GError **error) 
 }
 
 Folds *folds_all_seen(const Cohort *cohort) {
-    Folds *folds = deal(cohort, 1, 0);
+    return folds_across(cohort, cohort);
+}
+
+Folds *folds_across(const Cohort *cohort, const Cohort *tested) {
+    Folds *folds = deal(tested, 1, 0);
+    folds->cohort = cohort;
     folds->withholds_tested = false;
     return folds;
 }

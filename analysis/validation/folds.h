@@ -16,6 +16,9 @@ Folds *folds_split(const Cohort *cohort, size_t training_count, GError **error);
 // No cross-validation: one model has seen every subject that it is tested on.
 Folds *folds_all_seen(const Cohort *cohort);
 
+// One model learns from the whole cohort, and is tested on another.
+Folds *folds_across(const Cohort *cohort, const Cohort *tested);
+
 void folds_free(Folds *folds);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folds, folds_free)
 

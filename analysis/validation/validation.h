@@ -6,6 +6,7 @@
 
 typedef struct {
     TrainingRequest training;
+    DatasetSource test; // if it has a folder, its subjects are tested and no folds are made
     Trainer trainer;
     const char *cache;  // as for folds_train
     const Paper *paper; // sets the split and the FFT's size; may be NULL
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     ValidationRequest request;
-    Cohort *cohort;
+    Cohort *cohort, *tested; // the same, unless another database is tested
     Band band;
     GPtrArray *evaluations; // of Evaluation, one for each method that has been run
 } Validation;

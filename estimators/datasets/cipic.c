@@ -113,9 +113,21 @@ static bool read_anthropometry(Dataset *dataset, GError **error) {
     return true;
 }
 
+bool cipic_is_in(const char *folder) {
+    g_autofree char *responses = g_build_filename(folder, "standard_hrir_database", NULL);
+    g_autofree char *measurements = g_build_filename(folder, "anthropometry", "anthro.mat", NULL);
+    return g_file_test(responses, G_FILE_TEST_EXISTS) ||
+           g_file_test(measurements, G_FILE_TEST_EXISTS);
+}
+
 static bool list(Dataset *dataset, const char *table, GError **error) {
-    if (table)
-        return fail_call(error, "CIPIC has its measurements in anthro.mat: leave out %s", table);
+    if (table || dataset->flip)
+        return fail_call(error, "%s is CIPIC in its own layout, which takes no %s. Leave that out",
+                         dataset->folder, table ? "table of measurements" : "--flip");
+    return read_anthropometry(dataset, error);
+}
+
+static bool describe(Dataset *dataset, G_GNUC_UNUSED GError **error) {
     dataset->name = g_strdup(CIPIC_NAME);
     dataset->credit = g_strdup(CIPIC_CREDIT);
     dataset->licence = g_strdup(CIPIC_LICENCE);
@@ -123,7 +135,7 @@ static bool list(Dataset *dataset, const char *table, GError **error) {
     dataset->taps = CIPIC_TAPS;
     g_array_set_size(dataset->grid, POSITIONS);
     fill_grid((Direction *)dataset->grid->data);
-    return read_anthropometry(dataset, error);
+    return true;
 }
 
 // False if the response is silent, or has a sample that no measurement could give.
@@ -138,7 +150,8 @@ static bool copy_response(const double *samples, size_t position, float *respons
     return energy > 0 && energy < most_energy;
 }
 
-static HrirSet *read_hrirs(const Subject *subject, GError **error) {
+static HrirSet *read_hrirs(G_GNUC_UNUSED const Dataset *dataset, const Subject *subject,
+                           G_GNUC_UNUSED GPtrArray *warnings, GError **error) {
     static const char *const array_names[EAR_COUNT] = {"hrir_l", "hrir_r"};
     g_autoptr(MatFile) file = mat_file_open(subject->path, error);
     if (!file)
@@ -208,4 +221,4 @@ static bool read_photo(const char *folder, Subject *subject, GError **error) {
     return true;
 }
 
-const DatasetKind cipic_kind = {list, read_hrirs, read_photo};
+const DatasetKind cipic_kind = {list, describe, read_hrirs, read_photo};

@@ -3,7 +3,10 @@
 #include "common/parallel.h"
 #include "common/text.h"
 #include "estimators/datasets/cipic.h"
+#include "estimators/datasets/sofa_folder.h"
 #include "estimators/measurements/measurements.h"
+#include "stimuli/hrtf/interpolation.h"
+#include "stimuli/resample.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,22 +27,62 @@ static MeasurementSet usual_measurements(const Dataset *dataset) {
     return usual;
 }
 
-Dataset *dataset_open(const char *folder, const char *table, GError **error) {
-    g_autoptr(Dataset) dataset = g_new(Dataset, 1);
-    *dataset = (Dataset){.kind = &cipic_kind,
-                         .folder = g_strdup(folder),
-                         .grid = direction_list_new(),
-                         .notes = texts_new()};
-    if (!dataset->kind->list(dataset, table, error))
-        return NULL;
-    dataset->measurements = usual_measurements(dataset);
-    return g_steal_pointer(&dataset);
-}
-
 static void subject_clear(Subject *subject) {
     g_clear_pointer(&subject->hrirs, hrir_set_free);
     g_free(subject->id);
     g_free(subject->path);
+    g_free(subject->problem);
+}
+
+static bool exclude(Dataset *dataset, char *const *ids, GError **error) {
+    for (; ids && *ids; ids++) {
+        Subject *subject = dataset_find(dataset, *ids, error);
+        if (!subject)
+            return false;
+        if (dataset->count == 1)
+            return fail(error, "--exclude leaves nobody in %s", dataset->folder);
+        subject_clear(subject);
+        dataset->count--;
+        memmove(subject, subject + 1,
+                (dataset->subjects + dataset->count - subject) * sizeof *subject);
+    }
+    for (const Subject *one = dataset->subjects; one < dataset->subjects + dataset->count; one++)
+        if (one->problem)
+            return fail(error, "%s. Or leave the row out with --exclude %s", one->problem, one->id);
+    return true;
+}
+
+// A few rounded measurements may agree by chance.
+static bool are_one_person(const Person *a, const Person *b) {
+    const size_t fewest = 6;
+    MeasurementSet set = measurements_known(a->measurements);
+    MeasurementList known = measurement_list(set);
+    for (size_t i = 0; i < known.count; i++)
+        if (a->measurements[known.indices[i]] != b->measurements[known.indices[i]])
+            return false;
+    return known.count >= fewest && set == measurements_known(b->measurements);
+}
+
+static void mark_repeats(Dataset *dataset) {
+    for (Subject *one = dataset->subjects; one < dataset->subjects + dataset->count; one++)
+        for (const Subject *earlier = dataset->subjects; !one->repeats && earlier < one; earlier++)
+            if (are_one_person(&one->person, &earlier->person))
+                one->repeats = earlier;
+}
+
+Dataset *dataset_open_source(const DatasetSource *source, GError **error) {
+    g_autoptr(Dataset) dataset = g_new(Dataset, 1);
+    *dataset = (Dataset){.kind = cipic_is_in(source->folder) ? &cipic_kind : &sofa_folder_kind,
+                         .folder = g_strdup(source->folder),
+                         .flip = source->flip,
+                         .grid = direction_list_new(),
+                         .notes = texts_new()};
+    if (!dataset->kind->list(dataset, source->table, error) ||
+        !exclude(dataset, source->excluded_ids, error) || !dataset->kind->describe(dataset, error))
+        return NULL;
+    mark_repeats(dataset);
+    dataset->measurements = usual_measurements(dataset);
+    return g_steal_pointer(&dataset);
 }
 
 void dataset_free(Dataset *dataset) {
@@ -56,35 +99,58 @@ void dataset_free(Dataset *dataset) {
 }
 
 HrirSet *dataset_read_subject(const Dataset *dataset, const Subject *subject, GError **error) {
-    return dataset->kind->read_hrirs(subject, error);
+    return dataset->kind->read_hrirs(dataset, subject, NULL, error);
+}
+
+// The resampler adds as much at each end. Without its lead, the responses stay in time with those
+// of the other subjects.
+static HrirSet *conformed(const HrirSet *own, const Dataset *dataset) {
+    g_autoptr(HrirSet) resampled = hrir_set_resample(own, dataset->rate_hz);
+    double own_taps = (double)own->taps * dataset->rate_hz / own->rate_hz;
+    size_t lead = (size_t)lround(((double)resampled->taps - own_taps) / 2);
+    HrirSet *set = hrir_set_new_like(own, dataset->taps, dataset->rate_hz);
+    for (size_t i = 0; i < set->count * EAR_COUNT; i++)
+        memcpy(&set->samples[i * set->taps], &resampled->samples[i * resampled->taps + lead],
+               MIN(set->taps, resampled->taps - lead) * sizeof(float));
+    return set;
 }
 
 typedef struct {
     Dataset *dataset;
     const GArray *directions;
+    GPtrArray *warnings; // a list for each subject
 } Loading;
 
 static bool load_subject(size_t index, void *context, GError **error) {
+    const double same_deg = 1; // a tracker never reports quite the same place twice
     const Loading *loading = context;
-    Subject *subject = &loading->dataset->subjects[index];
-    g_autoptr(HrirSet) own = dataset_read_subject(loading->dataset, subject, error);
-    if (!own)
+    const Dataset *dataset = loading->dataset;
+    const GArray *directions = loading->directions;
+    Subject *subject = &dataset->subjects[index];
+    g_autoptr(HrirSet) own =
+        dataset->kind->read_hrirs(dataset, subject, loading->warnings->pdata[index], error);
+    g_autoptr(HrirSet) chosen = own ? hrir_set_at(own, (const Direction *)directions->data,
+                                                  directions->len, same_deg, subject->path, error)
+                                    : NULL;
+    if (!chosen)
         return false;
+    memcpy(chosen->directions, directions->data, directions->len * sizeof(Direction));
     g_clear_pointer(&subject->hrirs, hrir_set_free);
-    HrirSet *set = subject->hrirs = hrir_set_new((const Direction *)loading->directions->data,
-                                                 loading->directions->len, own->taps, own->rate_hz);
-    for (size_t i = 0; i < set->count; i++) {
-        gssize place = hrir_set_find(own, set->directions[i]);
-        if (place < 0)
-            return fail(error, "%s has no measurement at azimuth %g, elevation %g", subject->path,
-                        set->directions[i].azimuth_deg, set->directions[i].elevation_deg);
-        hrir_set_copy_pair(set, i, own, place);
-    }
+    subject->hrirs = conformed(chosen, dataset);
+    subject->resampled = own->rate_hz != dataset->rate_hz;
     return true;
 }
 
 bool dataset_load(Dataset *dataset, const GArray *directions, GError **error) {
-    return parallel_for(dataset->count, 0, load_subject, &(Loading){dataset, directions}, error);
+    g_autoptr(GPtrArray) warnings =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    while (warnings->len < dataset->count)
+        g_ptr_array_add(warnings, texts_new());
+    bool loaded = parallel_for(dataset->count, 0, load_subject,
+                               &(Loading){dataset, directions, warnings}, error);
+    for (size_t s = 0; s < dataset->count; s++)
+        texts_add_all(dataset->notes, warnings->pdata[s]);
+    return loaded;
 }
 
 static bool load_photo(size_t index, void *context, GError **error) {
@@ -124,6 +190,13 @@ GArray *dataset_plane(const Dataset *dataset) {
         if (direction_equal(direction, level))
             g_array_append_val(plane, level);
     }
+    const int fewest = 4, step_deg = 10;
+    g_autoptr(Grid) bare =
+        plane->len < fewest ? grid_new((const Direction *)dataset->grid->data, dataset->grid->len)
+                            : NULL;
+    for (int azimuth_deg = 180; bare && azimuth_deg > -180; azimuth_deg -= step_deg)
+        if (grid_blend(bare, (Direction){azimuth_deg, 0}, &(Blend){0}))
+            direction_list_add(plane, (Direction){azimuth_deg, 0});
     g_array_sort(plane, compare_azimuths);
     return plane;
 }
@@ -149,4 +222,9 @@ gssize direction_list_find(const GArray *list, Direction direction) {
         if (direction_equal(g_array_index(list, Direction, i), direction))
             return (gssize)i;
     return -1;
+}
+
+void direction_list_add(GArray *list, Direction direction) {
+    if (direction_list_find(list, direction) < 0)
+        g_array_append_val(list, direction);
 }

@@ -4,6 +4,7 @@
 #include "common/text.h"
 #include "estimators/regression/itd_model.h"
 #include "stimuli/hrtf/interaural.h"
+#include "stimuli/hrtf/interpolation.h"
 
 #include <math.h>
 
@@ -49,58 +50,118 @@ double *model_itds_s(const Model *model, const Person *person, GPtrArray *notes,
     return weights ? itd_model_predict(weights, person, &estimate, error) : NULL;
 }
 
-bool model_check_directions(const Model *model, const Direction *directions, size_t count,
-                            GError **error) {
+static bool find_blend(const Model *model, Direction direction, Blend *blend) {
+    gssize place = direction_list_find(model_record(model)->directions, direction);
+    *blend = (Blend){1, {(size_t)place}, {1}};
+    return place >= 0 || grid_blend(model_grid(model), direction, blend);
+}
+
+static bool are_level(const Direction *directions, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (direction_list_find(model_record(model)->directions, directions[i]) < 0)
-            return fail(error,
-                        "the %s model does not cover azimuth %g at elevation %g; 'earshot train "
-                        "--azimuths' makes one that does",
-                        model_record(model)->method->name, directions[i].azimuth_deg,
-                        directions[i].elevation_deg);
+        if (directions[i].elevation_deg != 0)
+            return false;
     return true;
 }
 
-static HrirSet *estimate_directions(const Model *model, const Person *person,
-                                    const Direction *directions, size_t count, bool with_itd,
-                                    GPtrArray *notes, GError **error) {
+// What `earshot train` needs to be told for a model that has these directions.
+static char *training_option(const Method *method, const Direction *directions, size_t count) {
+    bool is_level = are_level(directions, count);
+    if (method->pooled && !is_level)
+        return g_strdup("--azimuths sphere");
+    GString *text = g_string_new(is_level ? "--azimuths " : "--directions ");
+    for (size_t i = 0; i < count; i++) {
+        g_string_append_printf(text, "%s%.7g", i ? "," : "", directions[i].azimuth_deg);
+        if (!is_level)
+            g_string_append_printf(text, "/%.7g", directions[i].elevation_deg);
+    }
+    return g_string_free(text, FALSE);
+}
+
+bool model_check_directions(const Model *model, const Direction *directions, size_t count,
+                            GError **error) {
+    size_t first = 0;
+    while (first < count && find_blend(model, directions[first], &(Blend){0}))
+        first++;
+    if (first == count)
+        return true;
     const ModelRecord *record = model_record(model);
-    g_autoptr(HrirSet) set = hrir_set_new(directions, count, record->taps, record->rate_hz);
-    g_autofree size_t *places = g_new(size_t, count);
-    for (size_t i = 0; i < count; i++)
-        places[i] = (size_t)direction_list_find(record->directions, directions[i]);
+    const char *name = record->method->name;
+    const Direction *own = (const Direction *)record->directions->data;
+    g_autofree char *holds = grid_description(own, record->directions->len);
+    g_autofree char *option = training_option(record->method, directions, count);
+    bool has_hole = record->method->pooled && !are_level(own, record->directions->len);
+    return fail(error,
+                "the %s model does not cover azimuth %g at elevation %g: it holds %s, too far from "
+                "there to interpolate. %s, or run 'earshot train --database DIR --methods %s --out "
+                "models %s' on a database that was measured there, and name models/%s.model under "
+                "[models]",
+                name, directions[first].azimuth_deg, directions[first].elevation_deg, holds,
+                has_hole ? "Choose other directions" : "Use spectral, which ships for the sphere",
+                name, option, name);
+}
+
+// The model's own responses at `places`, which are indices of the record's directions.
+static HrirSet *estimate_places(const Model *model, const Person *person, const GArray *places,
+                                bool with_itd, GPtrArray *notes, GError **error) {
+    const ModelRecord *record = model_record(model);
     Estimate estimate = estimate_for(model, notes);
+    estimate.places = (const size_t *)places->data;
+    g_autofree Direction *directions = g_new(Direction, places->len);
+    for (size_t i = 0; i < places->len; i++)
+        directions[i] = g_array_index(record->directions, Direction, estimate.places[i]);
+    g_autoptr(HrirSet) set = hrir_set_new(directions, places->len, record->taps, record->rate_hz);
     estimate.hrirs = set;
-    estimate.places = places;
     if (!run_parts(model, person, &estimate, error))
         return NULL;
     if (with_itd && record->method->minimum_phase) {
         g_autofree double *itds_s = model_itds_s(model, person, notes, error);
         if (!itds_s)
             return NULL;
-        for (size_t i = 0; i < count; i++)
-            hrir_restore_itd(set, i, itds_s[places[i]]);
+        for (size_t i = 0; i < set->count; i++)
+            hrir_restore_itd(set, i, itds_s[estimate.places[i]]);
     }
-    for (size_t i = 0; i < count * EAR_COUNT * set->taps; i++)
+    for (size_t i = 0; i < set->count * EAR_COUNT * set->taps; i++)
         if (!isfinite(set->samples[i]))
             return fail_null(error, "its estimate for these measurements is not finite");
     return g_steal_pointer(&set);
 }
 
+// Lists each corner once, and renumbers the blends' corners by that list.
+static GArray *gather_corners(Blend *blends, size_t count, size_t grid_count) {
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autofree size_t *numbers = g_new0(size_t, grid_count); // from 1
+    for (Blend *blend = blends; blend < blends + count; blend++) {
+        for (size_t *corner = blend->corners; corner < blend->corners + blend->count; corner++) {
+            if (!numbers[*corner])
+                numbers[*corner] = g_array_append_vals(places, corner, 1)->len;
+            *corner = numbers[*corner] - 1;
+        }
+    }
+    return places;
+}
+
 static HrirSet *estimate_checked(const Model *model, const Person *person,
                                  const Direction *directions, size_t count, bool with_itd,
                                  GPtrArray *notes, GError **error) {
+    const ModelRecord *record = model_record(model);
     g_autofree char *missing = model_missing_inputs(model, person);
     if (missing)
-        return fail_null(error, "%s needs %s", model_record(model)->method->name, missing);
-    if (!model_check_directions(model, directions, count, error))
-        return NULL;
+        return fail_null(error, "%s needs %s", record->method->name, missing);
+    g_autofree Blend *blends = g_new(Blend, count);
+    for (size_t i = 0; i < count; i++)
+        if (!find_blend(model, directions[i], &blends[i]) &&
+            !model_check_directions(model, directions, count, error))
+            return NULL;
+
+    g_autoptr(GArray) places = gather_corners(blends, count, record->directions->len);
     g_autoptr(GPtrArray) unread = texts_new();
-    HrirSet *set = estimate_directions(model, person, directions, count, with_itd,
-                                       notes ? notes : unread, error);
-    if (!set)
+    g_autoptr(HrirSet) corners =
+        estimate_places(model, person, places, with_itd, notes ? notes : unread, error);
+    if (!corners) {
         g_prefix_error(error, "cannot use the model %s: ", model_path(model));
-    return set;
+        return NULL;
+    }
+    return hrir_set_blended(corners, blends, directions, count);
 }
 
 HrirSet *model_estimate(const Model *model, const Person *person, const Direction *directions,

@@ -1,6 +1,7 @@
 #include "estimators/model/format_1.h"
 
 #include "estimators/datasets/cipic.h"
+#include "estimators/regression/cepstra.h"
 #include "estimators/regression/joint_svr.h"
 #include "estimators/regression/size.h"
 
@@ -21,6 +22,7 @@ void format_1_upgrade_record(GKeyFile *record, const Method *method) {
     g_key_file_set_string(record, "data", "name", CIPIC_NAME);
     g_key_file_set_string(record, "data", "credit", CIPIC_CREDIT);
     g_key_file_set_string(record, "data", "licence", CIPIC_LICENCE);
+    g_key_file_set_string(record, "data", "changes", "");
     MeasurementList used = measurement_list(method_measurements(method));
     for (size_t i = 0; i < used.count; i++) {
         const char *name = measurement_at(used.indices[i])->column;
@@ -68,9 +70,17 @@ static bool upgrade_itd(Weights *weights, GError **error) {
 
 static bool upgrade_spectral(Weights *weights, const ModelRecord *record, GError **error) {
     const float *from = weights_get(weights, "size", SIZE_MODEL_VALUES, error);
-    if (!from)
+    g_autoptr(Fft) fft = fft_new(1024);
+    size_t count = (size_t)record->directions->len * EAR_COUNT;
+    const float *means_db = from ? weights_get(weights, "mean_db", count * fft->bins, error) : NULL;
+    const float *slopes_db =
+        means_db ? weights_get(weights, "slope_db", count * fft->bins, error) : NULL;
+    if (!slopes_db)
         return false;
     take_size_model(&from, record->method->optional, weights, "size");
+    cepstra_store(weights, "mean_cepstra", means_db, count, fft, fft->bins);
+    cepstra_store(weights, "slope_cepstra", slopes_db, count, fft, fft->bins);
+    *weights_add(weights, "faded_taps", 1) = 0;
     return true;
 }
 

@@ -18,7 +18,9 @@ struct Model {
     Section *parts;
     GChecksum *hash; // of the sections' digests
     const char *sha256;
-    Weights **kept; // [parts]; each is set once, atomically
+    // These are set once, atomically.
+    Weights **kept; // [parts]
+    Grid *grid;
 };
 
 static bool read_format(Model *model, GError **error) {
@@ -122,6 +124,7 @@ void model_free(Model *model) {
     for (size_t part = 0; model->kept && part < record_part_count(&model->record); part++)
         g_clear_pointer(&model->kept[part], weights_free);
     g_free(model->kept);
+    g_clear_pointer(&model->grid, grid_free);
     record_clear(&model->record);
     g_checksum_free(model->hash);
     g_free(model->parts);
@@ -159,6 +162,14 @@ const Weights *model_weights(const Model *model, size_t part, GError **error) {
     return g_atomic_pointer_get(&model->kept[part]);
 }
 
+const Grid *model_grid(const Model *model) {
+    Grid **grid = &((Model *)model)->grid;
+    const GArray *directions = model->record.directions;
+    if (g_once_init_enter(grid))
+        g_once_init_leave(grid, grid_new((const Direction *)directions->data, directions->len));
+    return *grid;
+}
+
 char *model_summary(const Model *model) {
     const ModelRecord *record = &model->record;
     GString *text = g_string_new(NULL);
@@ -168,6 +179,8 @@ char *model_summary(const Model *model) {
     g_autofree char *names = measurement_set_text(record->measurements);
     if (record->measurements != method_measurements(record->method))
         g_string_append_printf(text, ", %s%s", *names ? "measurements " : "no measurements", names);
+    if (*record->changes)
+        g_string_append_printf(text, ", training %s", record->changes);
     return g_string_free(text, FALSE);
 }
 

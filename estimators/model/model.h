@@ -2,6 +2,7 @@
 #pragma once
 
 #include "estimators/model/record.h"
+#include "stimuli/hrtf/grid.h"
 
 typedef struct Model Model;
 
@@ -25,7 +26,8 @@ const ModelRecord *model_record(const Model *model);
 // A SHA-256, in hexadecimal, that covers the record and all the weights.
 const char *model_sha256(const Model *model);
 
-// "31 CIPIC subjects, 20000 epochs", and its measurements if they are fewer than the method's.
+// "31 CIPIC subjects, 20000 epochs", and its measurements if they are fewer than the method's, and
+// what was changed for its training.
 char *model_summary(const Model *model);
 
 // The credit and licence of its training data, in one line.
@@ -42,13 +44,18 @@ char *model_missing_inputs(const Model *model, const Person *person);
 Weights *model_read_part(const Model *model, size_t part, GError **error);
 const Weights *model_weights(const Model *model, size_t part, GError **error);
 
-// Fails unless it can give all these directions, and says how to train a model that can.
+// The record's directions as a surface, made when it is first needed.
+const Grid *model_grid(const Model *model);
+
+// Fails unless it has all these directions, or can interpolate them, and says how to train a model
+// that can.
 bool model_check_directions(const Model *model, const Direction *directions, size_t count,
                             GError **error);
 
-// Finite HRIRs with their ITD, at the record's rate, for the directions in their order. `notes` may
-// be NULL, or takes a new string for each input that was limited. Fails if the person lacks an
-// input, a direction cannot be given, or the file is damaged.
+// Finite HRIRs with their ITD, at the record's rate, for the directions in their order. Those
+// between the model's own are marked `interpolated`. `notes` may be NULL, or takes a new string for
+// each input that was limited. Fails if the person lacks an input, a direction cannot be given, or
+// the file is damaged.
 HrirSet *model_estimate(const Model *model, const Person *person, const Direction *directions,
                         size_t count, GPtrArray *notes, GError **error);
 

@@ -13,6 +13,7 @@ void record_clear(ModelRecord *record) {
     g_free(record->dataset);
     g_free(record->credit);
     g_free(record->licence);
+    g_free(record->changes);
     g_free(record->data_sha256);
     g_clear_pointer(&record->subject_ids, g_ptr_array_unref);
     g_clear_pointer(&record->directions, g_array_unref);
@@ -55,6 +56,7 @@ GBytes *record_encode(const ModelRecord *record) {
     g_key_file_set_string(file, "data", "name", record->dataset);
     g_key_file_set_string(file, "data", "credit", record->credit);
     g_key_file_set_string(file, "data", "licence", record->licence);
+    g_key_file_set_string(file, "data", "changes", record->changes);
     g_key_file_set_string(file, "data", "sha256", record->data_sha256);
     g_key_file_set_string_list(file, "data", "subjects",
                                (const char *const *)record->subject_ids->pdata,
@@ -138,10 +140,11 @@ bool record_decode(GBytes *bytes, int format, ModelRecord *record, GError **erro
                     get_line(file, "data", "name", &record->dataset) &&
                     get_line(file, "data", "credit", &record->credit) &&
                     get_line(file, "data", "licence", &record->licence) &&
+                    get_line(file, "data", "changes", &record->changes) &&
                     get_line(file, "data", "sha256", &record->data_sha256) &&
                     decode_lists(file, record) && decode_measurements(file, record);
     bool can_sound = (record->has_ear[EAR_LEFT] || record->has_ear[EAR_RIGHT]) &&
                      record->rate_hz >= 8000 && record->rate_hz <= 384000 &&
-                     record->taps >= MODEL_FEWEST_TAPS && record->taps <= MODEL_MOST_TAPS;
+                     record->taps >= MODEL_FEWEST_TAPS && record->taps <= DATASET_MOST_TAPS;
     return (is_whole && can_sound) || fail(error, "its record is incomplete");
 }

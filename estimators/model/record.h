@@ -3,12 +3,13 @@
 
 #include "estimators/method.h"
 
-enum { MODEL_MOST_DIRECTIONS = 20000, MODEL_FEWEST_TAPS = 32, MODEL_MOST_TAPS = 4096 };
+enum { MODEL_MOST_DIRECTIONS = 20000, MODEL_FEWEST_TAPS = 32 };
 
 typedef struct {
     const Method *method;
     char *recipe;
     char *dataset, *credit, *licence; // the dataset's name and notice, a line each
+    char *changes; // what was resampled or interpolated for training; may be empty
     char *data_sha256;
     GPtrArray *subject_ids; // of strings
     double rate_hz;

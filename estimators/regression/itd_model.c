@@ -12,19 +12,11 @@ static const double least_telling_itd_s = 100e-6;
 // No head comes near this. It keeps a doctored model file from moving a response out of its taps.
 static const double longest_itd_s = 1.2e-3;
 
-typedef struct {
-    const double *itds_s;    // [subjects][directions]
-    const double *typical_s; // [directions]
-    size_t directions;
-} Itds;
-
 // A person's ITDs are the typical ones times one factor, so they keep their sign and their order.
-static void observe_stretch(size_t subject, const void *context, double *stretch) {
-    const Itds *itds = context;
-    const double *own_s = &itds->itds_s[subject * itds->directions];
+static double stretch_of(const double *own_s, const double *typical_s, size_t directions) {
     double prior = least_telling_itd_s * least_telling_itd_s;
-    *stretch = (prior + dot_product(own_s, itds->typical_s, itds->directions)) /
-               (prior + dot_product(itds->typical_s, itds->typical_s, itds->directions));
+    return (prior + dot_product(own_s, typical_s, directions)) /
+           (prior + dot_product(typical_s, typical_s, directions));
 }
 
 void itd_model_train(const Training *training, Weights *weights) {
@@ -44,8 +36,10 @@ void itd_model_train(const Training *training, Weights *weights) {
     SizeModel head = size_model_learn(training, training->measurements & HEAD_SIZE_MEASUREMENTS);
     weights_save(weights, "itd.head", size_model_fields(&head));
     float *line = weights_add(weights, "itd.mean_and_slope", 2);
-    size_regression(&head, training, observe_stretch, &(Itds){itds_s, typical_s, directions}, 1,
-                    &line[0], &line[1]);
+    g_autofree double *stretches = g_new(double, subjects);
+    for (size_t s = 0; s < subjects; s++)
+        stretches[s] = stretch_of(&itds_s[s * directions], typical_s, directions);
+    size_regression(&head, training, stretches, 1, &line[0], &line[1]);
 }
 
 double *itd_model_predict(const Weights *weights, const Person *person, const Estimate *estimate,

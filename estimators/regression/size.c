@@ -77,36 +77,29 @@ static double best_penalty(const Moments *subjects, size_t count, double sums_sq
     return best;
 }
 
-// Subjects are observed twice, since their values for the whole sphere would take 460 MB.
-void size_regression(const SizeModel *model, const Training *training, Observe observe,
-                     const void *context, size_t count, float *means, float *slopes) {
+void size_regression(const SizeModel *model, const Training *training, double *values, size_t count,
+                     float *means, float *slopes) {
     size_t subject_count = training->subject_count;
     g_autofree Moments *moments = g_new(Moments, subject_count);
-    g_autofree double *values = g_new(double, count);
-    g_autofree double *totals = g_new0(double, count);
-    g_autofree double *sums = g_new0(double, count);
-    double sizes_sum = 0, sizes_squared = 0;
+    g_autofree double *totals = g_new0(double, count), *sums = g_new0(double, count);
+    for (size_t s = 0; s < subject_count; s++)
+        for (size_t i = 0; i < count; i++)
+            totals[i] += values[s * count + i];
+    for (size_t i = 0; i < count; i++)
+        means[i] = (float)(totals[i] / (double)subject_count);
+
+    double sizes_squared = 0;
     for (size_t s = 0; s < subject_count; s++) {
         double size = moments[s].size = size_of(model, &training->subjects[s]->person, NULL);
-        sizes_sum += size;
         sizes_squared += size * size;
-        observe(s, context, values);
         for (size_t i = 0; i < count; i++) {
-            totals[i] += values[i];
-            sums[i] += size * values[i];
+            values[s * count + i] -= means[i];
+            sums[i] += size * values[s * count + i];
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        means[i] = (float)(totals[i] / (double)subject_count);
-        sums[i] -= sizes_sum * means[i];
-    }
-
     for (size_t s = 0; s < subject_count; s++) {
-        observe(s, context, values);
-        for (size_t i = 0; i < count; i++)
-            values[i] -= means[i];
-        moments[s].own = dot_product(values, values, count);
-        moments[s].on_sums = dot_product(values, sums, count);
+        moments[s].own = dot_product(&values[s * count], &values[s * count], count);
+        moments[s].on_sums = dot_product(&values[s * count], sums, count);
     }
     double penalty =
         best_penalty(moments, subject_count, dot_product(sums, sums, count), sizes_squared);

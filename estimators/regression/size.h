@@ -19,10 +19,8 @@ WeightFields size_model_fields(SizeModel *model);
 // `notes` is as for scaling_apply.
 double size_of(const SizeModel *model, const Person *person, GPtrArray *notes);
 
-// Writes `count` values that are to be learnt of the training subject at this index.
-typedef void (*Observe)(size_t subject, const void *context, double *values);
-
-// Fits each of the `count` values as mean + size * slope. The ridge penalty, one for all, is the
-// one that predicts the training subjects best when each in turn is left out.
-void size_regression(const SizeModel *model, const Training *training, Observe observe,
-                     const void *context, size_t count, float *means, float *slopes);
+// Fits each column of `values[training->subject_count][count]`, which it overwrites, as mean +
+// size * slope. The ridge penalty, one for all, is the one that predicts the training subjects best
+// when each in turn is left out.
+void size_regression(const SizeModel *model, const Training *training, double *values, size_t count,
+                     float *means, float *slopes);

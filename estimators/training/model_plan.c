@@ -6,17 +6,13 @@
 
 #include <math.h>
 
+// Whoever is withheld is so under every ID.
 static GPtrArray *choose_subjects(const Cohort *cohort, const Method *method, GPtrArray *withheld) {
-    GPtrArray *subjects = g_ptr_array_new();
-    for (size_t i = 0; i < cohort->dataset->count; i++) {
-        Subject *subject = &cohort->dataset->subjects[i];
-        g_autofree char *missing =
-            method_lacks(method, cohort->dataset->measurements, &subject->person);
-        bool usable =
-            method->learns_from_all ? !missing : g_ptr_array_find(cohort->subjects, subject, NULL);
-        if (usable && !(withheld && g_ptr_array_find(withheld, subject, NULL)))
-            g_ptr_array_add(subjects, subject);
-    }
+    GPtrArray *subjects = cohort_subjects_for(cohort, method);
+    for (size_t w = 0; withheld && w < withheld->len; w++)
+        for (guint s = subjects->len; s-- > 0;)
+            if (subject_original(subjects->pdata[s]) == subject_original(withheld->pdata[w]))
+                g_ptr_array_remove_index(subjects, s);
     return subjects;
 }
 
@@ -76,6 +72,7 @@ ModelPlan *model_plan_new(const Cohort *cohort, const Method *method, GPtrArray 
         texts_add(record->subject_ids, "%s", subject_list(plan)[s]->id);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++)
         record->ranges[i] = input_range(subject_list(plan), plan->subjects->len, i);
+    record->changes = cohort_changes(plan->subjects, record->directions);
     record->data_sha256 = hash_data(plan);
 
     plan->encoded_record = record_encode(record);

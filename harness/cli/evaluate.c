@@ -47,9 +47,22 @@ static TrainingOptions *read_request(const Call *call, ValidationRequest *reques
     return read_band(call, request, error) ? g_steal_pointer(&options) : NULL;
 }
 
+static bool check_test_options(const Call *call, GError **error) {
+    if (call_text(call, "test-on") && (call_text(call, "folds") || call_text(call, "paper")))
+        return fail_call(
+            error,
+            "--test-on trains on the whole database, so it takes neither --folds nor --paper");
+    if (!call_text(call, "test-on") &&
+        (call_text(call, "test-measurements") || call_text(call, "test-exclude")))
+        return fail_call(error, "--test-measurements and --test-exclude go only with --test-on");
+    return true;
+}
+
 static bool print_results(const Call *call, const Validation *validation, GError **error) {
     g_autoptr(Table) table = validation_table(validation, call_flag(call, "by-subject"));
-    const char *const departures[] = {"azimuths", "subjects", "ear", "folds", "band"};
+    const char *const departures[] = {"measurements", "azimuths", "elevations",
+                                      "directions",   "exclude",  "subjects",
+                                      "ear",          "folds",    "band"};
     for (size_t i = 0; validation->request.paper && i < G_N_ELEMENTS(departures); i++)
         if (call_text(call, departures[i]))
             table_add_note(table, "Not the paper's own set-up: --%s %s.", departures[i],
@@ -64,11 +77,20 @@ static bool evaluate(const Call *call, GError **error) {
     ValidationRequest request;
     g_autoptr(TrainingOptions) options = read_request(call, &request, error);
     const char *plot = call_text(call, "plot");
-    if (!options || !check_format(call, error) || (plot && !figure_check_path(plot, error)))
+    if (!options || !check_test_options(call, error) || !check_format(call, error) ||
+        (plot && !figure_check_path(plot, error)))
         return false;
+    g_auto(GStrv) excluded = call_list(call, "test-exclude");
+    request.test = (DatasetSource){.folder = call_text(call, "test-on"),
+                                   .table = call_text(call, "test-measurements"),
+                                   .excluded_ids = excluded};
     g_autoptr(Validation) validation = validation_new(&request, error);
-    if (!validation || (plot && !evaluation_plot_check(validation->cohort, error)) ||
-        !validation_run(validation, error))
+    if (!validation || (plot && !evaluation_plot_check(validation->cohort, error)))
+        return false;
+    say_dataset_notes(validation->cohort);
+    if (request.test.folder)
+        say_dataset_notes(validation->tested);
+    if (!validation_run(validation, error))
         return false;
     if (!request.trainer.shard_count)
         return print_results(call, validation, error);
@@ -78,7 +100,7 @@ static bool evaluate(const Call *call, GError **error) {
 
 const Command evaluate_command = {
     .name = "evaluate",
-    .summary = "Cross-validate the methods on CIPIC, or reproduce a paper's table",
+    .summary = "Cross-validate the methods on a database, or reproduce a paper's table",
     .example = "earshot evaluate --database cipic --methods average,dnn17,spectral --folds 5",
     .options =
         (const Option[]){
@@ -88,6 +110,9 @@ const Command evaluate_command = {
             {"band", "LOW-HIGH", "Take the LSD over this band, in Hz (default: all)", false},
             {"paper", PAPER_NAMES, "Use the paper's set-up, and print its figures beside ours",
              false},
+            {"test-on", "DIR", "Train on all of the database, and test on this other one", false},
+            {"test-measurements", "CSV", "As --measurements, for that one", false},
+            {"test-exclude", "LIST", "As --exclude, for that one", false},
             {"by-subject", NULL, "Give the rows for each subject", false},
             {"plot", "FILE", "Draw measured and estimated spectra: .svg, .pdf or .png", false},
             {"plot-subject", "ID", "The subject to draw (default: the first)", false},

@@ -1,4 +1,5 @@
 #include "common/files.h"
+#include "estimators/model/model.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/output.h"
 #include "harness/cli/training_options.h"
@@ -6,15 +7,19 @@
 static bool train_method(const Cohort *cohort, const Method *method, const char *folder,
                          const Trainer *trainer, GError **error) {
     g_autoptr(ModelPlan) plan = model_plan_new(cohort, method, NULL);
-    g_autofree char *name = g_strconcat(method->name, ".model", NULL);
+    g_autofree char *name = g_strconcat(plan->record.method->name, ".model", NULL);
     plan->path = g_build_filename(folder, name, NULL);
     g_autoptr(GPtrArray) plans = g_ptr_array_new();
     g_ptr_array_add(plans, plan);
     if (!trainer_run(trainer, plans, error))
         return false;
-    if (!trainer->shard_count)
-        say("%s is ready: %u subjects, %u directions", plan->path, plan->subjects->len,
-            plan->record.directions->len);
+    if (trainer->shard_count)
+        return true;
+    g_autoptr(Model) model = model_open(plan->path, error);
+    if (!model)
+        return false;
+    g_autofree char *summary = model_summary(model);
+    say("%s is ready for %u directions: %s", plan->path, plan->record.directions->len, summary);
     return true;
 }
 
@@ -24,7 +29,8 @@ static bool train(const Call *call, GError **error) {
     const char *folder = call_text(call, "out");
     if (!cohort || !folder_make(folder, 0777, error))
         return false;
-    for (const Method *const *method = options->request.methods; *method; method++)
+    say_dataset_notes(cohort);
+    for (const Method *const *method = cohort->request.methods; *method; method++)
         if (!train_method(cohort, *method, folder, &options->trainer, error))
             return false;
     if (options->trainer.shard_count)
@@ -34,8 +40,9 @@ static bool train(const Call *call, GError **error) {
 
 const Command train_command = {
     .name = "train",
-    .summary = "Train the methods on CIPIC, or resume their training",
-    .example = "earshot train --database cipic --out models --methods dnn17,jsvr",
+    .summary = "Train the methods on a database, or resume their training",
+    .example = "earshot train --database hutubs --measurements hutubs.csv --out models --methods "
+               "dnn17,jsvr",
     .options =
         (const Option[]){
             {"out", "DIR", "The folder for the model files, one for each method", true},

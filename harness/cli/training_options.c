@@ -15,8 +15,7 @@ static char **list_or(const Call *call, const char *option, const char *otherwis
 static bool read_methods(const Call *call, const char *otherwise, GPtrArray *methods,
                          GError **error) {
     g_auto(GStrv) names = list_or(call, "methods", otherwise);
-    names = names ? names : method_names();
-    for (char **name = names; *name; name++) {
+    for (char **name = names; name && *name; name++) {
         const Method *method = method_require(*name, error);
         if (!method)
             return false;
@@ -28,14 +27,37 @@ static bool read_methods(const Call *call, const char *otherwise, GPtrArray *met
     return true;
 }
 
-static bool add_azimuth(GArray *directions, const char *text, GError **error) {
-    double azimuth_deg;
-    if (!number_parse(text, -360, 360, &azimuth_deg, NULL))
-        return fail_call(error, "--azimuths takes degrees, 'all' or 'sphere', not '%s'", text);
-    Direction direction = {.azimuth_deg = azimuth_wrap(azimuth_deg)};
-    if (direction_list_find(directions, direction) >= 0)
-        return fail_call(error, "--azimuths lists %g twice", direction.azimuth_deg);
-    g_array_append_val(directions, direction);
+static bool add_direction(GArray *directions, const char *azimuth, const char *elevation,
+                          GError **error) {
+    Direction direction;
+    if (!number_parse(azimuth, -360, 360, &direction.azimuth_deg, NULL))
+        return fail_call(
+            error,
+            "an azimuth is -360 to 360 degrees, or --azimuths is 'all' or 'sphere', not '%s'",
+            azimuth);
+    if (!number_parse(elevation, -90, 90, &direction.elevation_deg, NULL))
+        return fail_call(error, "an elevation is -90 to 90 degrees, not '%s'", elevation);
+    direction.azimuth_deg = azimuth_wrap(direction.azimuth_deg);
+    bool is_pole = fabs(direction.elevation_deg) == 90;
+    if (!is_pole && direction_list_find(directions, direction) >= 0)
+        return fail_call(error, "the command lists %g twice, at elevation %g",
+                         direction.azimuth_deg, direction.elevation_deg);
+    direction_list_add(directions, direction);
+    return true;
+}
+
+static bool add_pairs(const Call *call, GArray *directions, GError **error) {
+    if (call_text(call, "azimuths") || call_text(call, "elevations"))
+        return fail_call(error, "--directions stands in place of --azimuths and --elevations");
+    g_auto(GStrv) pairs = call_list(call, "directions");
+    for (char **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) angles = g_strsplit(*pair, "/", 2);
+        if (g_strv_length(angles) != 2)
+            return fail_call(error, "--directions takes pairs such as 30/15,-135/60, not '%s'",
+                             *pair);
+        if (!add_direction(directions, angles[0], angles[1], error))
+            return false;
+    }
     return true;
 }
 
@@ -46,13 +68,19 @@ static bool read_directions(const Call *call, Region otherwise, TrainingOptions 
                               : g_str_equal(text, "all")    ? dataset_plane
                               : g_str_equal(text, "sphere") ? dataset_sphere
                                                             : NULL;
-    if (options->request.region)
+    if (options->request.region && !call_text(call, "elevations") && !call_text(call, "directions"))
         return true;
-    g_auto(GStrv) items = list_or(call, "azimuths", "0,45,80,135,180,-135,-80,-45");
     options->request.directions = options->directions = direction_list_new();
-    for (char **item = items; *item; item++)
-        if (!add_azimuth(options->directions, *item, error))
-            return false;
+    if (call_text(call, "directions"))
+        return add_pairs(call, options->directions, error);
+    if (text && options->request.region)
+        return fail_call(error, "--elevations goes with a list of azimuths, not with '%s'", text);
+    g_auto(GStrv) azimuths = list_or(call, "azimuths", "0,45,80,135,180,-135,-80,-45");
+    g_auto(GStrv) elevations = list_or(call, "elevations", "0");
+    for (char **elevation = elevations; *elevation; elevation++)
+        for (char **azimuth = azimuths; *azimuth; azimuth++)
+            if (!add_direction(options->directions, *azimuth, *elevation, error))
+                return false;
     return true;
 }
 
@@ -76,18 +104,22 @@ TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaul
     g_autoptr(TrainingOptions) options = g_new0(TrainingOptions, 1);
     options->methods = g_ptr_array_new();
     options->subject_ids = list_or(call, "subjects", defaults.subjects);
+    int flip = SOFA_FLIP_NONE;
     int64_t epochs = 0, jobs = 0, seed = DEFAULT_TRAINING_SEED;
     if (!read_directions(call, defaults.directions, options, error) ||
         !read_methods(call, defaults.methods, options->methods, error) ||
-        !read_shard(call, &options->trainer, error) ||
+        !call_choice(call, "flip", &flip, error) || !read_shard(call, &options->trainer, error) ||
         !call_integer(call, "epochs", 1, MOST_EPOCHS, &epochs, error) ||
         !call_integer(call, "jobs", 1, MOST_JOBS, &jobs, error) ||
         !call_integer(call, "seed", 0, INT64_MAX, &seed, error))
         return NULL;
 
     TrainingRequest *request = &options->request;
-    request->database = call_text(call, "database");
-    request->methods = (const Method *const *)options->methods->pdata;
+    options->excluded_ids = call_list(call, "exclude");
+    request->source = (DatasetSource){call_text(call, "database"), call_text(call, "measurements"),
+                                      options->excluded_ids, (SofaFlip)flip};
+    if (options->methods->pdata[0])
+        request->methods = (const Method *const *)options->methods->pdata;
     request->subject_ids = options->subject_ids;
     request->epochs = (unsigned)epochs;
     request->seed = (uint64_t)seed;
@@ -99,6 +131,7 @@ TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaul
 void training_options_free(TrainingOptions *options) {
     g_ptr_array_unref(options->methods);
     g_strfreev(options->subject_ids);
+    g_strfreev(options->excluded_ids);
     g_clear_pointer(&options->directions, g_array_unref);
     g_free(options);
 }
@@ -123,6 +156,11 @@ void say_progress(Progress progress) {
                                seconds % 60);
     }
     say("%s", line->str);
+}
+
+void say_dataset_notes(const Cohort *cohort) {
+    for (size_t i = 0; i < cohort->dataset->notes->len; i++)
+        say("Note: %s", (const char *)cohort->dataset->notes->pdata[i]);
 }
 
 void say_shard_finished(const Trainer *trainer) {

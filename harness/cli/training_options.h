@@ -5,19 +5,29 @@
 #include "harness/cli/command.h"
 
 // clang-format off
-#define DATABASE_OPTION {"database", "DIR", "The CIPIC database, in its published layout", true}
+#define DATABASE_OPTION \
+    {"database", "DIR", "A folder of SOFA files, or CIPIC in its published layout", true}
+#define MEASUREMENTS_OPTION \
+    {"measurements", "CSV", "The table of measurements for a folder of SOFA files", false}
 #define SUBJECTS_OPTION \
-    {"subjects", "LIST", "CIPIC's numbers (default: those that all the methods can use)", false}
+    {"subjects", "LIST", "The database's IDs (default: all whom every method can use)", false}
+#define EXCLUDE_OPTION \
+    {"exclude", "LIST", "IDs to leave out altogether, such as a dummy head's", false}
 #define EPOCHS_OPTION {"epochs", "N", "Train networks for N epochs (default: the paper's)", false}
 #define JOBS_OPTION {"jobs", "N", "Use N cores (default: all)", false}
 #define CACHE_OPTION \
     {"cache", "DIR", "Keep the folds' models here (default: ~/.cache/earshot)", false}
 #define TRAINING_OPTIONS \
     DATABASE_OPTION, \
+    MEASUREMENTS_OPTION, \
+    {"flip", "off|azimuths|ears", "What to swap if the SOFA files are mirrored", false}, \
     {"methods", "LIST", "The methods, separated by commas", false}, \
-    {"azimuths", "LIST", "Degrees, 'all' for the horizontal plane or 'sphere' for all 1,250 " \
-                         "directions (default: the test's eight)", false}, \
+    {"azimuths", "LIST", "Degrees, 'all' for the horizontal plane or 'sphere' for the whole " \
+                         "grid (default: the test's eight)", false}, \
+    {"elevations", "LIST", "Degrees, crossed with the azimuths (default: 0)", false}, \
+    {"directions", "LIST", "AZIMUTH/ELEVATION pairs, in place of those two", false}, \
     SUBJECTS_OPTION, \
+    EXCLUDE_OPTION, \
     EPOCHS_OPTION, \
     {"seed", "N", "The seed of the random numbers (default: 1)", false}, \
     JOBS_OPTION, \
@@ -31,11 +41,11 @@ typedef struct {
     Trainer trainer;
     GPtrArray *methods;
     GArray *directions;
-    char **subject_ids;
+    char **subject_ids, **excluded_ids;
 } TrainingOptions;
 
-// What stands in for options that were left out. NULL gives the usual: every method that a protocol
-// can name, every subject that they can use, the test's eight azimuths.
+// What stands in for options that were left out. NULL gives the usual: every method that the
+// database serves, every subject that they can use, the test's eight azimuths.
 typedef struct {
     const char *methods, *subjects;
     Region directions;
@@ -48,6 +58,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingOptions, training_options_free)
 
 // For Trainer.report: prints progress and the time left, at most every few seconds.
 void say_progress(Progress progress);
+
+// Tells what was converted or left out.
+void say_dataset_notes(const Cohort *cohort);
 
 // Tells how to merge, after a shard's work.
 void say_shard_finished(const Trainer *trainer);

@@ -97,7 +97,7 @@ bool simulate_subjects(Simulation *simulation, const CrossValidation *validation
     TrainingRequest request = validation->request;
     g_autoptr(Materials) materials = checked_materials(simulation, error);
     g_autoptr(Dataset) dataset =
-        materials ? dataset_open(request.database, request.measurements, error) : NULL;
+        materials ? dataset_open_source(&request.source, error) : NULL;
     if (!dataset)
         return false;
     g_autoptr(GPtrArray) methods = methods_to_train(materials, dataset);

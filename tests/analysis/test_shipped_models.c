@@ -52,7 +52,10 @@ static void every_method_ships_with_its_full_recipe(void) {
         g_assert_cmpstr(record->method->name, ==, *name);
         g_assert_cmpstr(record->recipe, ==, record->method->recipe);
         g_assert_cmpuint(record->epochs, ==, record->method->default_epochs);
-        g_assert_cmpuint(record->directions->len, ==, record->method->pooled ? 50 : 8);
+        g_assert_cmpuint(record->directions->len, ==,
+                         record->method->coverage != COVERS_PLANE ? 1250
+                         : record->method->pooled                 ? 50
+                                                                  : 8);
         g_assert_cmpuint(record->subject_ids->len, ==, record->method->learns_from_all ? 45 : 31);
     }
     g_autoptr(Outcome) size = shell("cat %s/*.model | wc -c", source_path("estimators/pretrained"));

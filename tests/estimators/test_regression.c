@@ -153,15 +153,6 @@ static void the_kernel_learns_a_square(void) {
     }
 }
 
-static void observe_line(size_t subject, const void *context, double *value) {
-    *value = 5 + 2 * ((const Crowd *)context)->sizes[subject];
-}
-
-// Pairs of subjects have opposite sizes and equal values, so size tells nothing.
-static void observe_unrelated(size_t subject, G_GNUC_UNUSED const void *context, double *value) {
-    *value = subject % 4 < 2 ? 1 : -1;
-}
-
 static void size_regression_follows_only_what_is_there(void) {
     Random random = random_from_seed(2);
     g_autofree Crowd *crowd = crowd_new(&random);
@@ -173,9 +164,14 @@ static void size_regression_follows_only_what_is_there(void) {
     g_assert_cmpfloat(size_of(&model, &partial, NULL), <, size_of(&model, &whole, NULL));
 
     float mean, slope;
-    size_regression(&model, &crowd->training, observe_line, crowd, 1, &mean, &slope);
+    double line[SUBJECTS], unrelated[SUBJECTS];
+    for (size_t s = 0; s < SUBJECTS; s++) {
+        line[s] = 5 + 2 * crowd->sizes[s];
+        unrelated[s] = s % 4 < 2 ? 1 : -1; // pairs of subjects have opposite sizes
+    }
+    size_regression(&model, &crowd->training, line, 1, &mean, &slope);
     g_assert_cmpfloat_with_epsilon(mean + slope * size_of(&model, &whole, NULL), 7, 0.1);
-    size_regression(&model, &crowd->training, observe_unrelated, NULL, 1, &mean, &slope);
+    size_regression(&model, &crowd->training, unrelated, 1, &mean, &slope);
     g_assert_cmpfloat_with_epsilon(slope, 0, 1e-3);
 }
 

@@ -1,4 +1,4 @@
-// What the shipped minimum-phase models give to usual, unknown and extreme people.
+// What the shipped models give to usual, unknown and extreme people, and between their directions.
 #include "common/random.h"
 #include "estimators/demo_person.h"
 #include "estimators/measurements/measurements.h"
@@ -91,6 +91,52 @@ static void spectral_takes_any_measurements(void) {
     }
 }
 
+static void between_its_directions_a_model_interpolates(const void *name) {
+    g_autoptr(Model) model = model_open_for(method_find(name), NULL, NULL);
+    Person person = demo_person(0);
+    const Direction ring[] = {{55, 0}, {60, 0}, {65, 0}, {90, 0}, {-90, 0}};
+    g_autoptr(HrirSet) set = model_estimate(model, &person, ring, G_N_ELEMENTS(ring), NULL, NULL);
+    g_assert_true(!set->interpolated[0] && set->interpolated[1] && set->interpolated[3]);
+    g_assert_cmpfloat_with_epsilon(hrir_itd_s(set, 1),
+                                   (hrir_itd_s(set, 0) + hrir_itd_s(set, 2)) / 2, 10e-6);
+    g_assert_cmpfloat_with_epsilon(hrir_ild_db(set, 1),
+                                   (hrir_ild_db(set, 0) + hrir_ild_db(set, 2)) / 2, 1);
+    for (size_t d = 3; d < set->count; d++) {
+        g_assert_cmpfloat_with_epsilon(hrir_itd_s(set, d), spherical_head_itd_s(ring[d]), 100e-6);
+        g_assert_cmpfloat(hrir_ild_db(set, d) * direction_rightward(ring[d]), >, 8);
+    }
+
+    // A direction sounds the same whichever others are asked for.
+    g_autoptr(HrirSet) alone = model_estimate(model, &person, &ring[3], 1, NULL, NULL);
+    int bytes = (int)(EAR_COUNT * set->taps * sizeof(float));
+    g_assert_cmpmem(alone->samples, bytes, hrir_set_response(set, 3, EAR_LEFT), bytes);
+}
+
+static void spectral_covers_the_sphere_down_to_its_hole(void) {
+    g_autoptr(Model) model = model_open_for(&spectral_method, NULL, NULL);
+    Person person = demo_person(0);
+    Random random = random_from_seed(3);
+    Direction targets[100];
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        targets[i] = (Direction){azimuth_wrap(360 * random_uniform(&random)),
+                                 110 * random_uniform(&random) - 20};
+    g_autoptr(HrirSet) set =
+        model_estimate(model, &person, targets, G_N_ELEMENTS(targets), NULL, NULL);
+    for (size_t i = 0; i < set->count; i++)
+        g_assert_cmpfloat_with_epsilon(hrir_itd_s(set, i), spherical_head_itd_s(targets[i]),
+                                       130e-6);
+    GError *error = NULL;
+    g_assert_null(model_estimate(model, &person, &(Direction){0, -80}, 1, NULL, &error));
+    assert_fails_with(error, "Choose other directions");
+}
+
+static void networks_are_not_stretched(void) {
+    g_autoptr(Model) model = model_open_for(&dnn17_method, NULL, NULL);
+    for (int azimuth_deg = 1; azimuth_deg < 180; azimuth_deg++)
+        g_assert_cmpint(model_check_directions(model, &(Direction){azimuth_deg, 0}, 1, NULL), ==,
+                        azimuth_deg == 45 || azimuth_deg == 80 || azimuth_deg == 135);
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     const Method *methods[] = {&svr_method, &jsvr_method, &njsvr_method, &spectral_method};
@@ -101,5 +147,13 @@ int main(int argc, char **argv) {
         g_test_add_data_func(limit, methods[i], a_limit_is_noted_once);
     }
     g_test_add_func("/shipped/spectral/any-measurements", spectral_takes_any_measurements);
+    g_test_add_data_func("/shipped/average/between", "average",
+                         between_its_directions_a_model_interpolates);
+    g_test_add_data_func("/shipped/jsvr/between", "jsvr",
+                         between_its_directions_a_model_interpolates);
+    g_test_add_data_func("/shipped/spectral/between", "spectral",
+                         between_its_directions_a_model_interpolates);
+    g_test_add_func("/shipped/spectral/sphere", spectral_covers_the_sphere_down_to_its_hole);
+    g_test_add_func("/shipped/dnn17/gaps", networks_are_not_stretched);
     return testing_run();
 }

@@ -37,7 +37,8 @@ static Cohort *cohort;
 
 static Cohort *made_up_cohort(GArray *listed) {
     Cohort *made = g_new(Cohort, 1);
-    *made = (Cohort){.request = {.epochs = 3, .seed = 1},
+    *made = (Cohort){.usual_methods = g_ptr_array_new(),
+                     .request = {.epochs = 3, .seed = 1},
                      .dataset = g_new(Dataset, 1),
                      .directions = g_array_ref(listed),
                      .subjects = g_ptr_array_new()};
@@ -128,6 +129,7 @@ static void nothing_of_a_withheld_subject_is_learnt(void) {
         hrir_set_free(subject->hrirs);
         *subject = made_up_subject(subject->id, &random);
         g_autoptr(GBytes) after = train(method_find(*name), "after", (Trainer){0}, withheld);
+        g_test_message("%s", *name);
         g_assert_true(g_bytes_equal(before, after));
     }
 }

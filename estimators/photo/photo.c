@@ -1,6 +1,7 @@
 #include "estimators/photo/photo.h"
 
 #include "common/files.h"
+#include "common/number.h"
 #include "estimators/photo/picture.h"
 
 #include <math.h>
@@ -13,11 +14,10 @@ static const double least_detail = 0.5;
 
 bool photo_crop_parse(const char *text, PhotoCrop *crop, GError **error) {
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
-    guint64 numbers[4];
+    int64_t numbers[4];
     bool valid = g_strv_length(parts) == G_N_ELEMENTS(numbers);
     for (size_t i = 0; valid && i < G_N_ELEMENTS(numbers); i++)
-        valid = g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, 0, MOST_COORDINATE,
-                                           &numbers[i], NULL);
+        valid = integer_parse(g_strstrip(parts[i]), 0, MOST_COORDINATE, &numbers[i], NULL);
     if (!valid)
         return fail_call(error,
                          "'%s' is not a crop. Give X,Y,WIDTH,HEIGHT in whole pixels from the top "

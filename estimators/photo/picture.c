@@ -1,6 +1,6 @@
 #include "estimators/photo/picture.h"
 
-#include "estimators/photo/png_orientation.h"
+#include "estimators/photo/orientation.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -11,16 +11,16 @@
 
 enum {
     MOST_MEGAPIXELS = 250,      // of a plain JPEG, which is reduced while it is decoded
-    MOST_HELD_MEGAPIXELS = 65,  // of a PNG or a progressive JPEG, which is held whole
+    MOST_HELD_MEGAPIXELS = 65,  // of any other picture, which is held whole
     MOST_KEPT_MEGAPIXELS = 16,  // after reducing
     LEAST_REDUCED_REGION = 256, // pixels
     MOST_REDUCTION = 8,         // that libjpeg offers
 };
 
-static bool starts_with(GBytes *file, const char *signature) {
-    size_t size, length = strlen(signature);
-    const void *data = g_bytes_get_data(file, &size);
-    return size >= length && memcmp(data, signature, length) == 0;
+static bool has_mark(GBytes *file, size_t offset, const char *mark) {
+    size_t size, length = strlen(mark);
+    const char *data = g_bytes_get_data(file, &size);
+    return size >= offset + length && memcmp(data + offset, mark, length) == 0;
 }
 
 static bool check_size(double width, double height, int most_megapixels, GError **error) {
@@ -91,7 +91,51 @@ static bool check_png(GBytes *file, GError **error) {
                       error);
 }
 
+// Its loader would take the part that is there.
+static bool check_webp(GBytes *file, GError **error) {
+    guint32 head[2]; // "RIFF", and the length of the rest
+    memcpy(head, g_bytes_get_data(file, NULL), sizeof head);
+    return g_bytes_get_size(file) - sizeof head >= GUINT32_FROM_LE(head[1]) ||
+           fail(error, "it is truncated. Copy it again");
+}
+
+// A file is a run of boxes that state their lengths, but for the codes 0 and 1.
+static bool check_heif(GBytes *file, GError **error) {
+    size_t size, end = 0;
+    const char *data = g_bytes_get_data(file, &size);
+    for (guint32 length = 2; length > 1 && end + sizeof length <= size; end += length) {
+        memcpy(&length, data + end, sizeof length);
+        length = GUINT32_FROM_BE(length);
+    }
+    return end <= size || fail(error, "it is truncated. Copy it again");
+}
+
+// What Earshot knows of a kind of picture, beyond what its loader does.
 typedef struct {
+    size_t mark_offset;
+    const char *mark;
+    bool (*check)(GBytes *file, GError **error); // may be NULL, as may the next two
+    unsigned (*orientation)(GBytes *file);
+    const char *package; // that has its loader
+    bool is_reduced;     // its loader makes it smaller without aliasing
+} Kind;
+
+static const Kind *kind_of(GBytes *file) {
+    static const Kind kinds[] = {
+        {0, "\xff\xd8\xff", check_jpeg, .is_reduced = true},
+        {0, "\x89PNG", check_png, png_orientation, .is_reduced = true},
+        {8, "WEBP", check_webp, webp_orientation, .package = "webp-pixbuf-loader"},
+        {4, "ftyp", check_heif, .package = "heif-gdk-pixbuf"},
+        {.mark = ""},
+    };
+    const Kind *kind = kinds;
+    while (!has_mark(file, kind->mark_offset, kind->mark))
+        kind++;
+    return kind;
+}
+
+typedef struct {
+    const Kind *kind;
     int region_side;
     int width, height; // as stored, before turning
 } Sizing;
@@ -100,6 +144,11 @@ typedef struct {
 static void choose_size(GdkPixbufLoader *loader, int width, int height, Sizing *sizing) {
     sizing->width = width;
     sizing->height = height;
+    if (!sizing->kind->is_reduced) {
+        if (!check_size(width, height, MOST_HELD_MEGAPIXELS, NULL))
+            gdk_pixbuf_loader_set_size(loader, 0, 0); // stops the loader
+        return;
+    }
     int region_side = sizing->region_side > 0 ? sizing->region_side : MIN(width, height);
     int factor = 1;
     while (factor < MOST_REDUCTION &&
@@ -116,28 +165,35 @@ static bool lies_on_its_side(GdkPixbuf *stored) {
     return orientation && orientation[0] >= '5' && orientation[0] <= '8';
 }
 
+static bool fail_to_load(const Kind *kind, const GError *cause, GError **error) {
+    if (!g_error_matches(cause, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE))
+        return fail(error, "it is truncated or damaged. Copy it again, or export it as JPEG");
+    if (kind->package)
+        return fail(error, "no loader for its kind is installed. Install %s, or export it as JPEG",
+                    kind->package);
+    return fail(error,
+                "it is not a JPEG, PNG, HEIC, WebP or TIFF picture. Save or export it as JPEG");
+}
+
 bool picture_decode(GBytes *file, int region_side, UprightPicture *picture, GError **error) {
-    bool is_jpeg = starts_with(file, "\xff\xd8\xff");
-    if (!is_jpeg && !starts_with(file, "\x89PNG"))
-        return fail(error, "it is not a JPEG or PNG picture. Save or export it as JPEG");
-    if (!(is_jpeg ? check_jpeg(file, error) : check_png(file, error)))
+    const Kind *kind = kind_of(file);
+    if (kind->check && !kind->check(file, error))
         return false;
 
-    g_autoptr(GdkPixbufLoader) loader =
-        gdk_pixbuf_loader_new_with_type(is_jpeg ? "jpeg" : "png", error);
-    if (!loader)
-        return false;
-    Sizing sizing = {.region_side = region_side};
+    g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
+    Sizing sizing = {.kind = kind, .region_side = region_side};
     g_signal_connect(loader, "size-prepared", G_CALLBACK(choose_size), &sizing);
-    if (!gdk_pixbuf_loader_write_bytes(loader, file, error) ||
-        !gdk_pixbuf_loader_close(loader, error))
+    g_autoptr(GError) cause = NULL;
+    bool loaded = gdk_pixbuf_loader_write_bytes(loader, file, &cause) &&
+                  gdk_pixbuf_loader_close(loader, &cause);
+    if (!kind->is_reduced && !check_size(sizing.width, sizing.height, MOST_HELD_MEGAPIXELS, error))
         return false;
-    GdkPixbuf *stored = gdk_pixbuf_loader_get_pixbuf(loader);
+    GdkPixbuf *stored = loaded ? gdk_pixbuf_loader_get_pixbuf(loader) : NULL;
     if (!stored)
-        return fail(error, "it is damaged. Copy it again");
+        return fail_to_load(kind, cause, error);
 
-    if (!is_jpeg) {
-        g_autofree char *orientation = g_strdup_printf("%u", png_orientation(file));
+    if (kind->orientation) {
+        g_autofree char *orientation = g_strdup_printf("%u", kind->orientation(file));
         gdk_pixbuf_set_option(stored, "orientation", orientation);
     }
     bool turned = lies_on_its_side(stored);

@@ -144,6 +144,79 @@ static void a_png_is_turned_upright_too(void) {
     g_assert_cmpfloat(mean_difference(&photo, &original), ==, 0);
 }
 
+static bool can_write(const char *type) {
+    GSList *formats = gdk_pixbuf_get_formats();
+    bool found = false;
+    for (GSList *item = formats; item; item = item->next) {
+        g_autofree char *name = gdk_pixbuf_format_get_name(item->data);
+        found |= g_str_equal(name, type) && gdk_pixbuf_format_is_writable(item->data);
+    }
+    g_slist_free(formats);
+    if (!found)
+        g_test_skip("gdk-pixbuf has no module for this kind");
+    return found;
+}
+
+// A TIFF file's entry for the orientation, little-endian, up to its value.
+#define ORIENTATION_ENTRY "\x12\x01\x03\0\x01\0\0\0"
+
+// It takes the place of the entry for the order of bits, which states the default.
+static void tag_tiff(GString *file, char orientation) {
+    char *entry = memmem(file->str, file->len, "\x0a\x01\x03\0\x01\0\0\0\x01", 9);
+    g_assert_nonnull(entry);
+    memcpy(entry, ORIENTATION_ENTRY, sizeof ORIENTATION_ENTRY);
+    entry[sizeof ORIENTATION_ENTRY - 1] = orientation;
+}
+
+static void tag_webp(GString *file, char orientation) {
+    static const char chunk[] =
+        "EXIF\x1a\0\0\0II*\0\x08\0\0\0\x01\0" ORIENTATION_ENTRY "\x01\0\0\0\0\0\0\0";
+    g_string_append_len(file, chunk, sizeof chunk - 1);
+    file->str[file->len - 8] = orientation;
+    memcpy(file->str + 4, &(guint32){GUINT32_TO_LE((guint32)file->len - 8)}, 4);
+}
+
+// An oblong scene, so that a crop shows whether width and height were exchanged too.
+static void other_kinds_are_turned_by_their_tags(const void *type) {
+    static const GdkPixbufRotation stored_turns[] = {[1] = GDK_PIXBUF_ROTATE_NONE,
+                                                     [3] = GDK_PIXBUF_ROTATE_UPSIDEDOWN,
+                                                     [6] = GDK_PIXBUF_ROTATE_COUNTERCLOCKWISE,
+                                                     [8] = GDK_PIXBUF_ROTATE_CLOCKWISE};
+    if (!can_write(type))
+        return;
+    g_autoptr(GdkPixbuf) ear = drawn_ear(PHOTO_SIDE);
+    g_autoptr(GdkPixbuf) scene = gdk_pixbuf_new(GDK_COLORSPACE_RGB, false, 8, 160, 300);
+    gdk_pixbuf_fill(scene, 0x808080ff);
+    gdk_pixbuf_copy_area(ear, 0, 0, PHOTO_SIDE, PHOTO_SIDE, scene, 10, 170);
+    Photo original = demo_ear_photo(1);
+    for (const char *tag = "\1\3\6\10"; *tag; tag++) {
+        g_autoptr(GdkPixbuf) stored = gdk_pixbuf_rotate_simple(scene, stored_turns[(int)*tag]);
+        g_autofree char *bytes = NULL;
+        size_t size;
+        g_assert_true(gdk_pixbuf_save_to_buffer(stored, &bytes, &size, type, NULL, NULL));
+        g_autoptr(GString) file = g_string_new_len(bytes, (gssize)size);
+        (g_str_equal(type, "tiff") ? tag_tiff : tag_webp)(file, *tag);
+        write_bytes("phone", file->str, file->len);
+        Photo photo = read_photo("phone", &(PhotoCrop){10, 170, PHOTO_SIDE, PHOTO_SIDE});
+        g_assert_cmpfloat(mean_difference(&photo, &original), <, 2);
+        write_bytes("phone", file->str, file->len * 2 / 3);
+        assert_refused("phone", NULL, "truncated");
+    }
+}
+
+static void heic_is_read(void) {
+    g_autoptr(Outcome) made =
+        shell("heif-enc -q 90 -o ear.heic '%s'", source_path("examples/ears/P01.png"));
+    if (made->status != 0 || !gdk_pixbuf_get_file_info("ear.heic", NULL, NULL)) {
+        g_test_skip("heif-enc or heif-gdk-pixbuf is not installed");
+        return;
+    }
+    Photo photo = read_photo("ear.heic", NULL), original = demo_ear_photo(1);
+    g_assert_cmpfloat(mean_difference(&photo, &original), <, 2);
+    outcome_free(shell("truncate -s -20 ear.heic"));
+    assert_refused("ear.heic", NULL, "truncated");
+}
+
 static void crops_are_parsed(void) {
     PhotoCrop crop;
     g_assert_true(photo_crop_parse("10, 20,300,400", &crop, NULL));
@@ -164,8 +237,8 @@ static void truncated_and_foreign_files_are_refused(void) {
             assert_refused("cut", NULL, "truncated");
         }
     }
-    write_text("ear.heic", "....ftypheic");
-    assert_refused("ear.heic", NULL, "export it as JPEG");
+    write_text("ear.doc", "No picture");
+    assert_refused("ear.doc", NULL, "export it as JPEG");
     static const char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0IEND\xae\x42\x60\x82";
     write_bytes("huge.png", huge, sizeof huge);
     assert_refused("huge.png", NULL, "65536 x 65536 pixels");
@@ -225,6 +298,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/photo/mirror", a_right_ear_is_mirrored);
     g_test_add_func("/photo/orientation", crops_count_in_the_upright_photo);
     g_test_add_func("/photo/png-orientation", a_png_is_turned_upright_too);
+    g_test_add_data_func("/photo/tiff", "tiff", other_kinds_are_turned_by_their_tags);
+    g_test_add_data_func("/photo/webp", "webp", other_kinds_are_turned_by_their_tags);
+    g_test_add_func("/photo/heic", heic_is_read);
     g_test_add_func("/photo/crop-text", crops_are_parsed);
     g_test_add_func("/photo/truncated", truncated_and_foreign_files_are_refused);
     g_test_add_func("/photo/blank", a_shaded_and_noisy_wall_is_blank);

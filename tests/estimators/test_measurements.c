@@ -79,6 +79,29 @@ static void other_units_never_pass(void) {
     }
 }
 
+// Mending only the impossible ones would leave the others in the wrong unit.
+static void advice_covers_every_value_in_the_wrong_unit(void) {
+    Person person = person_unknown();
+    const char *const names[] = {"theta1_left", "theta2_left", "theta1_right", "theta2_right"};
+    const double radians[] = {0.42, 0.5, 0.4, 0.52};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        person.measurements[measurement_find(names[i])] = radians[i];
+    GError *error = NULL;
+    measurements_check(person.measurements, &error);
+    assert_fails_with(
+        error, "theta1_left = 24.1, theta2_left = 28.6, theta1_right = 22.9, theta2_right = 29.8");
+
+    // Some ears do stand upright.
+    person.measurements[measurement_find("theta2_left")] = 28.6;
+    person.measurements[measurement_find("theta2_right")] = 29.8;
+    g_assert_true(measurements_check(person.measurements, NULL));
+
+    person.measurements[measurement_find("d2_left")] = 0.3;
+    person.measurements[measurement_find("d5_left")] = 2.5;
+    measurements_check(person.measurements, &error);
+    assert_fails_with(error, "d2_left = 0.762, d5_left = 6.35");
+}
+
 static MeasurementTable *read_file(const char *path) {
     GError *error = NULL;
     MeasurementTable *table =
@@ -216,5 +239,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/measurements/table/examples", the_examples_are_complete);
     g_test_add_func("/measurements/table/lee-kim", only_f1_of_lee_and_kim_is_refused);
     g_test_add_func("/measurements/table/hutubs", hutubs_is_read_as_published);
+    g_test_add_func("/measurements/whole-advice", advice_covers_every_value_in_the_wrong_unit);
     return testing_run();
 }

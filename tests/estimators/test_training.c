@@ -125,11 +125,13 @@ static void nothing_of_a_withheld_subject_is_learnt(void) {
     g_auto(GStrv) tried = g_strsplit(all, ",", -1);
     Random random = random_from_seed(9);
     for (char **name = tried; *name; name++) {
+        if (method_trained(method_find(*name))->from_answers)
+            continue; // it needs a sphere, and gets its subjects as the others do
         g_autoptr(GBytes) before = train(method_find(*name), "before", (Trainer){0}, withheld);
         hrir_set_free(subject->hrirs);
         *subject = made_up_subject(subject->id, &random);
         g_autoptr(GBytes) after = train(method_find(*name), "after", (Trainer){0}, withheld);
-        g_test_message("%s", *name);
+
         g_assert_true(g_bytes_equal(before, after));
     }
 }

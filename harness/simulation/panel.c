@@ -263,5 +263,6 @@ bool panel_take_test(const Panel *panel, Simulation *simulation, GError **error)
     }
     simulation->listeners = panel->count;
     report_seen_ears(&turns);
+    turns_clear_fold(&turns); // it points into the study
     return draft_study_publish(&turns.draft, error);
 }

@@ -42,10 +42,12 @@ static bool draft_study_publish(DraftStudy *draft, GError **error) {
     if ((draft->answerer.command && !listener_command_finish(draft->answerer.command, error)) ||
         !study_commit_batch(draft->study, error))
         return false;
-    if (rename(study_folder(draft->study), draft->destination) != 0)
-        return fail(error, "cannot make %s: %s", draft->destination, g_strerror(errno));
+    // SQLite folds its log into study.db only if it is closed where it was opened.
+    g_autofree char *folder = g_strdup(study_folder(draft->study));
     g_clear_pointer(&draft->study, study_free);
-    return true;
+    return rename(folder, draft->destination) == 0 ||
+           fail(error, "cannot make %s: %s. The finished study is %s", draft->destination,
+                g_strerror(errno), folder);
 }
 
 // ---- Ears

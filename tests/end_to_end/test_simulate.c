@@ -98,6 +98,7 @@ static void any_ears_can_listen_and_answers_repeat(void) {
     const char *sofa = KEMAR;
     init_study("own", "[design]\nmethods = measured\nrepetitions = 4\n");
     earshot_ok("simulate own --sofa '%s' --out once", sofa);
+    g_assert_false(g_file_test("once/study.db-wal", G_FILE_TEST_EXISTS));
     g_assert_cmpfloat(over_scored("once", WITHIN_30, "measured"), >, 0.7);
 
     g_autofree char *table = g_strdup_printf("id,x1,sofa\nvirtual,15,%s\n", sofa);

@@ -71,13 +71,18 @@ Direction target_at(double azimuth_deg, double elevation_deg) {
     return (Direction){fabs(elevation) == 90 ? 0 : azimuth, elevation};
 }
 
+// Most pairs are told apart without trigonometry: below 89 degrees, a degree of azimuth is enough.
+static bool are_one_target(Direction a, Direction b) {
+    double turn_deg = fabs(a.azimuth_deg - b.azimuth_deg);
+    return fabs(a.elevation_deg - b.elevation_deg) < LEAST_SEPARATION_DEG &&
+           (turn_deg < 1 || turn_deg > 359 || fabs(a.elevation_deg) > 89) &&
+           direction_separation_deg(a, b) < LEAST_SEPARATION_DEG;
+}
+
 size_t directions_find(const GArray *directions, Direction direction) {
-    for (size_t i = 0; i < directions->len; i++) {
-        Direction other = g_array_index(directions, Direction, i);
-        if (fabs(other.elevation_deg - direction.elevation_deg) < LEAST_SEPARATION_DEG &&
-            direction_separation_deg(direction, other) < LEAST_SEPARATION_DEG)
+    for (size_t i = 0; i < directions->len; i++)
+        if (are_one_target(direction, g_array_index(directions, Direction, i)))
             return i;
-    }
     return directions->len;
 }
 

@@ -24,7 +24,7 @@ static bool check_options(const Call *call, GError **error) {
         return fail_call(error, "say who listens, with one of --database, --sofa and --listeners");
     return check_allowed(call, "measurements subjects exclude folds epochs jobs cache",
                          has_database, "goes only with --database", error) &&
-           check_allowed(call, "flip trust", !has_database, "goes only with --sofa or --listeners",
+           check_allowed(call, "trust", !has_database, "goes only with --sofa or --listeners",
                          error) &&
            check_allowed(call, "listener-model guessing", !has_command,
                          "does not go with --listener-command", error) &&
@@ -117,7 +117,9 @@ const Command simulate_command = {
              "An outside model answers: it reads ID<TAB>WAV and writes AZIMUTH ELEVATION", false},
             {"listener-timeout", "SECONDS", "The time that it gets for an answer (default: 30)",
              false},
+            MEASUREMENTS_OPTION,
             SUBJECTS_OPTION,
+            EXCLUDE_OPTION,
             {"folds", "K", "Cross-validate in K folds (default: 5)", false},
             EPOCHS_OPTION,
             JOBS_OPTION,

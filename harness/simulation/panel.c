@@ -2,6 +2,7 @@
 
 #include "common/parallel.h"
 #include "common/text.h"
+#include "estimators/datasets/sofa_folder.h"
 #include "harness/preparation/creation.h"
 #include "harness/simulation/simulated_sitting.h"
 #include "harness/store/records.h"
@@ -74,23 +75,17 @@ static bool ears_read(Ears *ears, const Enrolment *listener, const Protocol *pro
     return ears->outline;
 }
 
-// The first number in the text, without leading zeros; NULL if it has none.
-static char *first_number(const char *text) {
-    g_auto(GStrv) parts = g_regex_split_simple("0*([0-9]+)", text ? text : "", 0, 0);
-    return g_strv_length(parts) > 1 ? g_strdup(parts[1]) : NULL;
-}
-
 // Going by the database and the subject's number that the file names, or else its own name.
 static bool was_trained_on(const Model *model, const SofaOutline *outline, const char *path) {
     const ModelRecord *record = model_record(model);
     if (!outline->database || g_ascii_strcasecmp(outline->database, record->dataset) != 0)
         return false;
     g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *number = first_number(outline->listener);
-    number = number ? number : first_number(name);
-    for (size_t i = 0; number && i < record->subject_ids->len; i++) {
-        g_autofree char *subject = first_number(record->subject_ids->pdata[i]);
-        if (g_strcmp0(subject, number) == 0)
+    bool names_number = outline->listener && strpbrk(outline->listener, G_CSET_DIGITS);
+    g_autofree char *key = sofa_folder_key(names_number ? outline->listener : name);
+    for (size_t i = 0; i < record->subject_ids->len; i++) {
+        g_autofree char *subject = sofa_folder_key(record->subject_ids->pdata[i]);
+        if (g_str_equal(subject, key))
             return true;
     }
     return false;

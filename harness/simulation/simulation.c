@@ -96,14 +96,13 @@ static bool simulate_cohort(Simulation *simulation, const Cohort *cohort,
 bool simulate_subjects(Simulation *simulation, const CrossValidation *validation, GError **error) {
     TrainingRequest request = validation->request;
     g_autoptr(Materials) materials = checked_materials(simulation, error);
-    g_autoptr(Dataset) dataset =
-        materials ? dataset_open_source(&request.source, error) : NULL;
+    g_autoptr(Dataset) dataset = materials ? dataset_open_source(&request.source, error) : NULL;
     if (!dataset)
         return false;
     g_autoptr(GPtrArray) methods = methods_to_train(materials, dataset);
     request.methods = (const Method *const *)methods->pdata;
     request.directions = materials->protocol->directions;
-    g_autoptr(Cohort) cohort = cohort_read(&request, error);
+    g_autoptr(Cohort) cohort = cohort_new(&request, g_steal_pointer(&dataset), error);
     if (cohort)
         texts_add_all(simulation->notes, cohort->dataset->notes);
     return cohort && simulate_cohort(simulation, cohort, validation, error);

@@ -5,11 +5,11 @@
 #include "estimators/methods/methods.h"
 
 static const Method *const methods[] = {
-    &average_method,  &dnn17_method,       &dnn37_method,
-    &cnn_dnn_method,  &cnn_dnn_zca_method, &cnn_dnn_zca_shift_method,
-    &jsvr_method,     &svr_method,         &njsvr_method,
-    &spectral_method, &mean_sdir_method,   &mean_spectrum_method,
-    &silence_method,
+    &average_method,   &dnn17_method,         &dnn37_method,
+    &cnn_dnn_method,   &cnn_dnn_zca_method,   &cnn_dnn_zca_shift_method,
+    &jsvr_method,      &svr_method,           &njsvr_method,
+    &spectral_method,  &fitted_method,        &unfitted_method,
+    &mean_sdir_method, &mean_spectrum_method, &silence_method,
 };
 
 static char **list_names(bool with_evaluation_only) {

@@ -35,14 +35,14 @@ static const Preset presets[] = {
              "repetitions = 5\n" DIFFUSE_FIELD},
     {.name = "fit",
      .text = "[design]\n"
-             "methods = fitted, spectral\n"
+             "methods = fitted, unfitted\n"
              "azimuths = 0, 30, 150, 180, -150, -30\n"
              "repetitions = 2\n" DIFFUSE_FIELD "bursts = 2\n"
              "[procedure]\n"
              "practice = 2\n"
              "[analysis]\n"
              "primary = front_back_pct\n"
-             "pairs = fitted vs spectral\n"},
+             "pairs = fitted vs unfitted\n"},
     {.name = "training",
      .text = "[design]\n"
              "methods = spectral\n"

@@ -20,6 +20,7 @@ typedef enum {
     FIT_GUESSED,      // the answers were no better than guessing, or there were none
     FIT_ALL_THE_SAME, // every answer was "front", or every one "back"
 } FitVerdict;
+#define FIT_VERDICT_COUNT (FIT_ALL_THE_SAME + 1)
 
 // `model` is one of the method `fitted`. Only the person's head size is used, and it may be
 // unknown; `notes` is as for model_estimate. The fit will ask `trials` questions, half of them in
@@ -51,7 +52,7 @@ const char *fit_verdict_name(FitVerdict verdict);
 HrirSet *fit_result(const Fit *fit);
 
 // The share of front/back confusions, from 0 to 1, that the answers lead one to expect with other
-// HRTFs: lower is better. `set` has any rate and grid, and need not be equalised. Unless the verdict
-// is FIT_FITTED, it is the share for listeners at large. Fails if the set has no directions near the
-// median plane both in front and behind.
+// HRTFs: lower is better. `set` has any rate and grid, and need not be equalised. Unless the
+// verdict is FIT_FITTED, it is the share for listeners at large. Fails if the set has no directions
+// near the median plane both in front and behind.
 bool fit_expected_confusions(const Fit *fit, const HrirSet *set, double *share, GError **error);

@@ -18,6 +18,10 @@ extern const Method njsvr_method;
 
 extern const Method spectral_method;
 
+// From a listener's answers, and before any: in fit/
+extern const Method fitted_method;
+extern const Method unfitted_method;
+
 // Baselines that use no measurements
 extern const Method mean_sdir_method;
 extern const Method mean_spectrum_method;

@@ -2,6 +2,7 @@
 
 const Command *const commands[] = {
     &demo_command,
+    &fit_command,
     &init_command,
     &participant_add_command,
     &participant_import_command,

@@ -4,6 +4,7 @@
 #include "harness/cli/command.h"
 
 extern const Command demo_command;
+extern const Command fit_command;
 extern const Command init_command;
 extern const Command participant_add_command;
 extern const Command participant_import_command;

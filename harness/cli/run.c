@@ -19,7 +19,8 @@ static void say_outcome(const char *id, SittingProgress progress) {
 
 static bool run_test(const Call *call, GError **error) {
     const char *id = call_argument(call, 1);
-    RunOptions options = {call_text(call, "device"), call_flag(call, "new-version")};
+    RunOptions options = {.device = call_text(call, "device"),
+                          .new_version = call_flag(call, "new-version")};
     SittingProgress progress;
     g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_WRITE, error);
     if (!study || !runner_run(study, id, &options, &progress, error))

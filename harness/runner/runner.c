@@ -12,6 +12,7 @@ static const double RETRY_S = 0.5;
 
 typedef struct {
     Study *study;
+    const RunOptions *options;
     Sitting *sitting;
     Output *output;    // NULL while the device is lost
     double duration_s; // of the latest sound
@@ -34,7 +35,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)
 // ---- The booth in which the session runs
 
 static Agenda agenda(void *context) {
-    return sitting_agenda(((Runner *)context)->sitting);
+    Runner *runner = context;
+    bool is_cut = runner->options->ends_early && runner->options->ends_early(runner->study);
+    return is_cut ? (Agenda){0} : sitting_agenda(runner->sitting);
 }
 
 static Levels levels(void *context) {
@@ -190,7 +193,7 @@ bool runner_run(Study *study, const char *id, const RunOptions *options, Sitting
                     study_folder(study));
     signal(SIGXFSZ, SIG_IGN); // a quota is then a failed write, like a full disk
 
-    g_auto(Runner) runner = {.study = study};
+    g_auto(Runner) runner = {.study = study, .options = options};
     if (!prepare(&runner, id, options, error))
         return false;
     Sitting *sitting = runner.sitting;

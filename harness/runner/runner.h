@@ -7,6 +7,7 @@
 typedef struct {
     const char *device; // as typed; NULL for the remembered one, or else the default
     bool new_version;
+    bool (*ends_early)(Study *study); // asked before each trial; may be NULL
 } RunOptions;
 
 // Fails, saying which, unless there is a terminal and a default sound output that works.

@@ -1,0 +1,143 @@
+#include "estimators/fit/shaping.h"
+
+#include <math.h>
+#include <string.h>
+
+G_STATIC_ASSERT(TERMS % 4 == 0 && (int)SHAPES <= (int)MOST_BANDS);
+
+// In standard deviations. A real ear lies about the root of SHAPES from the mean.
+static const double FARTHEST = 4;
+// Little more than real ears scatter, since the ILD also moves the sound sideways.
+static const double LARGEST_ILD_CHANGE_DB = 2;
+// A term grows by at most this times its weight, so what hardly matters stays near the mean.
+static const double SHAPE_EAGERNESS = 30;
+static const double ILD_EAGERNESS = 20;
+
+enum { DISTANCE = CONTRASTS, SWEEPS = 16 };
+
+void typical_add(Typical *sum, float weight, const Typical *term) {
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        contour_add(&sum->mean.ears[ear], weight, &term->mean.ears[ear]);
+        for (size_t kind = 0; kind < CONTRASTS; kind++)
+            sum->contrasts[ear][kind] += weight * term->contrasts[ear][kind];
+    }
+}
+
+Typical typical_of_pair(const ContourPair *pair) {
+    Typical typical = {.mean = *pair};
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        for (size_t kind = 0; kind < CONTRASTS; kind++) {
+            Pattern pattern = pattern_of(&pair->ears[ear], bands_auditory(), (PatternKind)kind);
+            typical.contrasts[ear][kind] = sqrtf(pattern_dot(&pattern, &pattern));
+        }
+    }
+    return typical;
+}
+
+Typical typical_blend(const Typical *typicals, const Blend *blend) {
+    Typical sum = {0};
+    for (size_t i = 0; i < blend->count; i++)
+        typical_add(&sum, (float)blend->weights[i], &typicals[blend->corners[i]]);
+    return sum;
+}
+
+void shaper_init(Shaper *shaper, const Contour *shapes) {
+    memcpy(shaper->shapes, shapes, sizeof shaper->shapes);
+    for (size_t shape = 0; shape < SHAPES; shape++) {
+        Pattern *patterns = shaper->patterns[shape];
+        for (size_t kind = 0; kind < CONTRASTS; kind++)
+            patterns[kind] = pattern_of(&shapes[shape], bands_auditory(), (PatternKind)kind);
+        patterns[DISTANCE] = (Pattern){0};
+        patterns[DISTANCE].db[shape] = 1;
+    }
+}
+
+// A pattern that the shapes add to, and whose length is bounded.
+typedef struct {
+    Pattern start, now;
+    float most;  // of its squared length
+    float price; // of its squared length, in margin: a Lagrange multiplier
+} Bound;
+
+// Gives each shape in turn its best amount at today's prices.
+static void sweep(const Shaper *shaper, const float *weights, Bound *bounds) {
+    for (size_t shape = 0; shape < SHAPES; shape++) {
+        const Pattern *patterns = shaper->patterns[shape];
+        float slope = weights[shape], curvature = 0;
+        for (size_t i = 0; i < BOUNDS; i++) {
+            slope -= bounds[i].price * pattern_dot(&patterns[i], &bounds[i].now);
+            curvature += bounds[i].price * pattern_dot(&patterns[i], &patterns[i]);
+        }
+        for (size_t i = 0; i < BOUNDS; i++)
+            pattern_add(&bounds[i].now, slope / curvature, &patterns[i]);
+    }
+}
+
+// How much of the way from its start the pattern may go.
+static float share_within(const Bound *bound) {
+    Pattern way = bound->now;
+    pattern_add(&way, -1, &bound->start);
+    float a = pattern_dot(&way, &way), b = pattern_dot(&way, &bound->start);
+    float room = fmaxf(bound->most - pattern_dot(&bound->start, &bound->start), 0);
+    return a > 0 ? (sqrtf(b * b + a * room) - b) / a : 1;
+}
+
+static void shape_ear(const Shaper *shaper, const Typical *typical, Ear ear, const float *weights,
+                      float *amounts) {
+    const float least_price = (float)(1 / SHAPE_EAGERNESS), least_contrast = 0.1F;
+    Bound bounds[BOUNDS];
+    bounds[DISTANCE] = (Bound){.most = (float)(FARTHEST * FARTHEST), .price = least_price};
+    for (size_t kind = 0; kind < CONTRASTS; kind++) {
+        Pattern start = pattern_of(&typical->mean.ears[ear], bands_auditory(), (PatternKind)kind);
+        float contrast = fmaxf(typical->contrasts[ear][kind], least_contrast);
+        bounds[kind] = (Bound){start, start, contrast * contrast, 0.3F / (contrast * contrast)};
+    }
+    for (int round = 0; round < SWEEPS; round++) {
+        sweep(shaper, weights, bounds);
+        for (Bound *bound = bounds; bound < bounds + BOUNDS; bound++)
+            bound->price *= CLAMP(pattern_dot(&bound->now, &bound->now) / bound->most, 0.5F, 2);
+        bounds[DISTANCE].price = fmaxf(bounds[DISTANCE].price, least_price);
+    }
+    float share = 1;
+    for (size_t i = 0; i < BOUNDS; i++)
+        share = fminf(share, share_within(&bounds[i]));
+    for (size_t shape = 0; shape < SHAPES; shape++)
+        amounts[shape] = share * bounds[DISTANCE].now.db[shape];
+}
+
+Terms shaper_best_sound(const Shaper *shaper, const Typical *typical, const Terms *margin) {
+    Terms sound = {.values[TERM_CONSTANT] = 1};
+    sound.values[TERM_ILD] = (float)CLAMP(ILD_EAGERNESS * margin->values[TERM_ILD],
+                                          -LARGEST_ILD_CHANGE_DB, LARGEST_ILD_CHANGE_DB);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        shape_ear(shaper, typical, ear, &margin->values[shape_term(ear, 0)],
+                  &sound.values[shape_term(ear, 0)]);
+    return sound;
+}
+
+ContourPair shaper_spectra(const Shaper *shaper, const ContourPair *mean, const Terms *sound) {
+    ContourPair pair = *mean;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        for (size_t shape = 0; shape < SHAPES; shape++)
+            contour_add(&pair.ears[ear], sound->values[shape_term(ear, shape)],
+                        &shaper->shapes[shape]);
+        for (size_t node = 0; node < CONTOUR_NODES; node++)
+            pair.ears[ear].db[node] += (ear == EAR_RIGHT ? 0.5F : -0.5F) * sound->values[TERM_ILD];
+    }
+    return pair;
+}
+
+Terms shaper_terms(const Shaper *shaper, const ContourPair *mean, const ContourPair *spectra) {
+    Terms sound = {.values[TERM_CONSTANT] = 1};
+    sound.values[TERM_ILD] = contours_ild_db(spectra) - contours_ild_db(mean);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        Contour departure = contour_departure(&spectra->ears[ear], &mean->ears[ear]);
+        for (size_t shape = 0; shape < SHAPES; shape++) {
+            const float *axis = shaper->shapes[shape].db;
+            sound.values[shape_term(ear, shape)] =
+                floats_dot(departure.db, axis, CONTOUR_NODES) /
+                fmaxf(floats_dot(axis, axis, CONTOUR_NODES), 1e-3F);
+        }
+    }
+    return sound;
+}

@@ -1,0 +1,145 @@
+#include "harness/runner/personal_fit.h"
+
+#include "common/text.h"
+#include "harness/preparation/creation.h"
+#include "harness/results/study_results.h"
+#include "harness/sitting/stimulus_files.h"
+#include "harness/store/fits.h"
+#include "harness/study/study_files.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#define LISTENER_ID "me"
+#define UNFITTED_METHOD "unfitted"
+
+static bool check_writable(const char *path, GError **error) {
+    if (!sofa_check_name(path, error) || !check_destination(path, NULL, error))
+        return false;
+    g_autoptr(Draft) draft = draft_new(path, 0600, error);
+    return draft;
+}
+
+static const StudyRecipe recipe = {.protocol = "fit"};
+
+// Made under another name first, so that a kill leaves nothing half-made in the way.
+static Study *create_unfinished(const char *folder, GError **error) {
+    g_autofree char *draft = g_strdup_printf("%s-%08x", folder, g_random_int());
+    Study *study = study_create(draft, &recipe, error);
+    if (!study)
+        return NULL;
+    study_free(study);
+    if (g_rename(draft, folder) == 0)
+        return study_open(folder, STUDY_WRITE, error);
+    fail(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
+    study = study_open(draft, STUDY_WRITE, NULL);
+    g_clear_pointer(&study, study_discard);
+    g_rmdir(draft);
+    return NULL;
+}
+
+// Nobody is enrolled into a lab's study by a slip of the hand.
+static bool check_is_personal(Study *study, GError **error) {
+    const Protocol *protocol = study_protocol(study, error);
+    if (!protocol)
+        return false;
+    g_auto(GStrv) ids = store_participant_ids(study_store(study));
+    bool fits = protocol->conditions->len == 2 && protocol->sittings == 1 &&
+                (!ids[0] || (strcmp(ids[0], LISTENER_ID) == 0 && !ids[1]));
+    for (size_t i = 0; fits && i < protocol->conditions->len; i++) {
+        const char *name = g_array_index(protocol->conditions, Condition, i).name;
+        fits = strcmp(name, FITTED_METHOD) == 0 || strcmp(name, UNFITTED_METHOD) == 0;
+    }
+    return fits || fail(error, "%s is a study of another kind. Give --keep a new folder",
+                        study_folder(study));
+}
+
+// False until the fit is done.
+static bool find_verdict(Study *study, FitVerdict *verdict) {
+    g_auto(FitResult) result = store_load_fit(study_store(study), LISTENER_ID);
+    for (*verdict = 0; *verdict < FIT_VERDICT_COUNT; ++*verdict)
+        if (g_strcmp0(result.verdict, fit_verdict_name(*verdict)) == 0)
+            return true;
+    return false;
+}
+
+// If the answers were not followed, both sides of the comparison are the same HRTFs.
+static bool has_nothing_to_compare(Study *study) {
+    FitVerdict verdict;
+    return find_verdict(study, &verdict) && verdict != FIT_FITTED;
+}
+
+// Also finds out whether it is over.
+static bool count_confusions(Study *study, PersonalFitOutcome *outcome, bool *is_over,
+                             GError **error) {
+    g_autoptr(Results) results = study_results(study_folder(study), false, error);
+    if (!results)
+        return false;
+    outcome->fitted = outcome->unfitted = (Confusions){0};
+    *is_over = has_nothing_to_compare(study);
+    for (size_t i = 0; i < results->trials->count; i++) {
+        const Trial *trial = &results->trials->items[i];
+        if (!trial_counts(trial))
+            continue;
+        Confusions *sum =
+            strcmp(trial->method, FITTED_METHOD) == 0 ? &outcome->fitted : &outcome->unfitted;
+        double agreement = direction_vector(trial->target).x * direction_vector(trial->response).x;
+        sum->trials++;
+        sum->confusions += agreement < -1e-9;
+        *is_over |= !trial->unfinished;
+    }
+    return true;
+}
+
+static bool write_file(Study *study, const char *destination, GError **error) {
+    g_autoptr(Participant) listener = study_participant(study, LISTENER_ID, error);
+    g_autoptr(GPtrArray) notes = texts_new();
+    EstimateRequest request = {.method = FITTED_METHOD, .destination = destination};
+    size_t count;
+    return listener && study_estimate(study, listener, &request, &count, notes, error);
+}
+
+static bool take_fit(Study *study, const PersonalFit *request, PersonalFitOutcome *outcome,
+                     GError **error) {
+    bool is_over = false;
+    if (!check_is_personal(study, error) ||
+        !study_enrol(study, &(Enrolment){.id = LISTENER_ID}, error))
+        return false;
+    if (find_verdict(study, &outcome->verdict) &&
+        !count_confusions(study, outcome, &is_over, error))
+        return false;
+    if (!is_over) {
+        RunOptions options = {.device = request->device, .ends_early = has_nothing_to_compare};
+        if (!runner_run(study, LISTENER_ID, &options, &outcome->progress, error))
+            return false;
+        if (find_verdict(study, &outcome->verdict) &&
+            !count_confusions(study, outcome, &is_over, error))
+            return false;
+    }
+    outcome->is_written = is_over && write_file(study, request->destination, error);
+    return outcome->is_written || !is_over;
+}
+
+bool personal_fit_run(const PersonalFit *request, PersonalFitOutcome *outcome, GError **error) {
+    *outcome = (PersonalFitOutcome){0};
+    if (!check_writable(request->destination, error))
+        return false;
+    const char *kept = request->kept_study;
+    g_autofree char *folder =
+        kept ? g_strdup(kept) : g_strconcat(request->destination, ".unfinished", NULL);
+    g_autofree char *database = path_within(folder, DATABASE_FILE);
+    bool is_new = !g_file_test(database, G_FILE_TEST_EXISTS);
+    g_autoptr(Study) study = !is_new ? study_open(folder, STUDY_WRITE, error)
+                             : kept  ? study_create(folder, &recipe, error)
+                                     : create_unfinished(folder, error);
+    if (!study)
+        return false;
+    bool succeeded = take_fit(study, request, outcome, error);
+    bool is_unused = is_new && store_fit_answer(study_store(study), LISTENER_ID, 1) < 0;
+    if (is_unused || (outcome->is_written && !kept)) {
+        study_discard(g_steal_pointer(&study));
+        if (!kept)
+            g_rmdir(folder);
+    }
+    return succeeded;
+}

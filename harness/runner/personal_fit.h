@@ -1,0 +1,27 @@
+// One person's fit from start to file, in a study that they need not know of.
+#pragma once
+
+#include "estimators/fit/fit.h"
+#include "harness/runner/runner.h"
+
+typedef struct {
+    const char *destination; // the SOFA file
+    const char *kept_study;  // a folder that keeps the answers; NULL to keep them only until done
+    const char *device;      // as in RunOptions
+} PersonalFit;
+
+// The sounds of the blind comparison with one kind of HRTFs, and how many were heard on the wrong
+// half.
+typedef struct {
+    unsigned trials, confusions;
+} Confusions;
+
+typedef struct {
+    bool is_written;    // else it stopped early, and the same request resumes it
+    FitVerdict verdict; // if it is written
+    Confusions fitted, unfitted;
+    SittingProgress progress; // if it is not
+} PersonalFitOutcome;
+
+// Starts or resumes it. A destination that cannot be written is refused before the first sound.
+bool personal_fit_run(const PersonalFit *request, PersonalFitOutcome *outcome, GError **error);

@@ -164,7 +164,9 @@ void picture_draw(const Language *language, const View *view, Viewpoint viewpoin
     int row = area.top + area.rows / 2, column = area.left + area.columns / 2;
     for (int bearing_deg = 0; bearing_deg < 360; bearing_deg++)
         plot(&canvas, polar(bearing_deg + 0.5, canvas.radius), INK_RING);
-    if (view->shows_pointer)
+    const Dial *dial =
+        viewpoint == SEEN_FROM_ABOVE ? &view->pointer.azimuth : &view->pointer.elevation;
+    if (dial->shown)
         plot_pointer(&canvas, bearing_of(viewpoint, pointer_direction(&view->pointer)));
     if (terminal_has_symbols())
         plot_head(&canvas, viewpoint);
@@ -179,8 +181,6 @@ void picture_draw(const Language *language, const View *view, Viewpoint viewpoin
     if (view->task != TASK_RING)
         draw_ways(language, viewpoint, area);
 
-    const Dial *dial =
-        viewpoint == SEEN_FROM_ABOVE ? &view->pointer.azimuth : &view->pointer.elevation;
     draw_canvas(&canvas, dial->set || view->stage == STAGE_FEEDBACK ? STYLE_ACCENT : STYLE_PLAIN);
     if (view->stage == STAGE_FEEDBACK) {
         Point target = polar(bearing_of(viewpoint, view->target), canvas.radius);

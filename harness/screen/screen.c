@@ -68,7 +68,7 @@ static void draw_progress(const Language *language, const View *view, Area area)
 
 static void draw_dial(const Language *language, const View *view, const char *key, const Dial *dial,
                       int row, int column) {
-    g_autofree char *words = wording_dial(language, key, view, dial);
+    g_autofree char *words = wording_dial(language, key, &view->pointer, dial);
     terminal_print(row, column, dial->set || *dial->typed ? STYLE_ACCENT : STYLE_PLAIN, "%s",
                    words);
 }

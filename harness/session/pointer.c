@@ -9,8 +9,8 @@
 enum { REPEATS_PER_GEAR = 4, HIGHEST_GEAR = 3 };
 
 Pointer pointer_at(Direction start, bool has_elevation) {
-    return (Pointer){.azimuth = {(int)start.azimuth_deg},
-                     .elevation = {(int)start.elevation_deg},
+    return (Pointer){.azimuth = {(int)start.azimuth_deg, .shown = true},
+                     .elevation = {(int)start.elevation_deg, .shown = true},
                      .has_elevation = has_elevation,
                      .start = start};
 }
@@ -19,9 +19,11 @@ Pointer pointer_at_random(Random *random, bool has_elevation) {
     double azimuth_steps = (double)random_below(random, 360 / POINTER_STEP_DEG);
     double elevation_deg = has_elevation ? to_degrees(asin(2 * random_uniform(random) - 1)) : 0;
     long elevation_steps = lround(elevation_deg / POINTER_STEP_DEG);
-    return pointer_at((Direction){azimuth_wrap(azimuth_steps * POINTER_STEP_DEG),
+    Pointer pointer = pointer_at((Direction){azimuth_wrap(azimuth_steps * POINTER_STEP_DEG),
                                   (double)elevation_steps * POINTER_STEP_DEG},
                       has_elevation);
+    pointer.azimuth.shown = pointer.elevation.shown = false;
+    return pointer;
 }
 
 Direction pointer_direction(const Pointer *pointer) {
@@ -41,6 +43,7 @@ static void follow_typing(Pointer *pointer, Dial *dial) {
     dial->set = read_typed(pointer, dial, &angle_deg);
     if (dial->set) {
         dial->angle_deg = (int)azimuth_wrap((double)angle_deg);
+        dial->shown = true;
         pointer->way = ANSWERED_BY_TYPING;
     }
 }
@@ -91,12 +94,12 @@ void pointer_end_typing(Pointer *pointer) {
 // ---- Keys and clicks
 
 static void turn_to(Pointer *pointer, int azimuth_deg) {
-    pointer->azimuth = (Dial){(int)azimuth_wrap(azimuth_deg), .set = true};
+    pointer->azimuth = (Dial){(int)azimuth_wrap(azimuth_deg), .set = true, .shown = true};
 }
 
 static void raise_to(Pointer *pointer, int elevation_deg) {
     if (pointer->has_elevation)
-        pointer->elevation = (Dial){CLAMP(elevation_deg, -90, 90), .set = true};
+        pointer->elevation = (Dial){CLAMP(elevation_deg, -90, 90), .set = true, .shown = true};
 }
 
 // The pointer keeps to its side, and stops when it is straight ahead or behind.
@@ -146,6 +149,8 @@ bool pointer_move(Pointer *pointer, const Event *event, int repeats) {
     }
     bool clicked = event->kind == EVENT_POINT || event->kind == EVENT_POINT_SIDE;
     pointer->way = clicked ? ANSWERED_BY_MOUSE : ANSWERED_BY_KEYS;
+    if (!clicked) // the next keys need to know where the other angle starts
+        pointer->azimuth.shown = pointer->elevation.shown = true;
     pointer_end_typing(pointer);
     return true;
 }

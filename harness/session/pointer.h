@@ -10,6 +10,7 @@ enum { POINTER_STEP_DEG = 5, TYPED_MOST = 4 };
 typedef struct {
     int angle_deg;
     bool set;                   // by the participant
+    bool shown; // not before that: a random start in sight could pull the answer toward it
     char typed[TYPED_MOST + 1]; // the number being typed, which the angle follows
 } Dial;
 
@@ -21,9 +22,10 @@ typedef struct {
     AnswerWay way; // by which it was last moved
 } Pointer;
 
+// Shown, as an answer that was given.
 Pointer pointer_at(Direction start, bool has_elevation);
 
-// At whole steps, evenly over the ring or over the area of the sphere.
+// Hidden, at whole steps, evenly over the ring or over the area of the sphere.
 Pointer pointer_at_random(Random *random, bool has_elevation);
 
 Direction pointer_direction(const Pointer *pointer);

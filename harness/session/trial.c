@@ -34,7 +34,7 @@ Step trial_begin(Session *session, const Agenda *agenda) {
     Attempt *attempt = &session->attempt;
     const ScheduledTrial *trial = agenda->trial;
     view->pointer = pointer_at_random(&session->random, view->task == TASK_SPHERE);
-    view->shows_pointer = view->begun = false;
+    view->begun = false;
 
     bool used_up = agenda->hearings_since_put_back > trial->phase->replays;
     if (used_up && attempt->trial == trial && !isnan(attempt->onset_s)) {
@@ -106,12 +106,10 @@ static double elapsed_ms(const Session *session, const Attempt *attempt) {
     return MAX(1000 * (session->now_s - attempt->onset_s), 0);
 }
 
-// A pointer that showed before the first key could pull the answer toward it.
 static bool move_pointer(Session *session, const Event *event) {
     View *view = &session->view;
     if (!pointer_move(&view->pointer, event, session->held.repeats))
         return false;
-    view->shows_pointer |= view->pointer.azimuth.set || view->pointer.elevation.set;
     view->notice = NOTICE_NONE;
     return true;
 }
@@ -198,7 +196,7 @@ static void show_last_answer(Session *session, Stage stage) {
     view->task = task_of(session->protocol, session->last.trial->phase);
     view->pointer = pointer_at(session->last.answer.response, view->task == TASK_SPHERE);
     view->pointer.way = session->last.answer.way;
-    view->shows_pointer = view->begun = view->answerable = true;
+    view->begun = view->answerable = true;
 }
 
 // Its time is that of the first answer and of the correcting, without what lay between.

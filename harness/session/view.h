@@ -65,7 +65,6 @@ typedef struct {
     bool begun;      // the trial's sound has, so keys count
     bool answerable; // enough has been heard
     Pointer pointer;
-    bool shows_pointer;
     int replays_left; // or REPLAYS_UNLIMITED
     Direction target; // in STAGE_FEEDBACK; else NaN
 

@@ -131,7 +131,6 @@ static void check_task(Desk *desk, Task task, int variant) {
                  .begun = variant > 0,
                  .answerable = variant > 1,
                  .pointer = pointer_at((Direction){-135, -85}, task == TASK_SPHERE),
-                 .shows_pointer = variant > 0,
                  .replays_left = 100,
                  .target = {-137.5, -22.5},
                  .level_db = 18 * (variant - 1),

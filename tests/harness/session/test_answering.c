@@ -37,9 +37,9 @@ static void test_pointer_starts_anywhere_and_must_move(void) {
         quadrants[(start_deg + 179) / 90]++;
         press(test, EVENT_CONFIRM, 0);
         g_assert_cmpint(test->view->notice, ==, NOTICE_MOVE_FIRST);
-        g_assert_false(test->view->shows_pointer);
+        g_assert_false(test->view->pointer.azimuth.shown);
         press(test, EVENT_TURN, 5);
-        g_assert_true(test->view->shows_pointer);
+        g_assert_true(test->view->pointer.azimuth.shown);
         press(test, EVENT_CONFIRM, 0);
         const Answer *given = &last_record(test, RECORD_ANSWER)->answer;
         g_assert_cmpfloat(given->pointer_start.azimuth_deg, ==, start_deg);
@@ -126,6 +126,7 @@ static void test_both_angles_must_be_set(void) {
     g_autoptr(Rehearsal) test = start_on_sphere();
     answer(test, -60);
     g_assert_cmpint(test->view->notice, ==, NOTICE_RAISE_FIRST);
+    g_assert_false(test->view->pointer.elevation.shown);
     press(test, EVENT_POINT_SIDE, 150); // above and behind
     press(test, EVENT_CONFIRM, 0);
     assert_answered(test, RECORD_ANSWER, (Direction){-120, 30});

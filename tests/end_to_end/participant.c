@@ -1,5 +1,7 @@
 #include "tests/end_to_end/participant.h"
 
+#include "tests/support/study_query.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +61,21 @@ void finish_run(Console *console) {
     while (await_prompt(console))
         answer_trial(console, "0");
     console_type(console, PRESS_ENTER);
+    g_assert_cmpint(console_finish(console), ==, 0);
+    g_assert_true(console_is_restored(console));
+}
+
+void assert_answers(const char *study, const char *cell, const char *expected) {
+    g_auto(GStrv) cells = query_column(
+        study, "SELECT %s FROM responses WHERE response_deg NOT NULL ORDER BY answer", cell);
+    g_autofree char *joined = g_strjoinv(" ", cells);
+    g_assert_cmpstr(joined, ==, expected);
+}
+
+void quit_run(Console *console, const char *confirmation) {
+    console_type(console, "q");
+    console_wait_for(console, "Quit the test?");
+    console_type(console, confirmation);
     g_assert_cmpint(console_finish(console), ==, 0);
     g_assert_true(console_is_restored(console));
 }

@@ -25,5 +25,11 @@ void answer_trial(Console *console, const char *keys);
 // Answers 0 until the sitting is finished, and asserts that the program ends well.
 void finish_run(Console *console);
 
+// Quits with this key, and asserts that the program ends well.
+void quit_run(Console *console, const char *confirmation);
+
+// Asserts the cell of each answer in `responses`, in order, with spaces between them.
+void assert_answers(const char *study, const char *cell, const char *expected);
+
 // Confirms the level, then says which ear each sound of the left/right check was recorded in.
 void take_checks(Console *console, Recording *recording);

@@ -40,6 +40,15 @@ static void leaving_asks_first_and_keeps_the_old_value(void) {
     assert_contains(earshot_ok("participant show left P1 --format csv"), "\nx1,15,");
 }
 
+static void escape_sequences_type_nothing(void) {
+    earshot_ok("init escapes");
+    g_autoptr(Console) console = console_start("TERM=screen participant add escapes P1");
+    console_wait_for(console, "s save");
+    console_type(console, "1\033[1;5D\033Ou\033q\033[15~\033[O\033On0s");
+    g_assert_cmpint(console_finish(console), ==, 0);
+    assert_contains(earshot_ok("participant show escapes P1 --format csv"), "\nx1,15,");
+}
+
 static void an_interrupt_restores_the_terminal(void) {
     g_autoptr(Console) console = open_form("interrupted");
     console_type(console, "15" PRESS_CONTROL_C);
@@ -52,6 +61,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/measurement-form/saving", typed_values_are_checked_and_saved);
     g_test_add_func("/measurement-form/leaving", leaving_asks_first_and_keeps_the_old_value);
+    g_test_add_func("/measurement-form/escapes", escape_sequences_type_nothing);
     g_test_add_func("/measurement-form/interrupt", an_interrupt_restores_the_terminal);
     return testing_run();
 }

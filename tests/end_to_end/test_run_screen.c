@@ -2,25 +2,11 @@
 #include "tests/end_to_end/participant.h"
 #include "tests/support/study_query.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 // Of the ring, at 80 by 24.
 enum { MIDDLE_ROW = 11, MIDDLE_COLUMN = 21 };
-
-static void assert_answers(const char *study, const char *cell, const char *expected) {
-    g_auto(GStrv) cells = query_column(
-        study, "SELECT %s FROM responses WHERE response_deg NOT NULL ORDER BY answer", cell);
-    g_autofree char *joined = g_strjoinv(" ", cells);
-    g_assert_cmpstr(joined, ==, expected);
-}
-
-static void quit(Console *console, const char *confirmation) {
-    console_type(console, "q");
-    console_wait_for(console, "Quit the test?");
-    console_type(console, confirmation);
-    g_assert_cmpint(console_finish(console), ==, 0);
-    g_assert_true(console_is_restored(console));
-}
 
 static void test_ways_of_answering(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
@@ -43,13 +29,71 @@ static void test_ways_of_answering(void) {
     console_wait_for(console, "will come again");
     console_type(console, "?");
     console_wait_for(console, "click to point");
-    quit(console, PRESS_ENTER);
+    quit_run(console, PRESS_ENTER);
 
     assert_contains(console_transcript(console), "stopped after 3 of 24 trials");
     assert_answers("ways", "response_deg", "-137.0 122.0 -135.0 45.0");
     assert_answers("ways", "answered_by", "typing keys mouse typing");
     assert_answers("ways", "status", "scored scored superseded scored");
     g_assert_cmpfloat(query_number("ways", "SELECT sum(outcome = 'missed') FROM answers"), ==, 1);
+}
+
+// Once these were typed as 12, opened the correction, and gave up the trial.
+static void test_escape_sequences(void) {
+    static const char *const terminals[] = {"screen-256color", "linux", "vt100"};
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("escapes", "methods = average", "checks = off");
+    for (size_t i = 0; i < G_N_ELEMENTS(terminals); i++) {
+        g_autoptr(Console) console = console_start("TERM=%s run escapes P01", terminals[i]);
+        console_wait_for(console, "Instructions");
+        console_type(console, PRESS_ENTER);
+        answer_trial(console, "90\033[1;2D");
+        await_trial(console);
+        console_type(console, "\033Ox\033[I\033x\033[200~77\rq\033[201~\033[1;");
+        g_usleep(G_USEC_PER_SEC / 3);
+        answer_trial(console, "2C\033[15;5~");
+        quit_run(console, "y");
+    }
+    assert_answers("escapes", "response_deg", "60.0 38.0 60.0 38.0 60.0 38.0");
+    g_assert_cmpfloat(query_number("escapes", "SELECT sum(outcome = 'missed') FROM answers"), ==, 0);
+}
+
+static void test_every_hearing_is_exported(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    write_text("long.ini", "[design]\nmethods = average\nazimuths = 45\nrepetitions = 1\n"
+                           "[stimulus]\nbursts = 8\n[procedure]\nchecks = off\npractice = 0\n"
+                           "replays = 0\nmin_listening_ms = 10000\n");
+    earshot_ok("init long --protocol long.ini");
+    earshot_ok("participant add long P01");
+    g_autoptr(Console) first = start_run("long", "P01");
+    console_wait_for(first, "Listen");
+    console_type(first, "p");
+    console_wait_for(first, "Paused");
+    console_type(first, PRESS_ENTER);
+    console_wait_for(first, "Answer from memory");
+    kill(console_pid(first), SIGKILL);
+    console_finish(first);
+
+    g_autoptr(Console) second = start_run("long", "P01");
+    finish_run(second);
+    double hearings = query_number("long", "SELECT count(*) FROM presentations");
+    g_assert_cmpfloat(hearings, >=, 2);
+    g_auto(GStrv) rows = g_strsplit(earshot_ok("export long --format csv"), "\n", -1);
+    g_auto(GStrv) names = g_strsplit(rows[0], ",", -1), cells = g_strsplit(rows[1], ",", -1);
+    size_t column = 0;
+    while (strcmp(names[column], "replays") != 0)
+        column++;
+    g_assert_cmpfloat(strtod(cells[column], NULL), ==, hearings - 1);
+}
+
+static void test_enter_alone_does_not_keep_the_quiet_start(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("quiet", "methods = average", "");
+    g_autoptr(Console) console = start_run("quiet", "P01");
+    console_wait_for(console, "is this comfortable?");
+    console_type(console, PRESS_ENTER);
+    console_wait_for(console, "still the quiet start");
+    g_assert_true(console_shows(console, "18 dB below"));
 }
 
 // The tip is right of the head for a positive angle, and above it for one in front.
@@ -94,7 +138,7 @@ static void test_plain_terminal_and_resizing(void) {
     console_type(console, PRESS_ENTER);
     assert_points(console, "180", 1, 0);
     answer_trial(console, "");
-    quit(console, "y");
+    quit_run(console, "y");
     g_assert_true(g_str_is_ascii(console_transcript(console)));
     assert_answers("plain", "response_deg", "180.0");
 }
@@ -153,7 +197,7 @@ static void test_demo(void) {
     console_type(console, PRESS_ENTER);
     while (console_wait_for(console, "Trial 2 of", PROMPT) == 1)
         answer_trial(console, "0");
-    quit(console, "y");
+    quit_run(console, "y");
     assert_contains(console_transcript(console), "within_15_pct");
     g_assert_null(strstr(console_transcript(console), "SIMULATED"));
 }
@@ -161,6 +205,9 @@ static void test_demo(void) {
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/screen/ways-of-answering", test_ways_of_answering);
+    g_test_add_func("/screen/escape-sequences", test_escape_sequences);
+    g_test_add_func("/screen/every-hearing", test_every_hearing_is_exported);
+    g_test_add_func("/screen/quiet-start", test_enter_alone_does_not_keep_the_quiet_start);
     g_test_add_func("/screen/plain-terminal-and-resizing", test_plain_terminal_and_resizing);
     g_test_add_func("/screen/own-instructions", test_own_instructions);
     g_test_add_func("/screen/ratings-breaks-and-sittings", test_ratings_breaks_and_sittings);

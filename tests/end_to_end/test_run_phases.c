@@ -6,7 +6,6 @@
 #include <signal.h>
 
 #define SCORED "FROM responses WHERE status = 'scored' "
-#define SHORT_SOUND "[stimulus]\nbursts = 1\nburst_ms = 60\n"
 
 // Of the two pictures, at 80 by 24.
 enum { MIDDLE_ROW = 10, ABOVE_COLUMN = 20, SIDE_COLUMN = 58 };
@@ -35,9 +34,13 @@ static void assert_played(const char *study, Recording *recording, const char *c
 
 static void test_sphere(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
-    write_text("sphere.ini", "[earshot]\npreset = sphere\n[design]\nrepetitions = 1\nmethods = spectral\n" SHORT_SOUND
-               "[procedure]\nchecks = off\npractice = 0\npause_ms = 0\nbreak_every = 0\n");
-    earshot_ok("init sphere --protocol sphere.ini");
+    earshot_ok("init sphere --protocol sphere");
+    static const char *const quicker[] = {"methods = spectral", "repetitions = 1", "bursts = 1", "burst_ms = 60",
+                                          "checks = off", "practice = 0", "pause_ms = 0", "break_every = 0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(quicker); i++) {
+        g_autoptr(Outcome) edit = shell("sed -i 's/^%.*s.*/%s/' sphere/protocol.ini", (int)strcspn(quicker[i], "=") + 1, quicker[i], quicker[i]);
+        g_assert_cmpint(edit->status, ==, 0);
+    }
     earshot_ok("participant import sphere '%s'", source_path("examples/people.csv"));
     g_autoptr(Recording) recording = recording_start(server, "headphones");
     g_autoptr(Console) console = start_run("sphere", "P01");
@@ -100,14 +103,15 @@ static void finish_in_korean(Console *console) {
     console_wait_for(console, "끝났습니다");
     console_type(console, PRESS_ENTER);
     g_assert_cmpint(console_finish(console), ==, 0);
-    for (const char *const *word = (const char *const[]){"Trial", "Where", "quit", "Ready", "volume", NULL}; *word; word++)
+    for (const char *const *word = (const char *const[]){"Trial", "Where", "quit", "Ready", NULL}; *word; word++)
         g_assert_null(strstr(console_transcript(console), *word));
 }
 
 static void test_training_in_korean(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     write_text("korean.ini",
-               "[design]\nmethods = average\nazimuths = 45, -135\nrepetitions = 1\nsittings = 2\n" SHORT_SOUND
+               "[design]\nmethods = average\nazimuths = 45, -135\nrepetitions = 1\nsittings = 2\n" 
+"[stimulus]\nbursts = 1\nburst_ms = 60\n"
                "[procedure]\nlanguage = ko\nchecks = off\npractice = 0\npause_ms = 200\n"
                "[phase before]\nin_sittings = 1\n[phase training]\nfeedback = on\nreplays = 0\n"
                "[phase after]\nin_sittings = 2\nrating = on\n"

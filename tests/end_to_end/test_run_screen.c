@@ -78,7 +78,9 @@ static void test_every_hearing_is_exported(void) {
     finish_run(second);
     double hearings = query_number("long", "SELECT count(*) FROM presentations");
     g_assert_cmpfloat(hearings, >=, 2);
-    g_auto(GStrv) rows = g_strsplit(earshot_ok("export long --format csv"), "\n", -1);
+    earshot_ok("export long --out long.csv");
+    g_autofree char *exported = read_text("long.csv");
+    g_auto(GStrv) rows = g_strsplit(exported, "\n", -1);
     g_auto(GStrv) names = g_strsplit(rows[0], ",", -1), cells = g_strsplit(rows[1], ",", -1);
     size_t column = 0;
     while (strcmp(names[column], "replays") != 0)

@@ -185,12 +185,15 @@ static bool check_sentences(const Language *language, const char *name, GError *
     }
     if (missing > MOST_FAULTS)
         texts_add(faults,
-                  "To reword only some of the English, write \"Language: en\\n\" in the header");
+                  "%s lacks %zu sentences. To reword only some of the English, write \"Language: "
+                  "en\\n\" in its header",
+                  name, missing);
     return check_no_faults(faults, error);
 }
 
 char *language_text(const char *name, const char *folder, GError **error) {
-    const char *shipped = shipped_text(name ? name : "en");
+    name = name ? name : "en";
+    const char *shipped = shipped_text(name);
     if (shipped)
         return g_strdup(shipped);
     g_autofree char *path =

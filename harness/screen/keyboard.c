@@ -60,10 +60,10 @@ static int numbered_key(Keyboard *keyboard) {
 
 static int control_key(Keyboard *keyboard, unsigned char last) {
     const char *parameters = keyboard->parameters;
-    if (is_among(last, "ABCD"))
+    if (last >= 'A' && last <= 'D')
         return arrow(parameters, last);
-    if (is_among(last, "abcd") && !*parameters) // rxvt's
-        return arrow("2", g_ascii_toupper((char)last));
+    if (last >= 'a' && last <= 'd' && !*parameters) // rxvt's
+        return arrow("2", last - 'a' + 'A');
     if (last == 'M' && *parameters == '<')
         return read_click(keyboard, parameters + 1);
     if (last == '~')
@@ -73,7 +73,7 @@ static int control_key(Keyboard *keyboard, unsigned char last) {
 
 // In its application mode, the keypad sends "*+,-./0123456789" as the letters from j to y.
 static int keypad_key(const Keyboard *keyboard, unsigned char last) {
-    if (is_among(last, "ABCD"))
+    if (last >= 'A' && last <= 'D')
         return arrow(keyboard->parameters, last);
     if (last >= 'j' && last <= 'y')
         return last - 'j' + '*';

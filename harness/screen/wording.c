@@ -109,13 +109,13 @@ static char *degrees(const Language *language, double angle_deg) {
                                   : wording_number(language, "trial.degrees", "number", angle_deg);
 }
 
-char *wording_dial(const Language *language, const char *key, const Pointer *pointer, const Dial *dial) {
-    bool has_cursor =
-        pointer->typing_elevation ? dial == &pointer->elevation : *dial->typed;
-    g_autofree char *angle = has_cursor            ? g_strconcat(dial->typed, "_", NULL)
-                             : *dial->typed        ? g_strdup(dial->typed)
-                             : dial->shown ? degrees(language, dial->angle_deg)
-                                                   : g_strdup("?");
+char *wording_dial(const Language *language, const char *key, const Pointer *pointer,
+                   const Dial *dial) {
+    bool has_cursor = pointer->typing_elevation ? dial == &pointer->elevation : *dial->typed;
+    g_autofree char *angle = has_cursor     ? g_strconcat(dial->typed, "_", NULL)
+                             : *dial->typed ? g_strdup(dial->typed)
+                             : dial->shown  ? degrees(language, dial->angle_deg)
+                                            : g_strdup("?");
     return language_fill(language, key, "angle", angle, NULL);
 }
 

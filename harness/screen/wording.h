@@ -11,7 +11,8 @@ char *wording_progress(const Language *language, const View *view);
 char *wording_page(const Language *language, const View *view);
 
 // The sentence `key` about one of the pointer's angles, as it is being typed or set.
-char *wording_dial(const Language *language, const char *key, const Pointer *pointer, const Dial *dial);
+char *wording_dial(const Language *language, const char *key, const Pointer *pointer,
+                   const Dial *dial);
 
 // The answer and the target, in STAGE_FEEDBACK.
 char *wording_answer(const Language *language, const View *view);

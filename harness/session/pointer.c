@@ -20,8 +20,8 @@ Pointer pointer_at_random(Random *random, bool has_elevation) {
     double elevation_deg = has_elevation ? to_degrees(asin(2 * random_uniform(random) - 1)) : 0;
     long elevation_steps = lround(elevation_deg / POINTER_STEP_DEG);
     Pointer pointer = pointer_at((Direction){azimuth_wrap(azimuth_steps * POINTER_STEP_DEG),
-                                  (double)elevation_steps * POINTER_STEP_DEG},
-                      has_elevation);
+                                             (double)elevation_steps * POINTER_STEP_DEG},
+                                 has_elevation);
     pointer.azimuth.shown = pointer.elevation.shown = false;
     return pointer;
 }

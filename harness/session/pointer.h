@@ -9,7 +9,7 @@ enum { POINTER_STEP_DEG = 5, TYPED_MOST = 4 };
 
 typedef struct {
     int angle_deg;
-    bool set;                   // by the participant
+    bool set;   // by the participant
     bool shown; // not before that: a random start in sight could pull the answer toward it
     char typed[TYPED_MOST + 1]; // the number being typed, which the angle follows
 } Dial;

@@ -15,11 +15,13 @@ enum { MIDDLE_ROW = 10, ABOVE_COLUMN = 20, SIDE_COLUMN = 58 };
 static void assert_played(const char *study, Recording *recording, const char *copies) {
     recording_stop(recording);
     earshot_ok("render %s P01 --trials --out %s-played", study, study);
-    g_auto(GStrv) paths = query_column(study,
+    g_auto(GStrv) paths = query_column(
+        study,
         "SELECT printf('%s-played/%%04d_%%s_%%g', trial, method, target_deg) || "
         "iif(target_elevation_deg = 0, '', printf('_%%g', target_elevation_deg)) || '.wav' "
         "FROM responses JOIN (SELECT 1 AS copy UNION SELECT 2) ON copy <= %s "
-        "WHERE status = 'scored' ORDER BY answer", study, copies);
+        "WHERE status = 'scored' ORDER BY answer",
+        study, copies);
     g_assert_nonnull(*paths);
     size_t end = 0;
     for (char **path = paths; *path; path++) {
@@ -35,10 +37,12 @@ static void assert_played(const char *study, Recording *recording, const char *c
 static void test_sphere(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     earshot_ok("init sphere --protocol sphere");
-    static const char *const quicker[] = {"methods = spectral", "repetitions = 1", "bursts = 1", "burst_ms = 60",
-                                          "checks = off", "practice = 0", "pause_ms = 0", "break_every = 0"};
+    static const char *const quicker[] = {"methods = spectral", "repetitions = 1", "bursts = 1",
+                                          "burst_ms = 60",      "checks = off",    "practice = 0",
+                                          "pause_ms = 0",       "break_every = 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(quicker); i++) {
-        g_autoptr(Outcome) edit = shell("sed -i 's/^%.*s.*/%s/' sphere/protocol.ini", (int)strcspn(quicker[i], "=") + 1, quicker[i], quicker[i]);
+        g_autoptr(Outcome) edit = shell("sed -i 's/^%.*s.*/%s/' sphere/protocol.ini",
+                                        (int)strcspn(quicker[i], "=") + 1, quicker[i], quicker[i]);
         g_assert_cmpint(edit->status, ==, 0);
     }
     earshot_ok("participant import sphere '%s'", source_path("examples/people.csv"));
@@ -59,8 +63,11 @@ static void test_sphere(void) {
     }
     finish_run(console);
 
-    assert_answers("sphere", "printf('%g/%g/%s', response_deg, response_elevation_deg, answered_by)", expected->str);
-    g_assert_cmpfloat(query_number("sphere", "SELECT count(DISTINCT target_elevation_deg) " SCORED), ==, 4);
+    assert_answers("sphere",
+                   "printf('%g/%g/%s', response_deg, response_elevation_deg, answered_by)",
+                   expected->str);
+    g_assert_cmpfloat(query_number("sphere", "SELECT count(DISTINCT target_elevation_deg) " SCORED),
+                      ==, 4);
     assert_played("sphere", recording, "1");
 }
 
@@ -103,15 +110,16 @@ static void finish_in_korean(Console *console) {
     console_wait_for(console, "끝났습니다");
     console_type(console, PRESS_ENTER);
     g_assert_cmpint(console_finish(console), ==, 0);
-    for (const char *const *word = (const char *const[]){"Trial", "Where", "quit", "Ready", NULL}; *word; word++)
+    for (const char *const *word = (const char *const[]){"Trial", "Where", "quit", "Ready", NULL};
+         *word; word++)
         g_assert_null(strstr(console_transcript(console), *word));
 }
 
 static void test_training_in_korean(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     write_text("korean.ini",
-               "[design]\nmethods = average\nazimuths = 45, -135\nrepetitions = 1\nsittings = 2\n" 
-"[stimulus]\nbursts = 1\nburst_ms = 60\n"
+               "[design]\nmethods = average\nazimuths = 45, -135\nrepetitions = 1\nsittings = 2\n"
+               "[stimulus]\nbursts = 1\nburst_ms = 60\n"
                "[procedure]\nlanguage = ko\nchecks = off\npractice = 0\npause_ms = 200\n"
                "[phase before]\nin_sittings = 1\n[phase training]\nfeedback = on\nreplays = 0\n"
                "[phase after]\nin_sittings = 2\nrating = on\n"

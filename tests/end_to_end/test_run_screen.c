@@ -55,7 +55,8 @@ static void test_escape_sequences(void) {
         quit_run(console, "y");
     }
     assert_answers("escapes", "response_deg", "60.0 38.0 60.0 38.0 60.0 38.0");
-    g_assert_cmpfloat(query_number("escapes", "SELECT sum(outcome = 'missed') FROM answers"), ==, 0);
+    g_assert_cmpfloat(query_number("escapes", "SELECT sum(outcome = 'missed') FROM answers"), ==,
+                      0);
 }
 
 static void test_every_hearing_is_exported(void) {

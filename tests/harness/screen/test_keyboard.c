@@ -69,13 +69,8 @@ static void test_sequences_whole_or_in_pieces(void) {
         for (int tenths = 0; tenths <= 10; tenths += 2)
             assert_sequence(cases[i].bytes, cases[i].key, tenths / 10.0);
 
-    static const char *const with_alt[] = {"\033"
-                                           "4",
-                                           "\033x",
-                                           "\033\r",
-                                           "\033\033[D",
-                                           "\033é",
-                                           "\033P1$r0m\033\\"};
+    static const char *const with_alt[] = {"\033-",      "\033x", "\033\r",
+                                           "\033\033[D", "\033é", "\033P1$r0m\033\\"};
     for (size_t i = 0; i < G_N_ELEMENTS(with_alt); i++)
         assert_sequence(with_alt[i], KEY_NONE, 0.2);
 }

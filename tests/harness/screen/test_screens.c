@@ -67,7 +67,7 @@ static void draw(Desk *desk, const View *view) {
     screen_draw(desk->screen, view);
     g_string_truncate(desk->page, 0);
     for (int row = 0; row < LINES; row++) {
-        wchar_t line[256];
+        wchar_t line[256] = {0};
         mvinnwstr(row, 0, line, COLS);
         for (const wchar_t *character = line; *character; character++)
             if (*character != ' ')

@@ -138,9 +138,9 @@ static void describe_folds(const Turns *turns, const Model *model) {
         return;
     g_autofree char *summary = model_summary(model), *credit = model_credit(model);
     g_free(file->description);
-    file->description = g_strdup_printf(
-        "trained without the listener in %zu folds, the first on %s\nTrained on: %s",
-        turns->panel->fold_count, summary, credit);
+    file->description =
+        g_strdup_printf("trained without the listener in %zu folds, the first on %s\n%s",
+                        turns->panel->fold_count, summary, credit);
 }
 
 static bool begin_fold(Turns *turns, GError **error) {

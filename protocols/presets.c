@@ -21,11 +21,14 @@ static const Preset presets[] = {
     {.name = "quick",
      .text = "[design]\n"
              "methods = average, spectral\n"},
+    // CIPIC, and so the shipped `spectral`, has nothing below the ears at the sides.
     {.name = "sphere",
      .text = "[design]\n"
              "methods = spectral, fitted\n"
-             "azimuths = 0, 45, 90, 135, 180, -135, -90, -45\n"
-             "elevations = -30, 0, 30, 60\n"
+             "directions = 0/-30, 45/-30, 135/-30, 180/-30, -135/-30, -45/-30, "
+             "0/0, 45/0, 90/0, 135/0, 180/0, -135/0, -90/0, -45/0, "
+             "0/30, 45/30, 90/30, 135/30, 180/30, -135/30, -90/30, -45/30, "
+             "0/60, 90/60, 180/60, -90/60\n"
              "repetitions = 2\n" DIFFUSE_FIELD},
     {.name = "median-plane",
      .text = "[design]\n"

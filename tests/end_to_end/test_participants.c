@@ -234,6 +234,26 @@ static void test_check_describes_the_design(void) {
     assert_contains(later, "balanced over the 2 who count");
 }
 
+static void test_presets_that_need_no_inputs(void) {
+    const char *const presets[][2] = {
+        {"sphere", "26 directions at elevations from -30 to 60"},
+        {"median-plane", "9 directions at elevations from -30 to 90"},
+        {"fit", "begins with the fit: 80 answers"},
+        {"training", "Phase training has 60 trials"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++) {
+        const char *name = presets[i][0];
+        earshot_ok("init %s --protocol %s", name, name);
+        earshot_ok("participant add %s A", name);
+        g_autoptr(Outcome) check = earshot("check %s --format csv", name);
+        g_assert_cmpint(check->status, ==, 0);
+        assert_contains(check->err, presets[i][1]);
+        g_autofree char *path = g_build_filename(name, "protocol.ini", NULL);
+        g_autofree char *text = read_text(path);
+        assert_contains(text, "\ndiffuse_field = on\n");
+    }
+}
+
 static void test_files_for_each_participant(void) {
     write_text("own.ini", "[design]\nmethods = average\n[hrtf scan]\nfile = scans/{id}.sofa\n");
     earshot_ok("init own --protocol own.ini");
@@ -299,6 +319,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/participants/check-groups",
                     test_check_leads_with_problems_and_groups_the_rest);
     g_test_add_func("/participants/check-describes", test_check_describes_the_design);
+    g_test_add_func("/participants/presets", test_presets_that_need_no_inputs);
     g_test_add_func("/participants/own-files", test_files_for_each_participant);
     g_test_add_func("/participants/trust", test_trust);
     g_test_add_func("/participants/hutubs", test_hutubs_as_published);

@@ -231,7 +231,7 @@ bool materials_load(Materials *materials, GError **error) {
         keep_fault(materials, &fault);
     }
     for (size_t i = 0; i < protocol->conditions->len; i++) {
-        origin_load(&materials->origins[i], &fault);
+        origin_load(&materials->origins[i], materials->fit_model, &fault);
         keep_fault(materials, &fault);
     }
     materials->leveller =

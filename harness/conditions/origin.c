@@ -2,6 +2,8 @@
 
 #include "common/files.h"
 #include "common/text.h"
+#include "estimators/fit/fit.h"
+#include "estimators/measurements/measurements.h"
 #include "harness/study/study_files.h"
 #include "stimuli/hrtf/interpolation.h"
 
@@ -233,7 +235,21 @@ bool origin_open(Origin *origin, GError **error) {
     return !kind->open || kind->open(origin, error);
 }
 
-bool origin_load(Origin *origin, GError **error) {
+// Asked before the fit, since afterwards the participant could not go on.
+static bool check_candidates(const Origin *origin, const Model *fit_model, GError **error) {
+    Person anyone = person_unknown();
+    g_autoptr(Fit) fit = fit_new(fit_model, &anyone, 0, 0, NULL, error);
+    for (size_t i = 0; fit && i < origin->files->len; i++) {
+        const SofaSource *file = &g_array_index(origin->files, SofaSource, i);
+        if (!fit_expected_confusions(fit, file->hrirs, &(double){0}, error)) {
+            g_prefix_error(error, "%s: ", file->name);
+            return false;
+        }
+    }
+    return fit;
+}
+
+bool origin_load(Origin *origin, const Model *fit_model, GError **error) {
     const Setting *setting = origin->setting;
     SofaRequest request = {.flip = sofa_flip_of(origin->condition->flip),
                            .trust = origin->condition->trust || setting->is_format_1,
@@ -247,7 +263,8 @@ bool origin_load(Origin *origin, GError **error) {
         if (!targets)
             return false;
     }
-    return true;
+    bool has_candidates = origin->condition->choose_from && origin->files && fit_model;
+    return !has_candidates || check_candidates(origin, fit_model, error);
 }
 
 void origin_clear(Origin *origin) {

@@ -51,9 +51,9 @@ const Method *condition_method(const Condition *condition);
 bool condition_awaits_fit(const Condition *condition);
 
 // These two fill an origin whose first three members are set. The first is quick, and only hashes
-// the shared files. The second reads them.
+// the shared files. The second reads them, and fails for a candidate that the fit could not judge.
 bool origin_open(Origin *origin, GError **error);
-bool origin_load(Origin *origin, GError **error);
+bool origin_load(Origin *origin, const Model *fit_model, GError **error);
 void origin_clear(Origin *origin);
 
 // What the wearer lacks for it, such as "x14, x15" or "a SOFA file"; NULL if nothing.

@@ -15,7 +15,8 @@ char *usable_methods(const Participant *participant) {
     g_autoptr(GPtrArray) usable = texts_new();
     g_auto(GStrv) names = method_names();
     for (char **name = names; *name; name++) {
-        g_autofree char *missing = method_missing_inputs(method_find(*name), &participant->person);
+        g_autofree char *missing =
+            method_lacks(method_find(*name), ALL_MEASUREMENTS, &participant->person);
         if (!missing)
             texts_add(usable, "%s", *name);
     }

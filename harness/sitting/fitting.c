@@ -111,10 +111,8 @@ static bool rank_files(const Fitting *fitting, size_t condition, GArray *ranks, 
     for (size_t i = 0; i < files->len; i++) {
         const SofaSource *file = &g_array_index(files, SofaSource, i);
         Rank rank = {condition, i, 0};
-        if (!fit_expected_confusions(fitting->fit, file->hrirs, &rank.confusions, error)) {
-            g_prefix_error(error, "%s: ", file->name);
+        if (!fit_expected_confusions(fitting->fit, file->hrirs, &rank.confusions, error))
             return false;
-        }
         g_array_append_val(ranks, rank);
     }
     if (files->len > 0)

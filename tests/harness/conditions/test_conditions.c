@@ -49,8 +49,9 @@ static void a_study_outlives_its_shipped_model(void) {
 static void any_file_with_the_hash_will_do(void) {
     if (!data_path("cipic"))
         return;
-    earshot_ok("train --method average --database %s --subjects 3,10,18 --out few.model",
+    earshot_ok("train --methods average --database %s --subjects 3,10,18,20,27,28 --out .",
                data_path("cipic"));
+    outcome_free(shell("mv average.model few.model"));
     study_free(study_of("lost", "[design]\nmethods = average\n[models]\naverage = few.model\n"));
     answer_one("lost", "P1");
     query("lost", "UPDATE files SET name = 'shipped'");

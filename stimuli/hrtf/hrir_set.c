@@ -61,7 +61,7 @@ void hrir_set_copy_pair(HrirSet *to, size_t to_index, const HrirSet *from, size_
 }
 
 size_t response_onset(const float *response, size_t taps) {
-    float threshold = samples_peak(response, taps) / 10;
+    float threshold = samples_peak(response, taps) / 4;
     size_t onset = 0;
     while (fabsf(response[onset]) < threshold && onset + 1 < taps)
         onset++;

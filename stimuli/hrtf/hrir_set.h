@@ -35,7 +35,7 @@ HrirSet *hrir_set_new_like(const HrirSet *set, size_t taps, double rate_hz);
 // Copies a pair with its direction and all else that is known of it. The lengths must be equal.
 void hrir_set_copy_pair(HrirSet *to, size_t to_index, const HrirSet *from, size_t from_index);
 
-// The first sample that reaches a tenth of the peak.
+// The first sample that reaches a quarter of the peak.
 size_t response_onset(const float *response, size_t taps);
 
 // The earlier ear's.

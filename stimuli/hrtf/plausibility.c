@@ -2,130 +2,19 @@
 #include "stimuli/hrtf/plausibility.h"
 
 #include "common/text.h"
-#include "stimuli/dsp/decibels.h"
-#include "stimuli/dsp/spectrum.h"
 #include "stimuli/hrtf/interaural.h"
+#include "stimuli/hrtf/survey.h"
 
-static const double LARGEST_ITD_BIAS_S = 120e-6; // 41e-6
-static const double LARGEST_ILD_BIAS_DB = 4.5;   // 3.0
+#include <math.h>
+
+static const double LARGEST_ITD_BIAS_S = 120e-6; // 44e-6
+static const double LARGEST_ILD_BIAS_DB = 4.5;   // 3.1
 static const double SMALLEST_ITD_SCALE = 0.45;   // 1.04 times a spherical head's; a baby's are 0.7
 static const double LARGEST_ITD_SCALE = 1.7;     // 1.23
 static const double SMALLEST_ILD_SLOPE_DB = 1.5; // 15
 static const double LARGEST_LEVEL_STEP_DB = 16;  // 7.2 over the median
 static const double LEAST_PRESENCE_DB = -2;      // 3.1 more in front than behind
-static const double LARGEST_TURN_S = 130e-6;     // as by 15 degrees
-
-// What is measured at each direction, from its direct sound alone.
-typedef enum {
-    AHEAD,       // the direction's x
-    RIGHTWARD,   // and y
-    USUAL_ITD_S, // a spherical head's
-    ITD_S,       //
-    ONSET_LAG_S, // coarser than the ITD, but without its limit
-    ILD_DB,      //
-    LOW_ILD_DB,  // below 3 kHz, where the two pinnae hardly differ
-    PRESENCE_DB, // from 2.5 to 5 kHz, which the pinna shades from behind, over the low band
-    LEVEL_DB,    //
-    INVERSION,   // 1 if the ears are most alike with one of them negated, else 0
-    MEASURE_COUNT
-} Measure;
-
-typedef struct {
-    const HrirSet *set;
-    const char *path;
-    double *of[MEASURE_COUNT]; // each [set->count]
-} Survey;
-
-static double band_power(const Fft *fft, double bin_hz, double low_hz, double high_hz) {
-    double sum = 1e-30;
-    for (size_t bin = (size_t)ceil(low_hz / bin_hz);
-         bin < MIN(fft->bins, (size_t)(high_hz / bin_hz)); bin++)
-        sum += squared_magnitude(fft->spectrum[bin]);
-    return sum;
-}
-
-// Takes the spectra of the 5.5 ms that hold the direct sound, and so leaves out a room.
-static void transform_direct_sound(const HrirSet *set, size_t index, Fft *const *ffts) {
-    size_t onset = hrir_onset_frames(set, index), lead = (size_t)(1e-3 * set->rate_hz);
-    size_t start = onset - MIN(onset, lead);
-    size_t count = MIN(set->taps - start, (size_t)(5.5e-3 * set->rate_hz));
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        fft_forward_signal(ffts[ear], hrir_set_response(set, index, ear) + start, count);
-}
-
-static void measure(const Survey *survey, size_t i, Fft *const *ffts) {
-    const HrirSet *set = survey->set;
-    double *const *of = survey->of, bin_hz = set->rate_hz / (double)ffts[0]->size;
-    double all[EAR_COUNT], low[EAR_COUNT], presence = 0, onsets[EAR_COUNT];
-    transform_direct_sound(set, i, ffts);
-    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        all[ear] = band_power(ffts[ear], bin_hz, 100, 20000);
-        low[ear] = band_power(ffts[ear], bin_hz, 200, 3000);
-        presence += band_power(ffts[ear], bin_hz, 2500, 5000);
-        onsets[ear] = (double)response_onset(hrir_set_response(set, i, ear), set->taps);
-    }
-    Fft *cross = ffts[EAR_LEFT];
-    multiply_by_conjugate(cross->spectrum, ffts[EAR_RIGHT]->spectrum, cross->bins);
-    Correlation correlation =
-        cross_spectrum_correlate(&(CrossSpectrum){cross->spectrum, cross->bins, bin_hz});
-    Vector vector = direction_vector(set->directions[i]);
-    of[AHEAD][i] = vector.x;
-    of[RIGHTWARD][i] = vector.y;
-    of[USUAL_ITD_S][i] = spherical_head_itd_s(set->directions[i]);
-    of[ITD_S][i] = correlation.itd_s;
-    of[ONSET_LAG_S][i] = (onsets[EAR_LEFT] - onsets[EAR_RIGHT]) / set->rate_hz;
-    of[ILD_DB][i] = power_to_db(all[EAR_RIGHT] / all[EAR_LEFT]);
-    of[LOW_ILD_DB][i] = power_to_db(low[EAR_RIGHT] / low[EAR_LEFT]);
-    of[PRESENCE_DB][i] = power_to_db(presence / (low[EAR_LEFT] + low[EAR_RIGHT]));
-    of[LEVEL_DB][i] = power_to_db(all[EAR_LEFT] + all[EAR_RIGHT]);
-    of[INVERSION][i] = correlation.is_inverted;
-}
-
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-typedef enum { BEHIND = -1, ANYWHERE, IN_FRONT } Region;
-
-// NaN if the region has no direction, so that no bound is passed.
-static double median(const Survey *survey, const double *values, Region region) {
-    g_autofree double *sorted = g_new(double, survey->set->count);
-    size_t count = 0;
-    for (size_t i = 0; i < survey->set->count; i++)
-        if (region == ANYWHERE || (survey->of[AHEAD][i] * region > 0.7))
-            sorted[count++] = values[i];
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
-    return count ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
-}
-
-// A cue as a straight line over what it should follow.
-typedef struct {
-    double slope; // NaN if all directions are close to the median plane
-    double bias;  // what is left everywhere
-    double turn;  // what is left in front, and its opposite behind
-} Line;
-
-static Line fit_line(const Survey *survey, Measure cue, Measure cause) {
-    size_t count = survey->set->count;
-    const double *y = survey->of[cue], *x = survey->of[cause];
-    double lowest = 1, highest = -1, mean = 0, xy = 0, xx = 0;
-    for (size_t i = 0; i < count; i++) {
-        lowest = fmin(lowest, survey->of[RIGHTWARD][i]);
-        highest = fmax(highest, survey->of[RIGHTWARD][i]);
-        mean += x[i] / (double)count;
-    }
-    double centre = highest - lowest > 0.5 ? mean : 0; // else a bias cannot be told from a slope
-    for (size_t i = 0; i < count; i++) {
-        xy += (x[i] - centre) * y[i];
-        xx += (x[i] - centre) * (x[i] - centre);
-    }
-    bool has_sides = fmax(highest, -lowest) > 0.4;
-    g_autofree double *rest = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        rest[i] = y[i] - (has_sides ? xy / xx : cause == USUAL_ITD_S ? 1 : 0) * x[i];
-    return (Line){has_sides ? xy / xx : NAN, median(survey, rest, ANYWHERE),
-                  (median(survey, rest, IN_FRONT) - median(survey, rest, BEHIND)) / 2};
-}
+static const double LARGEST_TURN_S = 170e-6;     // 88e-6; the head is then turned by 20 degrees
 
 G_GNUC_PRINTF(3, 4)
 static bool refuse(const Survey *survey, GError **error, const char *format, ...) {
@@ -147,10 +36,10 @@ static bool fail_late(const Survey *survey, double lag_s, GError **error) {
 // Faults that would make nonsense of the ITDs.
 static bool check_channels(const Survey *survey, GError **error) {
     const double longest_itd_s = 1e-3;
-    double lag_s = median(survey, survey->of[ONSET_LAG_S], ANYWHERE);
+    double lag_s = survey_median(survey, survey->of[ONSET_LAG_S], ANYWHERE);
     if (fabs(lag_s) > longest_itd_s)
         return fail_late(survey, lag_s, error);
-    if (median(survey, survey->of[INVERSION], ANYWHERE) > 0.5)
+    if (survey_median(survey, survey->of[INVERSION], ANYWHERE) > 0.5)
         return refuse(survey, error,
                       "has one ear inverted in polarity, so that low sounds come from the "
                       "wrong place; multiply one channel by -1");
@@ -215,7 +104,7 @@ static bool check_sides(const Survey *survey, Line itd, Line ild, SofaFlip flip,
     if (wrong->len > 4 * right && !(itd.slope > SMALLEST_ITD_SCALE) &&
         !(ild.slope > SMALLEST_ILD_SLOPE_DB))
         return fail_mirrored(survey, flip, error);
-    if (wrong->len > 2 && wrong->len > right / 4)
+    if (wrong->len > MAX(2, right / 4) || (wrong->len > 1 && fabs(itd.turn) > LARGEST_TURN_S))
         return fail_shuffled(survey, error);
     return fail_at(survey, wrong, "has left and right swapped", error);
 }
@@ -223,7 +112,7 @@ static bool check_sides(const Survey *survey, Line itd, Line ild, SofaFlip flip,
 static bool check_strays(const Survey *survey, Line itd, Line ild, GError **error) {
     const double far_itd_s = 400e-6, far_ild_db = 8,
                  lowest_deg = -40; // the body is in the way below
-    double *const *of = survey->of, usual_db = median(survey, of[LEVEL_DB], ANYWHERE);
+    double *const *of = survey->of, usual_db = survey_median(survey, of[LEVEL_DB], ANYWHERE);
     g_autoptr(GArray) misplaced = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_autoptr(GArray) loud = g_array_new(FALSE, FALSE, sizeof(size_t));
     for (size_t i = 0; i < survey->set->count; i++) {
@@ -245,7 +134,7 @@ static bool check_strays(const Survey *survey, Line itd, Line ild, GError **erro
 static bool check_balance(const Survey *survey, Line itd, GError **error) {
     if (fabs(itd.bias) > LARGEST_ITD_BIAS_S)
         return fail_late(survey, itd.bias, error);
-    double bias_db = fit_line(survey, LOW_ILD_DB, RIGHTWARD).bias;
+    double bias_db = survey_line(survey, LOW_ILD_DB, RIGHTWARD).bias;
     if (fabs(bias_db) > LARGEST_ILD_BIAS_DB)
         return refuse(survey, error,
                       "has a weak %s ear, by %.1f dB at all directions, where the limit is %g; "
@@ -271,7 +160,7 @@ static bool check_sizes(const Survey *survey, Line itd, Line ild, bool itd_repla
         return refuse(
             survey, error,
             "has had its ITDs removed: they reach %.0f microseconds, where a head's reach 700. "
-            "Write 'itd = common' under [stimulus], or put them in its Data.Delay",
+            "Write 'itd = common' under [stimulus], or put them, in samples, in its Data.Delay",
             fabs(side_us));
     if (ild.slope < 0 || itd.slope < -SMALLEST_ITD_SCALE)
         return refuse(survey, error,
@@ -287,7 +176,8 @@ static bool check_sizes(const Survey *survey, Line itd, Line ild, bool itd_repla
 
 static bool check_front(const Survey *survey, GError **error) {
     const double *presence_db = survey->of[PRESENCE_DB];
-    double lead_db = median(survey, presence_db, IN_FRONT) - median(survey, presence_db, BEHIND);
+    double lead_db =
+        survey_median(survey, presence_db, IN_FRONT) - survey_median(survey, presence_db, BEHIND);
     if (lead_db < LEAST_PRESENCE_DB)
         return refuse(
             survey, error,
@@ -300,20 +190,13 @@ static bool check_front(const Survey *survey, GError **error) {
 
 bool plausibility_check_cues(const HrirSet *set, const SofaRequest *request, const char *path,
                              GError **error) {
-    g_autofree double *values = g_malloc_n(set->count, MEASURE_COUNT * sizeof(double));
-    Survey survey = {.set = set, .path = path};
-    for (Measure each = 0; each < MEASURE_COUNT; each++)
-        survey.of[each] = values + each * set->count;
-    g_autoptr(Fft) left = fft_new(fft_size_for((size_t)(8e-3 * set->rate_hz)));
-    g_autoptr(Fft) right = fft_new(left->size);
-    for (size_t i = 0; i < set->count; i++)
-        measure(&survey, i, (Fft *[]){left, right});
-
-    Line itd = fit_line(&survey, ITD_S, USUAL_ITD_S), ild = fit_line(&survey, ILD_DB, RIGHTWARD);
-    return check_channels(&survey, error) && check_sides(&survey, itd, ild, request->flip, error) &&
-           check_strays(&survey, itd, ild, error) && check_balance(&survey, itd, error) &&
-           check_sizes(&survey, itd, ild, request->itd_replaced, error) &&
-           check_front(&survey, error);
+    g_autoptr(Survey) survey = survey_new(set, path);
+    Line itd = survey_line(survey, ITD_S, USUAL_ITD_S),
+         ild = survey_line(survey, ILD_DB, RIGHTWARD);
+    return check_channels(survey, error) && check_sides(survey, itd, ild, request->flip, error) &&
+           check_strays(survey, itd, ild, error) && check_balance(survey, itd, error) &&
+           check_sizes(survey, itd, ild, request->itd_replaced, error) &&
+           check_front(survey, error);
 }
 
 // The far ear of a short response may rightly come late in it, but the near ear cannot.
@@ -336,19 +219,4 @@ bool plausibility_check_wrap(const HrirSet *stored, const char *path, GError **e
                 path, stored->directions[i].azimuth_deg, stored->directions[i].elevation_deg);
     }
     return true;
-}
-
-bool plausibility_is_wideband(const HrirSet *set) {
-    const size_t most_directions = 32;
-    g_autoptr(Fft) left = fft_new(fft_size_for((size_t)(20e-3 * set->rate_hz)));
-    g_autoptr(Fft) right = fft_new(left->size);
-    g_autofree double *power = g_new0(double, left->bins);
-    for (size_t i = 0; i < set->count; i += set->count / most_directions + 1) {
-        transform_direct_sound(set, i, (Fft *[]){left, right});
-        for (size_t bin = 1; bin < left->bins; bin++) // as pink noise would come through
-            power[bin] +=
-                (squared_magnitude(left->spectrum[bin]) + squared_magnitude(right->spectrum[bin])) /
-                (double)bin;
-    }
-    return spectrum_carries_pinna_cues(power, left->bins, set->rate_hz / (double)left->size);
 }

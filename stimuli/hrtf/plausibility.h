@@ -12,9 +12,6 @@ bool plausibility_check_wrap(const HrirSet *stored, const char *path, GError **e
 bool plausibility_check_cues(const HrirSet *set, const SofaRequest *request, const char *path,
                              GError **error);
 
-// Whether the set passes the band that holds the cues to front and back.
-bool plausibility_is_wideband(const HrirSet *set);
-
 // How each of these refusals ends.
 #define TRUST_ADVICE                                                                               \
     "If that is on purpose, write 'trust = on' in its [hrtf] section, or give --trust with --sofa"

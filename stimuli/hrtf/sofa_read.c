@@ -8,6 +8,7 @@
 #include "stimuli/hrtf/interpolation.h"
 #include "stimuli/hrtf/plausibility.h"
 #include "stimuli/hrtf/sofa_file.h"
+#include "stimuli/hrtf/survey.h"
 #include "stimuli/sound.h"
 
 #include <math.h>
@@ -126,7 +127,7 @@ static HrirSet *whole_set(SofaFile *file, const SofaRequest *request, const char
                              plausibility_check_wrap(file->stored, path, error) &&
                              plausibility_check_cues(set, request, path, error)))
         return NULL;
-    if (request->warnings && !plausibility_is_wideband(set))
+    if (request->warnings && !hrir_set_is_wideband(set))
         texts_add(request->warnings, NARROW_BAND_WARNING, path);
     return g_steal_pointer(&set);
 }
@@ -157,10 +158,29 @@ static SofaFile *read_at_distance(const char *path, const SofaRequest *request, 
     return file;
 }
 
+static SofaOutline *outline_of(SofaFile *file) {
+    Padding padding = padding_for(file->delays_frames, file->stored->count);
+    SofaOutline *outline = g_new(SofaOutline, 1);
+    *outline = (SofaOutline){
+        .database = g_steal_pointer(&file->database),
+        .listener = g_steal_pointer(&file->listener),
+        .licence = g_steal_pointer(&file->licence),
+        .credit = g_steal_pointer(&file->credit),
+        .rate_hz = file->stored->rate_hz,
+        .taps = padding.before + file->stored->taps + padding.after,
+        .count = file->stored->count,
+        .directions = g_memdup2(file->stored->directions, file->stored->count * sizeof(Direction)),
+    };
+    return outline;
+}
+
 HrirSet *sofa_read_all(const char *path, const SofaRequest *request, GError **error) {
     g_autofree char *name = NULL;
     g_autoptr(SofaFile) file = read_at_distance(path, request, &name, error);
-    return file ? whole_set(file, request, path, error) : NULL;
+    HrirSet *set = file ? whole_set(file, request, path, error) : NULL;
+    if (set && request->outline)
+        *request->outline = outline_of(file);
+    return set;
 }
 
 HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error) {
@@ -200,19 +220,7 @@ SofaOutline *sofa_outline(const char *path, GError **error) {
     if (!file)
         return NULL;
     keep_distance(file, nearest_distance_m(file->stored, 0));
-    Padding padding = padding_for(file->delays_frames, file->stored->count);
-    SofaOutline *outline = g_new(SofaOutline, 1);
-    *outline = (SofaOutline){
-        .database = g_steal_pointer(&file->database),
-        .listener = g_steal_pointer(&file->listener),
-        .licence = g_steal_pointer(&file->licence),
-        .credit = g_steal_pointer(&file->credit),
-        .rate_hz = file->stored->rate_hz,
-        .taps = padding.before + file->stored->taps + padding.after,
-        .count = file->stored->count,
-        .directions = g_steal_pointer(&file->stored->directions),
-    };
-    return outline;
+    return outline_of(file);
 }
 
 void sofa_outline_free(SofaOutline *outline) {

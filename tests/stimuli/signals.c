@@ -1,6 +1,6 @@
 #include "tests/stimuli/signals.h"
 
-#include "common/random.h"
+#include "stimuli/dsp/delay.h"
 #include "stimuli/hrtf/interaural.h"
 #include "stimuli/hrtf/sofa.h"
 #include "tests/support/testing.h"
@@ -44,6 +44,38 @@ HrirSet *click_head(const Direction *directions, size_t count, double rate_hz) {
             (float)(1 + rightward / 2);
     }
     return set;
+}
+
+HrirSet *sphere_head(const Direction *directions, size_t count, double rate_hz, double size) {
+    HrirSet *set = hrir_set_new(directions, count, (size_t)(4e-3 * rate_hz), rate_hz);
+    for (size_t i = 0; i < count; i++)
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+            double side = ear == EAR_RIGHT ? 1 : -1;
+            Vector vector = direction_vector(directions[i]);
+            double corner_hz = 3000 * exp(side * vector.y + 0.6 * vector.x);
+            double decay = exp(-2 * G_PI * corner_hz / rate_hz);
+            float *response = hrir_set_response(set, i, ear);
+            for (size_t tap = 0; tap < set->taps; tap++)
+                response[tap] =
+                    (float)((1 + 0.2 * side * vector.y) * (1 - decay) * pow(decay, (double)tap));
+            double delay_s = 1.2e-3 - side * size * spherical_head_itd_s(directions[i]) / 2;
+            delay_response(response, set->taps, delay_s * rate_hz);
+        }
+    return set;
+}
+
+GArray *rings(int lowest_deg, int highest_deg, int step_deg) {
+    GArray *directions = g_array_new(FALSE, FALSE, sizeof(Direction));
+    for (int elevation_deg = lowest_deg; elevation_deg <= highest_deg; elevation_deg += step_deg)
+        for (int azimuth_deg = 0; azimuth_deg < 360; azimuth_deg += step_deg)
+            g_array_append_vals(directions, &(Direction){azimuth_wrap(azimuth_deg), elevation_deg},
+                                1);
+    return directions;
+}
+
+Direction random_direction(Random *random) {
+    double azimuth_deg = azimuth_wrap(360 * random_uniform(random));
+    return (Direction){azimuth_deg, to_degrees(asin(2 * random_uniform(random) - 1))};
 }
 
 double complex response_at(const float *samples, size_t count, double cycles_per_frame) {

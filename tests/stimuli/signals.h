@@ -1,6 +1,7 @@
 // Signals whose properties are known, and plain measures of them.
 #pragma once
 
+#include "common/random.h"
 #include "stimuli/hrtf/hrir_set.h"
 #include "stimuli/sound.h"
 
@@ -19,6 +20,17 @@ HrirSet *random_pair(size_t taps, double rate_hz, uint64_t seed);
 
 // Clicks, of which the nearer ear's is up to 20 samples earlier and 3 times as large.
 HrirSet *click_head(const Direction *directions, size_t count, double rate_hz);
+
+// A head with Woodworth's ITDs times `size`, a shadow that grows with frequency, and pinnae that
+// dull the back. Its responses last 4 ms.
+HrirSet *sphere_head(const Direction *directions, size_t count, double rate_hz, double size);
+
+// Rings at every `step_deg` of elevation between these, each with every `step_deg` of azimuth. So
+// the poles repeat.
+GArray *rings(int lowest_deg, int highest_deg, int step_deg);
+#define DIRECTIONS(array) (Direction *)(array)->data, (array)->len
+
+Direction random_direction(Random *random);
 
 // The Fourier transform at one frequency, by its definition.
 double complex response_at(const float *samples, size_t count, double cycles_per_frame);

@@ -124,6 +124,32 @@ static void common_formats_are_read(void) {
     }
 }
 
+// The loud start makes the first frames the largest, so a length guessed from them is too short.
+static void files_that_state_no_length_are_read_to_their_end(void) {
+    g_autoptr(Sound) sound = tone(500, 3, 44100);
+    g_autoptr(Sound) noise = white_noise(4410, 1, 44100, 1);
+    memcpy(sound->samples, noise->samples, noise->frames * sizeof(float));
+    g_assert_true(sound_write("in.wav", sound, NULL));
+    g_autoptr(Outcome) made =
+        shell("ffmpeg -v error -i in.wav -q:a 4 -f mp3 - -q:a 4 -c:a libmp3lame mp3.wav -q:a 4 "
+              "whole.mp3 in.ogg >piped.mp3 && "
+              "ffmpeg -v error -i in.wav -f flac - >piped.flac && cp piped.mp3 unnamed && "
+              "cat whole.mp3 whole.mp3 >twice.mp3 && cat in.ogg in.ogg >twice.ogg && head -c 5000 "
+              "whole.mp3 >cut.mp3");
+    g_assert_cmpstr(made->err, ==, "");
+    const char *paths[] = {"piped.mp3",  "mp3.wav", "whole.mp3",
+                           "piped.flac", "unnamed", "twice.mp3"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(SourceFile) source = read_source(paths[i], 0);
+        assert_near(sound_duration_s(source->sound), i == 5 ? 6 : 3, 0.1);
+    }
+    assert_path_refused("twice.ogg", "joined");
+    assert_path_refused("cut.mp3", "cut short");
+    GError *error = NULL;
+    g_assert_null(sound_read("piped.mp3", 0, 2, &error));
+    assert_fails_with(error, "limit of 2 s");
+}
+
 static void narrow_bands_get_a_warning(void) {
     const struct {
         Sound *sound;
@@ -166,7 +192,8 @@ static void unusable_files_are_refused(void) {
 
     g_autoptr(Sound) noise = white_noise(44100, 1, 44100, 1);
     const int formats[] = {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_WAV | SF_FORMAT_PCM_16,
-                           SF_FORMAT_AIFF | SF_FORMAT_PCM_16};
+                           SF_FORMAT_AIFF | SF_FORMAT_PCM_16, SF_FORMAT_AU | SF_FORMAT_PCM_16,
+                           SF_FORMAT_W64 | SF_FORMAT_PCM_16,  SF_FORMAT_RF64 | SF_FORMAT_PCM_16};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         save_as("cut", noise, formats[i]);
         g_autoptr(SourceFile) whole = read_source("cut", 0);
@@ -211,6 +238,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/file/resampling", resampling_neither_aliases_nor_mixes_channels);
     g_test_add_func("/file/stereo", stereo_is_mixed_on_record);
     g_test_add_func("/file/formats", common_formats_are_read);
+    g_test_add_func("/file/unstated", files_that_state_no_length_are_read_to_their_end);
     g_test_add_func("/file/narrow", narrow_bands_get_a_warning);
     g_test_add_func("/file/speech", real_speech_is_wide_enough);
     g_test_add_func("/file/unusable", unusable_files_are_refused);

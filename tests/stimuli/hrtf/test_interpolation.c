@@ -15,7 +15,8 @@ static double spectral_distance_db(const HrirSet *a, const HrirSet *b, size_t in
         double a_db[SIZE / 2 + 1], b_db[SIZE / 2 + 1], squares = 0, bins = 0;
         log_magnitude_db(hrir_set_response(a, index, ear), a->taps, SIZE, a_db);
         log_magnitude_db(hrir_set_response(b, index, ear), b->taps, SIZE, b_db);
-        for (int bin = (int)ceil(200 * SIZE / a->rate_hz); bin <= 16000 * SIZE / a->rate_hz; bin++) {
+        for (int bin = (int)ceil(200 * SIZE / a->rate_hz); bin <= 16000 * SIZE / a->rate_hz;
+             bin++) {
             squares += pow(a_db[bin] - b_db[bin], 2);
             bins++;
         }
@@ -56,8 +57,69 @@ static void a_measured_ring_is_rebuilt(void) {
     g_assert_cmpfloat(itd_error_s / count, <, 20e-6);
 }
 
+static HrirSet *take(const HrirSet *set, const Direction *targets, size_t count,
+                     double max_offset_deg) {
+    GError *error = NULL;
+    HrirSet *result = hrir_set_at(set, targets, count, max_offset_deg, "x", &error);
+    g_assert_no_error(error);
+    return result;
+}
+
+// A mean of the responses themselves would have notches over 10 dB deep.
+static void a_smooth_head_is_followed_everywhere(void) {
+    g_autoptr(GArray) grid = rings(-90, 90, 15);
+    Direction targets[100];
+    Random random = random_from_seed(1);
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        targets[i] = random_direction(&random);
+    for (int rate_hz = 44100; rate_hz <= 96000; rate_hz += 96000 - 44100) {
+        g_autoptr(HrirSet) head = sphere_head(DIRECTIONS(grid), rate_hz, 1);
+        g_autoptr(HrirSet) truth = sphere_head(targets, G_N_ELEMENTS(targets), rate_hz, 1);
+        g_autoptr(HrirSet) made = take(head, targets, G_N_ELEMENTS(targets), 0);
+        for (size_t i = 0; i < made->count; i++) {
+            g_assert_true(made->interpolated[i] &&
+                          direction_equal(made->directions[i], targets[i]));
+            g_assert_cmpfloat(spectral_distance_db(truth, made, i), <, 0.25);
+            assert_near(hrir_itd_s(made, i), hrir_itd_s(truth, i), 25e-6);
+            assert_near((double)hrir_onset_frames(made, i), (double)hrir_onset_frames(truth, i), 2);
+        }
+    }
+}
+
+static void measured_points_stay_exact(void) {
+    g_autoptr(GArray) ring = rings(0, 0, 30);
+    g_autoptr(HrirSet) head = sphere_head(DIRECTIONS(ring), 48000, 1);
+    g_autoptr(HrirSet) set = take(head, (Direction[]){{30, 0}, {35, 0}, {36, 0}}, 3, 5);
+    for (size_t i = 0; i < 2; i++) {
+        g_assert_false(set->interpolated[i]);
+        g_assert_cmpfloat(set->directions[i].azimuth_deg, ==, 30);
+        assert_same_samples(hrir_set_response(set, i, 0), EAR_COUNT * set->taps,
+                            hrir_set_response(head, 1, 0), EAR_COUNT * head->taps);
+    }
+    g_assert_true(set->interpolated[2]);
+    assert_near(hrir_itd_s(set, 2), 0.8 * hrir_itd_s(head, 1) + 0.2 * hrir_itd_s(head, 2), 0.5e-6);
+}
+
+static void holes_and_rooms_are_refused(void) {
+    g_autoptr(GArray) ring = rings(0, 0, 30);
+    g_autoptr(HrirSet) head = sphere_head(DIRECTIONS(ring), 48000, 1);
+    GError *error = NULL;
+    g_assert_null(hrir_set_at(head, &(Direction){30, 20}, 1, 5, "x.sofa", &error));
+    assert_contains(error->message, "x.sofa has a hole at azimuth 30 and elevation 20");
+    assert_fails_with(error, "a horizontal ring of 12 directions");
+
+    g_autoptr(HrirSet) room = hrir_set_padded(head, 0, 4800);
+    for (size_t i = 0; i < room->count; i++)
+        hrir_set_response(room, i, EAR_LEFT)[3000] = 0.1F;
+    g_assert_null(hrir_set_at(room, &(Direction){15, 0}, 1, 5, "x.sofa", &error));
+    assert_fails_with(error, "holds a room");
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
+    g_test_add_func("/interpolation/smooth", a_smooth_head_is_followed_everywhere);
+    g_test_add_func("/interpolation/exact", measured_points_stay_exact);
+    g_test_add_func("/interpolation/holes", holes_and_rooms_are_refused);
     g_test_add_func("/interpolation/ring", a_measured_ring_is_rebuilt);
     return testing_run();
 }

@@ -1,6 +1,6 @@
 #include <mysofa.h> // first, as it has a field named like the I of complex.h
 
-#include "common/random.h"
+#include "common/text.h"
 #include "stimuli/hrtf/interaural.h"
 #include "stimuli/hrtf/sofa.h"
 #include "tests/stimuli/signals.h"
@@ -132,6 +132,135 @@ static void mirrored_files_need_a_flip(void) {
     assert_refused("contradicts itself");
 }
 
+static void assert_reads_as(const HrirSet *expected, const SofaRequest *request) {
+    GError *error = NULL;
+    g_autoptr(HrirSet) set = sofa_read_all(PATH, request, &error);
+    g_assert_no_error(error);
+    g_assert_cmpmem(set->directions, (int)(set->count * sizeof(Direction)), expected->directions,
+                    (int)(expected->count * sizeof(Direction)));
+    assert_same_samples(set->samples, set->count * EAR_COUNT * set->taps, expected->samples,
+                        expected->count * EAR_COUNT * expected->taps);
+}
+
+static void the_listeners_pose_is_honoured(void) {
+    g_autoptr(HrirSet) set =
+        click_head((Direction[]){{0, 0}, {90, 0}, {-90, 0}, {0, 90}}, 4, 48000);
+    const struct {
+        double position[3], view[3], up[3], sources[12];
+    } poses[] = {
+        {{2, 3, 1}, {1, 0, 0}, {0, 0, 1}, {3, 3, 1, 2, 2, 1, 2, 4, 1, 2, 3, 2}}, // moved
+        {{0}, {0, 2, 0}, {0, 0, 1}, {0, 1, 0, 1, 0, 0, -1, 0, 0, 0, 0, 1}},      // turned left
+        {{0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, 1, 0, -1, 0, 0, 1, 0, -1, 0, 0}},    // lying
+        {{0}, {1, 0, 0}, {0, 0, -1}, {1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, -1}},    // upside down
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(poses); i++) {
+        save(set);
+        edit("ListenerPosition", poses[i].position, NULL, NULL);
+        edit("ListenerView", poses[i].view, NULL, NULL);
+        edit("ListenerUp", poses[i].up, NULL, NULL);
+        edit("SourcePosition", poses[i].sources, "Type", "cartesian");
+        assert_reads_as(set, &(SofaRequest){0});
+    }
+    save(set);
+    edit("ListenerPosition", (double[]){0, 0, 1.5}, NULL, NULL);
+    assert_refused("ListenerPosition");
+    assert_reads_as(set, &(SofaRequest){.ignore_pose = true});
+}
+
+static void other_forms_give_the_same_sounds(void) {
+    g_autoptr(HrirSet) set = click_head(eight_azimuths, 8, 48000);
+    for (size_t i = 1; i < set->count; i++)
+        set->distances_m[i] = 0;
+    save(set);
+    edit(NULL, NULL, "SOFAConventions", "GeneralFIR");
+    signal(SIGCHLD, SIG_IGN);
+    assert_reads_as(set, &(SofaRequest){0});
+
+    set->distances_m[1] = 0.5;
+    save(set);
+    assert_refused("at 1 m of the several distances");
+}
+
+static void trust_and_common_itds_admit_altered_files(void) {
+    g_autoptr(HrirSet) set = sphere_head(eight_azimuths, 8, 48000, 0);
+    save(set);
+    assert_refused("itd = common");
+    assert_reads_as(set, &(SofaRequest){.itd_replaced = true});
+    hrir_set_swap_ears(set);
+    save(set);
+    GError *error = NULL;
+    g_assert_null(sofa_read_all(PATH, &(SofaRequest){.itd_replaced = true}, &error));
+    assert_fails_with(error, "mirrored");
+    assert_reads_as(set, &(SofaRequest){.trust = true});
+
+    save_clicks((Direction[]){{45, 0}}, 1);
+    edit("Data.Delay", (double[]){381e-6, 0}, NULL, NULL);
+    assert_refused("looks like seconds");
+}
+
+static void gaps_and_narrow_bands_are_told(void) {
+    g_autoptr(HrirSet) set = sphere_head(eight_azimuths, 8, 12000, 1);
+    set->samples[0] = NAN;
+    save(set);
+    g_autoptr(GPtrArray) warnings = texts_new();
+    g_autoptr(SofaOutline) outline = NULL;
+    g_autoptr(HrirSet) rest =
+        sofa_read_all(PATH, &(SofaRequest){.warnings = warnings, .outline = &outline}, NULL);
+    g_assert_cmpuint(rest->count, ==, 7);
+    g_assert_cmpstr(outline->listener, ==, "P01");
+    g_assert_cmpuint(warnings->len, ==, 2);
+    assert_contains(warnings->pdata[0], "1 of its 8 directions");
+    assert_contains(warnings->pdata[1], "too narrow in band");
+}
+
+static void a_room_keeps_its_tail(void) {
+    g_autoptr(HrirSet) head = sphere_head(eight_azimuths, 8, 48000, 1);
+    g_autoptr(HrirSet) room = hrir_set_padded(head, 500, 24000);
+    Random random = random_from_seed(1);
+    for (size_t i = 0; i < room->count * EAR_COUNT * room->taps; i++)
+        if (i % room->taps > 900) // louder than the direct sound
+            room->samples[i] +=
+                (float)(0.02 * random_normal(&random) * exp(-(double)(i % room->taps) / 4000));
+    save(room);
+    assert_reads_as(room, &(SofaRequest){0});
+}
+
+// What makemhr asks: no attribute without text, and whole rings at even steps from the top.
+static void a_sphere_is_written_for_players(void) {
+    g_autoptr(GArray) grid = g_array_new(FALSE, FALSE, sizeof(Direction));
+    for (int lateral_deg = -77; lateral_deg <= 77; lateral_deg += 14)
+        for (int polar_deg = -48; polar_deg <= 230; polar_deg += 12)
+            g_array_append_vals(
+                grid, (Direction[]){direction_of_lateral_polar(lateral_deg, polar_deg)}, 1);
+    g_autoptr(HrirSet) set = sphere_head(DIRECTIONS(grid), 44100, 1);
+    SofaDescription description = {"A head", "P01",    "Made up.",
+                                   "CC0",    "Nobody", .for_players = true};
+    GError *error = NULL;
+    g_assert_false(sofa_write("head.wav", set, &description, &error));
+    assert_fails_with(error, "must end in .sofa");
+    g_assert_true(sofa_write(PATH, set, &description, NULL));
+
+    struct MYSOFA_HRTF *file = mysofa_load(PATH, &(int){0});
+    g_assert_cmpint(mysofa_check(file), ==, MYSOFA_OK);
+    const struct MYSOFA_ARRAY *arrays[] = {&file->DataIR, &file->DataDelay,
+                                           &file->DataSamplingRate};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        for (const struct MYSOFA_ATTRIBUTE *each = arrays[i]->attributes; each; each = each->next)
+            g_assert_nonnull(each->value);
+    g_assert_cmpstr(mysofa_getAttribute(file->attributes, "License"), ==, "CC0");
+    g_assert_cmpstr(mysofa_getAttribute(file->attributes, "References"), ==, "Nobody");
+    assert_contains(mysofa_getAttribute(file->attributes, "Comment"), "interpolated");
+    size_t own = set->count * EAR_COUNT * set->taps;
+    assert_same_samples(file->DataIR.values, own, set->samples, own);
+    mysofa_free(file);
+
+    g_autoptr(HrirSet) read = sofa_read_all(PATH, &(SofaRequest){0}, NULL);
+    g_autoptr(GArray) wanted = rings(-20, 20, 10);
+    g_array_append_vals(wanted, (Direction[]){{0, 90}, {60, 80}, {-15, 50}}, 3);
+    for (size_t i = 0; i < wanted->len; i++)
+        g_assert_cmpint(hrir_set_find(read, g_array_index(wanted, Direction, i)), >=, 0);
+}
+
 static void bad_files_are_refused(void) {
     const struct {
         const char *variable;
@@ -221,6 +350,12 @@ int main(int argc, char **argv) {
     g_test_add_func("/sofa/cartesian", cartesian_positions_and_distances);
     g_test_add_func("/sofa/delays", delays_are_applied);
     g_test_add_func("/sofa/mirrored", mirrored_files_need_a_flip);
+    g_test_add_func("/sofa/pose", the_listeners_pose_is_honoured);
+    g_test_add_func("/sofa/forms", other_forms_give_the_same_sounds);
+    g_test_add_func("/sofa/trust", trust_and_common_itds_admit_altered_files);
+    g_test_add_func("/sofa/warnings", gaps_and_narrow_bands_are_told);
+    g_test_add_func("/sofa/room", a_room_keeps_its_tail);
+    g_test_add_func("/sofa/players", a_sphere_is_written_for_players);
     g_test_add_func("/sofa/bad", bad_files_are_refused);
     g_test_add_func("/sofa/damage", damage_anywhere_gives_an_error_at_worst);
     g_test_add_func("/sofa/full-disk", a_full_disk_leaves_the_old_file);

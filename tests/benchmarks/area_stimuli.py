@@ -13,6 +13,16 @@ def render_rows(build: Path) -> Rows:
         yield [work, f"{ours_ms:.0f}", f"{float(peer_ms):.0f}", f"{float(peer_ms) / ours_ms:.1f}×"]
 
 
+def interpolation_rows(build: Path) -> Rows:
+    [[peer_ms]] = run("env", "OPENBLAS_NUM_THREADS=1", sys.executable,
+                      HERE / "peer_interpolation.py").rows()
+    [[ms, difference_db]] = run(build / "tests/bench_interpolation").rows()
+    yield [ms, peer_ms, f"{float(peer_ms) / float(ms):.1f}×", difference_db]
+
+
 def report(setup: Setup) -> None:
     print_table("Rendering 40 stimuli of 10 s in memory", ["Work", "ms", "SciPy, ms", "Ratio"],
                 render_rows(setup.build))
+    print_table("Interpolating 1,000 directions from 440 of 256 taps",
+                ["ms", "SciPy, ms", "Ratio", "Difference of the results, dB"],
+                interpolation_rows(setup.build))

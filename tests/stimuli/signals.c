@@ -1,5 +1,6 @@
 #include "tests/stimuli/signals.h"
 
+#include "stimuli/dsp/decibels.h"
 #include "stimuli/dsp/delay.h"
 #include "stimuli/hrtf/interaural.h"
 #include "stimuli/hrtf/sofa.h"
@@ -83,6 +84,11 @@ double complex response_at(const float *samples, size_t count, double cycles_per
     for (size_t i = count; i-- > 0;)
         sum = sum * delay + samples[i];
     return sum;
+}
+
+double gain_db_at(const HrirSet *set, size_t index, Ear ear, double frequency_hz) {
+    const float *response = hrir_set_response(set, index, ear);
+    return gain_to_db(cabs(response_at(response, set->taps, frequency_hz / set->rate_hz)));
 }
 
 HrirSet *real_ears(const char *name) {

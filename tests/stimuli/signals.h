@@ -6,6 +6,7 @@
 #include "stimuli/sound.h"
 
 #include <complex.h>
+#include <math.h>
 #include <stdint.h>
 
 #define assert_near(value, expected, tolerance)                                                    \
@@ -34,6 +35,7 @@ Direction random_direction(Random *random);
 
 // The Fourier transform at one frequency, by its definition.
 double complex response_at(const float *samples, size_t count, double cycles_per_frame);
+double gain_db_at(const HrirSet *set, size_t index, Ear ear, double frequency_hz);
 
 // A SOFA file of the real data at the eight usual azimuths; NULL, and skipped, without the data.
 HrirSet *real_ears(const char *name);

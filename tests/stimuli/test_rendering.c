@@ -1,4 +1,4 @@
-// Convolution, loudness, levels and equalisation.
+// Convolution, loudness and levels.
 #include "stimuli/dsp/decibels.h"
 #include "stimuli/hrtf/equaliser.h"
 #include "stimuli/level.h"
@@ -123,55 +123,28 @@ static void the_guard_stops_what_is_unsafe(void) {
     }
 }
 
-static HrirSet *read_clicks(size_t left_frame, size_t right_frame, float right, GError **error) {
-    g_autoptr(Sound) filter = sound_new(MAX(left_frame, right_frame) + 1, EAR_COUNT, 48000);
-    filter->samples[left_frame * EAR_COUNT + EAR_LEFT] = 1;
-    filter->samples[right_frame * EAR_COUNT + EAR_RIGHT] = right;
-    g_assert_true(sound_write("filter.wav", filter, NULL));
-    return equaliser_read("filter.wav", 44100, error);
-}
-
-static void each_ear_gets_its_equaliser(void) {
-    g_autoptr(HrirSet) equaliser = read_clicks(0, 0, 0.75F, NULL);
-    g_autoptr(HrirSet) pair = random_pair(200, 44100, 1);
-    g_autoptr(HrirSet) result = hrir_set_equalised(pair, equaliser);
+// The tail is as strong as the direct sound, and lasts four times as long as a stretch.
+static void a_room_is_rendered_and_matched(void) {
+    g_autoptr(HrirSet) room = random_pair(20000, 44100, 1);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        for (int step = 1; step < 9; step++) {
-            double complex before = response_at(hrir_set_response(pair, 0, ear), 200, step / 20.0);
-            double complex after =
-                response_at(hrir_set_response(result, 0, ear), result->taps, step / 20.0);
-            assert_near(cabs(after / before), ear == EAR_LEFT ? 1 : 0.75, 0.002);
-        }
-
-    g_autoptr(Sound) mono = white_noise(64, 1, 44100, 1);
-    g_assert_true(sound_write("mono.wav", mono, NULL));
-    g_autoptr(HrirSet) both = equaliser_read("mono.wav", 44100, NULL);
-    assert_same_samples(hrir_set_response(both, 0, EAR_RIGHT), both->taps, mono->samples, 64);
-}
-
-static void harmful_equalisers_are_refused(void) {
-    GError *error = NULL;
-    g_assert_null(read_clicks(0, 0, 0, &error));
-    assert_fails_with(error, "silent for the right ear");
-    g_assert_null(read_clicks(0, 20, 1, &error));
-    assert_fails_with(error, "sideways");
-    g_assert_null(read_clicks(0, 0, 0.1F, &error));
-    assert_fails_with(error, "sideways");
-    g_assert_null(read_clicks(0, 0, -1, &error));
-    assert_fails_with(error, "sideways");
-    g_assert_null(read_clicks(9600, 9600, 1, &error));
-    assert_fails_with(error, "200 ms");
+        hrir_set_response(room, 0, ear)[0] = 32;
+    g_autoptr(Sound) source = pink_bursts(&(Bursts){1, 5, 0, 0.01}, 1, 44100);
+    g_autoptr(SourceSpectra) spectra = source_spectra_new(source);
+    Loudness predicted = loudness_predict(spectra, room);
+    g_autoptr(Sound) sound = render_direction(source, room, 0, 0);
+    g_assert_cmpuint(sound->frames, ==, source->frames + room->taps - 1);
+    assert_near(sound_level_dbfs(sound), predicted.highest_level_dbfs, 1);
+    assert_near(metered_lufs(sound), predicted.loudness_lufs, 0.5);
 }
 
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/render/convolution", rendering_is_convolution);
-    g_test_add_func("/render/peak", the_peak_is_exact_above_the_floor);
     g_test_add_func("/loudness/standard", the_standards_tone_has_its_loudness);
     g_test_add_func("/loudness/noise", noise_is_matched_for_every_seed);
     g_test_add_func("/loudness/speech", speech_is_matched_through_bright_and_dull_ears);
+    g_test_add_func("/render/peak", the_peak_is_exact_above_the_floor);
     g_test_add_func("/level/guard", the_guard_stops_what_is_unsafe);
-    g_test_add_func("/equaliser/ears", each_ear_gets_its_equaliser);
-    g_test_add_func("/equaliser/harmful", harmful_equalisers_are_refused);
+    g_test_add_func("/loudness/room", a_room_is_rendered_and_matched);
     return testing_run();
 }

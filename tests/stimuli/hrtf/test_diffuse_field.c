@@ -6,11 +6,6 @@
 #include "tests/stimuli/signals.h"
 #include "tests/support/testing.h"
 
-static double gain_db(const HrirSet *set, size_t index, Ear ear, double frequency_hz) {
-    return gain_to_db(cabs(
-        response_at(hrir_set_response(set, index, ear), set->taps, frequency_hz / set->rate_hz)));
-}
-
 // The directions of a grid of rings crowd toward the poles, as the cosine of the elevation says.
 static void the_sphere_comes_out_flat(void) {
     g_autoptr(GArray) grid = rings(-90, 90, 15);
@@ -24,14 +19,14 @@ static void the_sphere_comes_out_flat(void) {
         double power = 0, area = 0;
         for (size_t i = 0; i < flat->count * EAR_COUNT; i++) {
             double weight = cos(to_radians(flat->directions[i / 2].elevation_deg));
-            power += weight * pow(10, gain_db(flat, i / 2, i % 2, frequency_hz) / 10);
+            power += weight * pow(10, gain_db_at(flat, i / 2, i % 2, frequency_hz) / 10);
             area += weight;
         }
         assert_near(power_to_db(power / area), 0, 0.15);
-        assert_near(gain_db(flat, 150, EAR_RIGHT, frequency_hz) -
-                        gain_db(flat, 150, EAR_LEFT, frequency_hz),
-                    gain_db(head, 150, EAR_RIGHT, frequency_hz) -
-                        gain_db(head, 150, EAR_LEFT, frequency_hz),
+        assert_near(gain_db_at(flat, 150, EAR_RIGHT, frequency_hz) -
+                        gain_db_at(flat, 150, EAR_LEFT, frequency_hz),
+                    gain_db_at(head, 150, EAR_RIGHT, frequency_hz) -
+                        gain_db_at(head, 150, EAR_LEFT, frequency_hz),
                     1e-3);
     }
     assert_near(hrir_itd_s(flat, 150), hrir_itd_s(head, 150), 10e-6);
@@ -43,9 +38,9 @@ static void the_ends_are_bounded(void) {
     g_autoptr(HrirSet) band = hrir_set_new(eight_azimuths, 1, 3, 48000);
     memcpy(band->samples, (float[]){1, 0, -1, 1, 0, -1}, 6 * sizeof(float));
     g_autoptr(HrirSet) filter = diffuse_field_filter(band);
-    assert_near(gain_db(filter, 0, 0, 23900), gain_db(filter, 0, 0, 18000), 0.1);
-    assert_near(gain_db(filter, 0, 0, 10), gain_db(filter, 0, 0, 100), 0.1);
-    g_assert_cmpfloat(gain_db(filter, 0, 0, 10), <, 16);
+    assert_near(gain_db_at(filter, 0, 0, 23900), gain_db_at(filter, 0, 0, 18000), 0.1);
+    assert_near(gain_db_at(filter, 0, 0, 10), gain_db_at(filter, 0, 0, 100), 0.1);
+    g_assert_cmpfloat(gain_db_at(filter, 0, 0, 10), <, 16);
 }
 
 static void real_sets_lose_their_difference_in_colour(void) {
@@ -57,7 +52,7 @@ static void real_sets_lose_their_difference_in_colour(void) {
         g_autoptr(HrirSet) flat = hrir_set_equalised(set, filter);
         g_autoptr(HrirSet) again = diffuse_field_filter(flat);
         for (int frequency_hz = 200; frequency_hz <= 16000; frequency_hz += frequency_hz / 8)
-            assert_near(gain_db(again, 0, 0, frequency_hz), 0, 0.7);
+            assert_near(gain_db_at(again, 0, 0, frequency_hz), 0, 0.7);
     }
 }
 

@@ -1,52 +1,67 @@
-"""Training and cross-validation, beside PyTorch."""
+"""Training, cross-validation and estimates. TORCH_PYTHON may name a Python that has PyTorch."""
 
+import os
+import shutil
 import sys
 from pathlib import Path
 
-from measure import Cost, Rows, Setup, Word, best, cells, clear, print_table, run
+from measure import HERE, Rows, Setup, best, cells, clear, print_table, run
+
+# How PyTorch's own kernels, MKL and oneDNN are each held to an instruction set.
+INSTRUCTION_SETS = {
+    "avx512": ("AVX-512", ["ATEN_CPU_CAPABILITY=avx512"]),
+    "avx2": ("AVX2", ["ATEN_CPU_CAPABILITY=avx2", "MKL_ENABLE_INSTRUCTIONS=AVX2",
+                      "ONEDNN_MAX_CPU_ISA=AVX2"]),
+}
 
 
-def train(earshot: Path, data: Path, method: str, epochs: int, *more: Word) -> Cost:
-    """Four networks on 30 subjects, which is the batch that PyTorch is timed on."""
-    subjects = ("3,10,18,20,27,28,33,40,44,48,50,51,58,60,61,65,119,124,127,133,134,135,137,147,"
-                "148,152,154,155,156,162")
-    return best(earshot, "train", "--database", data / "cipic", "--out", "models",
-                "--methods", method, "--azimuths", "45,-80", "--subjects", subjects,
-                "--epochs", epochs, *more, prepare=lambda: clear("models"), runs=2)
+def step_rows(build: Path) -> Rows:
+    own_us = {(method, kernels): float(step_us)
+              for method, kernels, step_us in run(build / "tests/bench_training").rows()}
+    python = os.environ.get("TORCH_PYTHON", sys.executable)
+    for kernels, (name, limits) in INSTRUCTION_SETS.items():
+        if ("dnn37", kernels) not in own_us:
+            continue
+        peer = run("env", *limits, python, HERE / "peer_training.py")
+        for method, peer_us, version in peer.rows():
+            step_us = own_us[method, kernels]
+            yield [f"`{method}`", name, f"{step_us:.0f}", f"{float(peer_us):,.0f}",
+                   f"{float(peer_us) / step_us:.1f}×", version]
 
 
-def training_rows(earshot: Path, data: Path) -> Rows:
-    for method, *peer_us in run(sys.executable, data / "reference/torch_step.py").rows():
-        epochs = 50_000 if method == "dnn37" else 10_000
-        idle, one, two = (train(earshot, data, method, count, "--jobs", jobs)
-                          for count, jobs in [(1, 1), (epochs, 1), (epochs, 2)])
-        step_us = 1e6 * (one.cpu_s - idle.cpu_s) / (4 * epochs)
-        torch_us = min(map(float, peer_us))
-        yield [f"`{method}`", f"{step_us:.0f}", f"{torch_us:,.0f}", f"{torch_us / step_us:.1f}×",
-               f"{one.wall_s / two.wall_s:.2f}×", f"{two.peak_mb:.0f}"]
+def estimate_rows(build: Path) -> Rows:
+    methods = ["average", "dnn17", "dnn37", "cnn-dnn", "jsvr", "spectral"]
+    cost = run(build / "tests/bench_estimate", *(build / f"models/{name}.model" for name in methods))
+    for method, (*_, first_ms, further_ms) in zip(methods, cost.rows(), strict=True):
+        yield [f"`{method}`", first_ms, further_ms]
 
 
-def cipic_rows(earshot: Path, data: Path) -> Rows:
-    clear("empty")
-    run(earshot, "init", "empty")
-    simulate = "simulate empty --out piloted --epochs 10 --cache kept"
-    run(earshot, *simulate.split(), "--database", data / "cipic")
-    for name, line in {
-        "`simulate`: 31 listeners × 120 trials, models cached": simulate,
-        "`train`: `spectral` and `jsvr`": "train --methods spectral,jsvr --out models",
-        "`train`: the same for the whole sphere":
-            "train --methods spectral,jsvr --azimuths sphere --out models",
-        "`evaluate`: `spectral`, leave-one-out": "evaluate --methods spectral --cache models",
-        "`evaluate --paper wang-chan-2013`": "evaluate --paper wang-chan-2013 --cache models",
-    }.items():
-        yield [name, *cells(best(earshot, *line.split(), "--database", data / "cipic",
-                                 prepare=lambda: clear("piloted", "models"), runs=1))]
+def database_rows(earshot: Path, data: Path) -> Rows:
+    shutil.copy(data / "listeners/hutubs.csv", ".")
+    for name, database, line in [
+        ("`train`: `jsvr`", "cipic", "train --methods jsvr --out models"),
+        ("`train`: `spectral` and `jsvr` for the sphere", "cipic",
+         "train --methods spectral,jsvr --azimuths sphere --out models"),
+        ("`train`: the same", "hutubs",
+         "train --methods spectral,jsvr --azimuths sphere --out models --measurements hutubs.csv"),
+        ("`train`: `dnn37`, 16 networks", "cipic", "train --methods dnn37 --out models"),
+        ("`evaluate`: `spectral`, leave-one-out", "cipic",
+         "evaluate --methods spectral --cache models"),
+        ("`evaluate --paper wang-chan-2013`", "cipic",
+         "evaluate --paper wang-chan-2013 --cache models"),
+    ]:
+        cost = best(earshot, *line.split(), "--database", data / database,
+                    prepare=lambda: clear("models"), runs=1)
+        yield [name, database.upper(), *cells(cost)]
 
 
 def report(setup: Setup) -> None:
-    if not setup.data:
-        return
-    print_table("A training step",
-                ["Method", "µs", "PyTorch, µs", "Ratio", "Two jobs over one", "MB"],
-                training_rows(setup.earshot, setup.data))
-    print_table("Other work on CIPIC", ["Work", "ms", "MB"], cipic_rows(setup.earshot, setup.data))
+    print_table("A training step of one network on 30 subjects, on one core",
+                ["Method", "Both held to", "µs", "PyTorch, µs", "Ratio", "PyTorch"],
+                step_rows(setup.build))
+    print_table("An estimate at the eight azimuths",
+                ["Method", "The first person, ms", "Each further one, ms"],
+                estimate_rows(setup.build))
+    if setup.data:
+        print_table("Work on a database", ["Work", "Database", "ms", "MB"],
+                    database_rows(setup.earshot, setup.data))

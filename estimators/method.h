@@ -23,6 +23,7 @@ typedef struct {
     MeasurementSet measurements; // as in training
     float *response;             // unless the method is pooled, the only one to fill
     GPtrArray *notes;            // takes a new string for each input that was limited
+    struct Network *network;     // made for the first response and reused for the others
 } Estimate;
 
 // What a pooled method learns, besides the directions that are asked for.

@@ -2,6 +2,7 @@
 #include "estimators/model/model.h"
 
 #include "common/text.h"
+#include "estimators/network/network.h"
 #include "estimators/regression/itd_model.h"
 #include "stimuli/hrtf/interaural.h"
 #include "stimuli/hrtf/interpolation.h"
@@ -111,7 +112,9 @@ static HrirSet *estimate_places(const Model *model, const Person *person, const 
         directions[i] = g_array_index(record->directions, Direction, estimate.places[i]);
     g_autoptr(HrirSet) set = hrir_set_new(directions, places->len, record->taps, record->rate_hz);
     estimate.hrirs = set;
-    if (!run_parts(model, person, &estimate, error))
+    bool estimated = run_parts(model, person, &estimate, error);
+    g_clear_pointer(&estimate.network, network_free);
+    if (!estimated)
         return NULL;
     if (with_itd && record->method->minimum_phase) {
         g_autofree double *itds_s = model_itds_s(model, person, notes, error);

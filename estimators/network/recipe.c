@@ -63,7 +63,9 @@ bool recipe_estimate(ShapeFor shape_for, const Weights *weights, const Person *p
     NetworkShape shape = shape_for(count, out->hrirs->taps);
     const float *means = weights_get(weights, "input.means", count, error);
     const float *deviations = means ? weights_get(weights, "input.deviations", count, error) : NULL;
-    g_autoptr(Network) network = network_new(&shape, 1, kernels_available(0));
+    if (!out->network)
+        out->network = network_new(&shape, 1, kernels_available(0));
+    Network *network = out->network;
     if (!deviations || !network_load(network, weights, error))
         return false;
 

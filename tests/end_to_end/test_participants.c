@@ -116,7 +116,7 @@ static void test_missing_inputs_are_named(void) {
     assert_contains(check->out, "an ear photo");
     assert_contains(check->out, "minutes");
     assert_contains(check->err, "gone.wav");
-    assert_contains(check->err, "the jsvr model does not cover azimuth 33");
+    assert_contains(check->err, "the dnn17 model does not cover azimuth 33");
     assert_contains(check->err, "inputs are missing for 1 of 1");
 }
 

@@ -1,15 +1,12 @@
 #include "harness/sitting/sitting.h"
 
-#include "common/text.h"
-#include "harness/conditions/planner.h"
 #include "harness/participants/enrolment.h"
 #include "harness/sitting/fitting.h"
 #include "harness/sitting/playback.h"
+#include "harness/sitting/stored_plan.h"
 #include "harness/store/devices.h"
 #include "harness/store/history.h"
 #include "harness/store/records.h"
-#include "harness/study/study_files.h"
-#include "harness/study/versions.h"
 
 #include <math.h>
 
@@ -48,72 +45,6 @@ static bool check_may_sit(const Sitting *sitting, GError **error) {
     return store_check(sitting->store, error);
 }
 
-// A plan outlives a run that ended before any answer, so that what was heard in it stays on record.
-// It goes if one of the participant's own files has been replaced since.
-static bool is_stored(const Sitting *sitting, const Plan *plan) {
-    g_autoptr(Plan) stored =
-        store_load_plan(sitting->store, sitting->participant->id, sitting->materials->protocol);
-    bool same = g_strcmp0(plan->equaliser_sha256, stored->equaliser_sha256) == 0;
-    for (size_t i = 0; i < plan->condition_count; i++)
-        same &= !plan->conditions[i].hrirs || g_strcmp0(plan->conditions[i].origin_sha256,
-                                                        stored->conditions[i].origin_sha256) == 0;
-    return same;
-}
-
-// `plan` is NULL to keep the stored one.
-static int store_version_and_plan(Sitting *sitting, Study *study, const Plan *plan, bool may_add,
-                                  GError **error) {
-    const Materials *materials = sitting->materials;
-    const char *id = sitting->participant->id;
-    Store *store = sitting->store;
-    for (size_t i = 0; i < materials->models->len; i++)
-        if (!study_keep_model(study, materials->models->pdata[i], error))
-            return 0;
-
-    store_begin(store);
-    if (plan)
-        store_delete_unanswered_plan(store, id);
-    if (!store_has_answers(store, NULL))
-        store_delete_unused_versions(store);
-    // Another booth may have added a version, or an answer, while the plan was being made.
-    int version;
-    bool matched =
-        match_version(study, materials->protocol, materials->version, may_add, &version, error);
-    if (matched && version == 0)
-        version = store_add_version(store, materials->version, materials->source);
-    if (matched && plan)
-        store_add_plan(store, id, version, materials->protocol, plan);
-    return store_conclude(store, matched, error) ? version : 0;
-}
-
-// Afterwards the store has the plan that the participant has begun to answer, or else one for the
-// protocol as it is now. Gives the stored version that the materials are, or 0 on failure.
-static int settle_plan(Sitting *sitting, Study *study, const SittingOptions *options,
-                       GError **error) {
-    Materials *materials = sitting->materials;
-    const char *id = sitting->participant->id;
-    int version;
-    if (!check_no_faults(materials->faults, error) ||
-        !match_version(study, materials->protocol, materials->version, options->new_version,
-                       &version, error))
-        return 0;
-    bool has_begun = store_has_answers(sitting->store, id);
-    if ((!has_begun || version == 0) && !materials_load(materials, error))
-        return 0;
-    g_autoptr(Plan) plan =
-        has_begun ? NULL
-                  : plan_make(study, materials, sitting->participant, options->measured, error);
-    if (!has_begun && !plan)
-        return 0;
-    if (plan && version != 0 && store_plan_version(sitting->store, id) == version &&
-        is_stored(sitting, plan))
-        g_clear_pointer(&plan, plan_free);
-    if (!store_check(sitting->store, error) ||
-        (options->may_begin && !options->may_begin(options->context, error)))
-        return 0;
-    return store_version_and_plan(sitting, study, plan, options->new_version, error);
-}
-
 static bool begin_fit(Sitting *sitting, GError **error) {
     if (!materials_load(sitting->materials, error))
         return false;
@@ -135,7 +66,9 @@ Sitting *sitting_open(Study *study, const char *id, const SittingOptions *option
         return NULL;
     sitting->own_materials = options->materials ? NULL : materials_of_study(study, NULL, error);
     sitting->materials = options->materials ? options->materials : sitting->own_materials;
-    int version = sitting->materials ? settle_plan(sitting, study, options, error) : 0;
+    int version = sitting->materials
+                      ? plan_settle(study, sitting->materials, sitting->participant, options, error)
+                      : 0;
     if (version == 0)
         return NULL;
 

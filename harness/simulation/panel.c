@@ -132,15 +132,18 @@ static size_t listener_after(const Panel *panel, size_t index) {
 
 // The record has no one file to cite for the folds, so it tells how they were made.
 static void describe_folds(const Turns *turns, const Model *model) {
-    UsedFile *file =
-        version_find_file(turns->materials->version, "model", model_record(model)->method->name);
-    if (!file)
-        return;
     g_autofree char *summary = model_summary(model), *credit = model_credit(model);
-    g_free(file->description);
-    file->description =
-        g_strdup_printf("trained without the listener in %zu folds, the first on %s\n%s",
-                        turns->panel->fold_count, summary, credit);
+    const GPtrArray *files = turns->materials->version->files;
+    for (size_t i = 0; i < files->len; i++) {
+        UsedFile *file = files->pdata[i];
+        if (!g_str_equal(file->role, "model") ||
+            method_trained(method_find(file->method)) != model_record(model)->method)
+            continue;
+        g_free(file->description);
+        file->description =
+            g_strdup_printf("trained without the listener in %zu folds, the first on %s\n%s",
+                            turns->panel->fold_count, summary, credit);
+    }
 }
 
 static bool begin_fold(Turns *turns, GError **error) {

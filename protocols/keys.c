@@ -22,7 +22,7 @@ const Key protocol_keys[] = {
      .usual = "average, dnn17, dnn37, cnn-dnn, jsvr",
      .comment =
          "The HRTFs to compare: average, dnn17, dnn37, cnn-dnn, jsvr, svr, njsvr, spectral,\n"
-         "fitted from each participant's answers, or measured for their own SOFA file."},
+         "fitted from each participant's answers, unfitted, or measured for their own SOFA file."},
     {"design", BY_PHASE(azimuths), ANGLES(360), .usual = "0, 45, 80, 135, 180, -135, -80, -45",
      .comment = "Target directions in degrees: 0 is ahead, and positive is to the right."},
     {"design", BY_PHASE(elevations), ANGLES(90), .usual = "0", NEW,

@@ -6,16 +6,16 @@
 
 #include <math.h>
 
-// What people take, in seconds.
-static const double AZIMUTH_S = 2.5, ELEVATION_S = 2, FRONT_OR_BACK_S = 1, RATING_S = 1.5,
+// What people take, in seconds. A fit trial includes its sound, which is always short.
+static const double AZIMUTH_S = 2.5, ELEVATION_S = 2, FIT_TRIAL_S = 1.7, RATING_S = 1.5,
                     BREAK_S = 60, INSTRUCTIONS_S = 45, CHECKS_S = 45;
 
 static double phase_duration_s(const Protocol *protocol, const Phase *phase, double sound_s) {
-    double trial_s = phase->pause_ms / 1000 + sound_s;
     if (phase->kind == PHASE_FIT)
-        return protocol->fit_trials * (trial_s + FRONT_OR_BACK_S);
-    trial_s += AZIMUTH_S + (protocol_has_elevations(protocol) ? ELEVATION_S : 0) +
-               (phase->rating ? RATING_S : 0);
+        return protocol->fit_trials * (phase->pause_ms / 1000 + FIT_TRIAL_S);
+    double trial_s = phase->pause_ms / 1000 + sound_s + AZIMUTH_S +
+                     (protocol_has_elevations(protocol) ? ELEVATION_S : 0) +
+                     (phase->rating ? RATING_S : 0);
     size_t scored = phase_trial_count(phase), all = scored + phase->practice;
     size_t with_feedback = phase->feedback == FEEDBACK_ON         ? all
                            : phase->feedback == FEEDBACK_PRACTICE ? all - scored

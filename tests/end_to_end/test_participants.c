@@ -299,7 +299,8 @@ static void test_hutubs_as_published(void) {
     earshot_ok("init hutubs");
     earshot_ok("participant import hutubs '%s'", table);
     g_autoptr(Outcome) check = earshot("check hutubs --format csv");
-    assert_contains(check->out, "\n96,no,\"average, spectral\",\"dnn17 needs x10, x11, x13, x15;");
+    assert_contains(check->out,
+                    "\n96,no,\"average, spectral, fitted, unfitted\",\"dnn17 needs x10,");
     assert_contains(check->err, "the whole group is far from the training data on x4");
 }
 

@@ -47,10 +47,6 @@ MeasurementSet method_measurements(const Method *method) {
            (method->minimum_phase ? HEAD_SIZE_MEASUREMENTS : 0);
 }
 
-char *method_missing_inputs(const Method *method, const Person *person) {
-    return method_lacks(method, ALL_MEASUREMENTS, person);
-}
-
 char *method_lacks(const Method *method, MeasurementSet available, const Person *person) {
     MeasurementSet missing =
         method->required & available & ~measurements_known(person->measurements);

@@ -80,6 +80,3 @@ MeasurementSet method_measurements(const Method *method);
 // What the person lacks for a model of the method whose dataset had the measurements `available`,
 // such as "x14, x15, an ear photo"; NULL if nothing.
 char *method_lacks(const Method *method, MeasurementSet available, const Person *person);
-
-// The same for a dataset with all measurements.
-char *method_missing_inputs(const Method *method, const Person *person);

@@ -51,10 +51,22 @@ double *model_itds_s(const Model *model, const Person *person, GPtrArray *notes,
     return weights ? itd_model_predict(weights, person, &estimate, error) : NULL;
 }
 
+// Each network has errors of its own, so only those of a dense grid are blended.
+static bool spans_a_gap(const ModelRecord *record, const Blend *blend) {
+    const double widest_deg = 43; // across a cell of a grid of 30-degree steps
+    const Direction *own = (const Direction *)record->directions->data;
+    for (size_t i = 0; !record->method->pooled && i < blend->count; i++)
+        if (direction_separation_deg(own[blend->corners[i]],
+                                     own[blend->corners[(i + 1) % blend->count]]) > widest_deg)
+            return true;
+    return false;
+}
+
 static bool find_blend(const Model *model, Direction direction, Blend *blend) {
     gssize place = direction_list_find(model_record(model)->directions, direction);
     *blend = (Blend){1, {(size_t)place}, {1}};
-    return place >= 0 || grid_blend(model_grid(model), direction, blend);
+    return place >= 0 || (grid_blend(model_grid(model), direction, blend) &&
+                          !spans_a_gap(model_record(model), blend));
 }
 
 static bool are_level(const Direction *directions, size_t count) {
@@ -91,14 +103,16 @@ bool model_check_directions(const Model *model, const Direction *directions, siz
     g_autofree char *holds = grid_description(own, record->directions->len);
     g_autofree char *option = training_option(record->method, directions, count);
     bool has_hole = record->method->pooled && !are_level(own, record->directions->len);
-    return fail(error,
-                "the %s model does not cover azimuth %g at elevation %g: it holds %s, too far from "
-                "there to interpolate. %s, or run 'earshot train --database DIR --methods %s --out "
-                "models %s' on a database that was measured there, and name models/%s.model under "
-                "[models]",
-                name, directions[first].azimuth_deg, directions[first].elevation_deg, holds,
-                has_hole ? "Choose other directions" : "Use spectral, which ships for the sphere",
-                name, option, name);
+    return fail(
+        error,
+        "the %s model does not cover azimuth %g at elevation %g: it holds %s, too far from "
+        "there to interpolate.\n%s, or run 'earshot train --database DIR --methods %s --out "
+        "models %s' and name models/%s.model under [models]. DIR is %s, for which "
+        "--measurements gives the table",
+        name, directions[first].azimuth_deg, directions[first].elevation_deg, holds,
+        has_hole ? "Choose other directions" : "Use spectral, which ships for the sphere", name,
+        option, name,
+        has_hole ? "a folder of SOFA files that reach there" : "CIPIC, or a folder of SOFA files");
 }
 
 // The model's own responses at `places`, which are indices of the record's directions.

@@ -212,6 +212,20 @@ static void the_advice_to_train_works(void) {
     }
 }
 
+static void only_dense_networks_are_interpolated(void) {
+    make_lab();
+    const char *call = "train --database lab --measurements lab.csv --methods dnn17 --epochs 1";
+    earshot_ok("%s --out dense --azimuths 0,30,60 --elevations 0,30", call);
+    earshot_ok("%s --out sparse --azimuths 0,45,90 --elevations 0,45", call);
+    g_autoptr(Model) dense = open_model("dense/dnn17.model"),
+                     sparse = open_model("sparse/dnn17.model");
+    const Direction between[] = {{15, 0}, {15, 15}, {5, 5}};
+    for (size_t i = 0; i < G_N_ELEMENTS(between); i++) {
+        g_assert_true(model_check_directions(dense, &between[i], 1, NULL));
+        g_assert_false(model_check_directions(sparse, &between[i], 1, NULL));
+    }
+}
+
 static void another_database_is_tested(void) {
     make_lab();
     write_head("loud/1.sofa", (Layout){44100, 400, 30, 0}, 2);
@@ -248,6 +262,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/databases/repeats", a_repeat_is_never_learnt_for_its_twin);
     g_test_add_func("/databases/faults", a_faulty_file_is_named_and_can_be_left_out);
     g_test_add_func("/databases/advice", the_advice_to_train_works);
+    g_test_add_func("/databases/gaps", only_dense_networks_are_interpolated);
     g_test_add_func("/databases/across", another_database_is_tested);
     g_test_add_func("/databases/hutubs", mean_spectrum_on_hutubs_matches_the_reference);
     return testing_run();

@@ -101,7 +101,7 @@ static void add_elevated_templates(Listener *listener, Measured *measured, doubl
 
 Listener *listener_new(const Hearing *hearing, const HrirSet *ears, bool with_elevation) {
     g_autoptr(Grid) grid = grid_new(ears->directions, ears->count);
-    g_autofree Cues *cues = g_new(Cues, ears->count);
+    g_autofree Cues *cues = g_new0(Cues, ears->count);
     g_autofree bool *is_known = g_new0(bool, ears->count);
     Measured measured = {hearing, ears, grid, cues, is_known};
 

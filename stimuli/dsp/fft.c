@@ -82,19 +82,6 @@ void fft_inverse(Fft *fft) {
         fft->samples[i] *= scale;
 }
 
-void fft_delay(Fft *fft, double delay_frames) {
-    double complex turn = cexp(-2 * G_PI * I * delay_frames / (double)fft->size), phasor = 1;
-    for (size_t bin = 0; bin < fft->bins; bin++, phasor *= turn)
-        fft->spectrum[bin] *= phasor;
-}
-
-void exponentiate(double complex *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        float magnitude = expf((float)creal(values[i])), phase = (float)cimag(values[i]);
-        values[i] = magnitude * cosf(phase) + magnitude * sinf(phase) * I;
-    }
-}
-
 void multiply_by_conjugate(double complex *values, const double complex *others, size_t count) {
     for (size_t i = 0; i < count; i++)
         values[i] *= conj(others[i]);

@@ -7,6 +7,13 @@
 #include <complex.h>
 #include <glib.h>
 
+// Compiles a hot function a second time, for the CPUs that have AVX2. The results are the same.
+#ifdef __x86_64__
+#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_VECTORS
+#endif
+
 // A plan serves any buffers that are aligned like those it was made with.
 enum { FFT_ALIGNMENT = 64 };
 
@@ -40,12 +47,6 @@ void fft_forward_signal(Fft *fft, const float *signal, size_t count);
 
 // From `spectrum`, which it destroys, to `samples`. It undoes fft_forward, scale included.
 void fft_inverse(Fft *fft);
-
-// Turns the spectrum as a circular delay of the samples would.
-void fft_delay(Fft *fft, double delay_frames);
-
-// cexp of each value, in the precision of the floats that responses are kept in.
-void exponentiate(double complex *values, size_t count);
 
 // Makes `values` a cross-spectrum.
 void multiply_by_conjugate(double complex *values, const double complex *others, size_t count);

@@ -2,6 +2,8 @@
 
 #include "stimuli/dsp/decibels.h"
 
+#include <stdint.h>
+
 static const double LOWEST_POWER = 1e-20;
 
 // The cepstrum of a response with deep notches decays slowly, and must not wrap around.
@@ -24,12 +26,43 @@ void add_minimum_phase(Fft *fft) {
     fft_forward(fft);
 }
 
+// Adding this and taking it away again rounds to a whole number.
+static const float ROUNDER = 0x1.8p23F;
+
+// Taylor series after the usual reductions. Unlike libm's, these become vector instructions.
+WIDE_VECTORS static void exponentiate_parts(double *parts, size_t count) {
+    for (size_t i = 0; i < 2 * count; i += 2) {
+        float octaves = (float)(parts[i] * (1 / G_LN2)),
+              turns = (float)(parts[i + 1] * (0.5 / G_PI));
+        float whole = octaves + ROUNDER - ROUNDER, x = (octaves - whole) * (float)G_LN2;
+        union {
+            int32_t bits;
+            float value;
+        } power = {((int32_t)whole + 127) * (1 << 23)};
+        float half = (turns - (turns + ROUNDER - ROUNDER)) * (float)G_PI;
+        float magnitude = 1, sine = 1, cosine = 1;
+#pragma GCC unroll 6
+        for (int k = 6; k > 0; k--) {
+            magnitude = 1 + magnitude * x * (1 / (float)k);
+            sine = 1 - sine * half * half * (1 / (float)(2 * k * (2 * k + 1)));
+            cosine = 1 - cosine * half * half * (1 / (float)(2 * k * (2 * k - 1)));
+        }
+        sine *= half;
+        parts[i] = power.value * magnitude * (cosine * cosine - sine * sine);
+        parts[i + 1] = power.value * magnitude * 2 * sine * cosine;
+    }
+}
+
+void exponentiate(double complex *values, size_t count) {
+    exponentiate_parts((double *)values, count);
+}
+
 void minimum_phase_from_db(const double *magnitude_db, size_t fft_size, float *response,
                            size_t taps) {
     g_assert(taps <= fft_size && fft_size % 2 == 0);
     g_autoptr(Fft) fft = fft_new(fft_size);
     for (size_t bin = 0; bin < fft->bins; bin++)
-        fft->spectrum[bin] = magnitude_db[bin] * (G_LN10 / 20);
+        fft->spectrum[bin] = CLAMP(magnitude_db[bin], -600, 600) * (G_LN10 / 20);
     add_minimum_phase(fft);
     exponentiate(fft->spectrum, fft->bins);
     fft_inverse(fft);

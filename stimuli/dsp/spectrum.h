@@ -12,6 +12,9 @@ void log_magnitude_db(const float *response, size_t taps, size_t fft_size, doubl
 // imaginary part. The size must be even.
 void add_minimum_phase(Fft *fft);
 
+// cexp of each value, to about six digits. The real parts lie within 80 of zero.
+void exponentiate(double complex *values, size_t count);
+
 // Writes the first `taps` samples of the minimum-phase response that has this magnitude at bins 0
 // to fft_size / 2. `taps` is at most `fft_size`, which is even.
 void minimum_phase_from_db(const double *magnitude_db, size_t fft_size, float *response,

@@ -4,14 +4,13 @@
 #include "stimuli/dsp/delay.h"
 #include "stimuli/dsp/fft.h"
 
-static const double ITD_BAND_HZ = 3000;
 static const double LAG_STEP_S = 20e-6;
 enum { LAG_STEPS = 75 }; // to each side
 
 // The correlation at the lag of `step` steps is the sum over the bins of a cos(step x) - b sin(step
 // x), which Clenshaw's recurrence gives for both signs of all steps at once.
-static void correlate(const CrossSpectrum *cross, double *at_lag_0) {
-    enum { STEPS = LAG_STEPS + 3 }; // one past the last, and an even number
+WIDE_VECTORS static void correlate(const CrossSpectrum *cross, double *at_lag_0) {
+    enum { STEPS = LAG_STEPS + 5 }; // past the last, to fill whole vectors
     double cosines[STEPS], sines[STEPS], a[2][STEPS] = {0}, b[2][STEPS] = {0};
     double complex turn = cexp(2 * G_PI * I * cross->bin_hz * LAG_STEP_S), phasor = 1;
     for (int step = 0; step < STEPS; step++, phasor *= turn) {

@@ -3,6 +3,8 @@
 
 #include "stimuli/hrtf/hrir_set.h"
 
+enum { ITD_BAND_HZ = 3000 };
+
 // The time by which the right ear leads: the lag, within 1.5 ms, of the peak of the interaural
 // cross-correlation below 3 kHz, interpolated. 0 if an ear is silent.
 double hrir_itd_s(const HrirSet *set, size_t index);

@@ -60,17 +60,19 @@ typedef struct {
 typedef struct {
     const HrirSet *set;
     Fft *ffts[EAR_COUNT];
-    double complex *cross; // [bins]
+    size_t itd_bins;
+    double complex *cross; // [itd_bins]
     Corner **corners;      // [set->count], each made when it is first needed
 } Interpolator;
 
-// Of the spectra that the two Ffts hold.
+// Of the spectra that the two Ffts hold, as far as `itd_bins`.
 static double current_itd_s(const Interpolator *interpolator) {
     const Fft *left = interpolator->ffts[EAR_LEFT], *right = interpolator->ffts[EAR_RIGHT];
-    memcpy(interpolator->cross, left->spectrum, left->bins * sizeof *left->spectrum);
-    multiply_by_conjugate(interpolator->cross, right->spectrum, left->bins);
+    size_t bins = interpolator->itd_bins;
+    memcpy(interpolator->cross, left->spectrum, bins * sizeof *left->spectrum);
+    multiply_by_conjugate(interpolator->cross, right->spectrum, bins);
     double bin_hz = interpolator->set->rate_hz / (double)left->size;
-    return cross_spectrum_itd_s(&(CrossSpectrum){interpolator->cross, left->bins, bin_hz});
+    return cross_spectrum_itd_s(&(CrossSpectrum){interpolator->cross, bins, bin_hz});
 }
 
 static const Corner *corner_at(const Interpolator *interpolator, size_t index) {
@@ -93,36 +95,46 @@ static const Corner *corner_at(const Interpolator *interpolator, size_t index) {
     return interpolator->corners[index] = corner;
 }
 
+// Fills the first `bins` of one ear's spectrum. A negative delay counts as none.
+WIDE_VECTORS static void blend_spectrum(const Interpolator *interpolator, const Blend *blend,
+                                        Ear ear, double delay_frames, size_t bins) {
+    Fft *fft = interpolator->ffts[ear];
+    const float *logs[3];
+    float weights[3];
+    for (size_t i = 0; i < 3; i++) {
+        logs[i] = corner_at(interpolator, blend->corners[i < blend->count ? i : 0])->logs +
+                  ear * 2 * fft->bins;
+        weights[i] = (float)blend->weights[i];
+    }
+    double *parts = (double *)fft->spectrum, turn = -2 * G_PI * delay_frames / (double)fft->size;
+    for (size_t i = 0; i < 2 * bins; i++)
+        parts[i] = weights[0] * logs[0][i] + weights[1] * logs[1][i] + weights[2] * logs[2][i];
+    for (int bin = 0; bin < (int)bins && delay_frames > 0; bin++)
+        parts[2 * bin + 1] += turn * bin;
+    exponentiate(fft->spectrum, bins);
+}
+
 static void interpolate(const Interpolator *interpolator, const Blend *blend, float *pair) {
     const HrirSet *set = interpolator->set;
-    const float *logs[3];
     double onset_frames = 0, itd_s = 0;
-    for (size_t i = 0; i < 3; i++) {
-        const Corner *corner = corner_at(interpolator, blend->corners[i < blend->count ? i : 0]);
+    for (size_t i = 0; i < blend->count; i++) {
+        const Corner *corner = corner_at(interpolator, blend->corners[i]);
         onset_frames += blend->weights[i] * corner->onset_frames;
         itd_s += blend->weights[i] * corner->itd_s;
-        logs[i] = corner->logs;
     }
-    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        Fft *fft = interpolator->ffts[ear];
-        for (size_t i = 0, at = ear * 2 * fft->bins; i < 2 * fft->bins; i++, at++)
-            ((double *)fft->spectrum)[i] = blend->weights[0] * logs[0][at] +
-                                           blend->weights[1] * logs[1][at] +
-                                           blend->weights[2] * logs[2][at];
-        exponentiate(fft->spectrum, fft->bins);
-    }
-    // Minimum phase has a small ITD of its own. A fractional delay needs room before the onset.
+    // Minimum phase has a small ITD of its own.
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        blend_spectrum(interpolator, blend, ear, 0, interpolator->itd_bins);
     double lag_frames = (itd_s - current_itd_s(interpolator)) * set->rate_hz;
-    double lead_frames = round(fmax(onset_frames, (double)MIN(DELAY_SPREAD_FRAMES, set->taps / 8)));
+    // A fractional delay needs room before the onset.
+    size_t lead = MAX((size_t)round(onset_frames), MIN(DELAY_SPREAD_FRAMES, set->taps / 8));
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         Fft *fft = interpolator->ffts[ear];
-        double late_frames = fmax(ear == EAR_LEFT ? lag_frames : -lag_frames, 0);
-        if (late_frames > 0)
-            fft_delay(fft, late_frames);
+        blend_spectrum(interpolator, blend, ear, ear == EAR_LEFT ? lag_frames : -lag_frames,
+                       fft->bins);
         fft_inverse(fft);
         for (size_t tap = 0; tap < set->taps; tap++) // the size is a power of two
-            pair[ear * set->taps + tap] =
-                (float)fft->samples[(tap - (size_t)lead_frames) & (fft->size - 1)];
+            pair[ear * set->taps + tap] = (float)fft->samples[(tap - lead) & (fft->size - 1)];
     }
 }
 
@@ -130,9 +142,10 @@ HrirSet *hrir_set_blended(const HrirSet *set, const Blend *blends, const Directi
                           size_t count) {
     g_autoptr(Fft) left = fft_new(hrir_itd_fft_size(set));
     g_autoptr(Fft) right = fft_new(left->size);
-    g_autofree double complex *cross = g_new(double complex, left->bins);
+    size_t itd_bins = (size_t)(ITD_BAND_HZ / set->rate_hz * (double)left->size) + 3;
+    g_autofree double complex *cross = g_new(double complex, itd_bins);
     g_autofree Corner **corners = g_new0(Corner *, set->count);
-    Interpolator interpolator = {set, {left, right}, cross, corners};
+    Interpolator interpolator = {set, {left, right}, itd_bins, cross, corners};
     HrirSet *result = hrir_set_new(targets, count, set->taps, set->rate_hz);
     for (size_t i = 0; i < count; i++) {
         if (blends[i].count == 1) {

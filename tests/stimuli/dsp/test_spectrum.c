@@ -59,11 +59,24 @@ static void delays_are_flat_and_on_time(void) {
     }
 }
 
+static void exponentials_are_libms(void) {
+    Random random = random_from_seed(1);
+    double complex values[1001], expected[G_N_ELEMENTS(values)];
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        values[i] = 30 * random_uniform(&random) - 25 + 10 * random_normal(&random) * I;
+        expected[i] = cexp(values[i]);
+    }
+    exponentiate(values, G_N_ELEMENTS(values));
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        assert_near(cabs(values[i] / expected[i] - 1), 0, 3e-6);
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/spectrum/definition", spectra_follow_the_definition_on_several_threads);
     g_test_add_func("/spectrum/minimum-phase", minimum_phase_reflects_zeros_and_drops_delay);
     g_test_add_func("/spectrum/real-ears", minimum_phase_keeps_real_magnitudes);
     g_test_add_func("/delay/fractions", delays_are_flat_and_on_time);
+    g_test_add_func("/spectrum/exponentials", exponentials_are_libms);
     return testing_run();
 }

@@ -4,8 +4,9 @@
 
 #include <libqhull_r/qhull_ra.h>
 
-static const double WIDEST_RING_GAP_DEG = 31, WIDEST_REACH_DEG = 22;
-static const double RING_THICKNESS = 0.035; // 2 degrees: trackers never report a perfect ring
+static const double WIDEST_RING_GAP_DEG = 31,
+                    WIDEST_REACH_DEG = 25.5; // CIPIC needs 24.9 at elevation -30
+static const double RING_THICKNESS = 0.035;  // 2 degrees: trackers never report a perfect ring
 
 typedef struct {
     size_t corners[3];

@@ -19,9 +19,9 @@ typedef struct {
     double weights[3]; // positive, with a sum of 1; 0 past `count`
 } Blend;
 
-// False for a target in a hole, and the blend is then the nearest direction alone. A hole is what
-// a grid of 30-degree steps does not have: on a ring a wider gap, or anywhere off the ring; on a
-// sphere a place whose corners are over 22 degrees away in the weighted RMS.
+// False for a target in a hole, and the blend is then the nearest direction alone. On a ring a hole
+// is a gap of over 30 degrees, or anywhere off the ring. On a sphere it is a place whose corners
+// are over 25.5 degrees away in the weighted RMS.
 bool grid_blend(const Grid *grid, Direction target, Blend *blend);
 
 // Each direction's share of the area that they cover: [count], with a sum of 1. Free it with

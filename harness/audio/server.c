@@ -32,6 +32,10 @@ pa_context *server_context(const Server *server) {
     return server->context;
 }
 
+pa_mainloop_api *server_events(const Server *server) {
+    return pa_mainloop_get_api(server->loop);
+}
+
 bool server_step(Server *server) {
     return PA_CONTEXT_IS_GOOD(pa_context_get_state(server->context)) &&
            pa_mainloop_iterate(server->loop, true, NULL) >= 0;
@@ -71,7 +75,7 @@ static void note_server(G_GNUC_UNUSED pa_context *context, const pa_server_info 
 Server *server_connect(void) {
     Server *server = g_new0(Server, 1);
     server->loop = pa_mainloop_new();
-    pa_mainloop_api *events = pa_mainloop_get_api(server->loop);
+    pa_mainloop_api *events = server_events(server);
     pa_context *context = server->context = pa_context_new(events, "Earshot");
     if (!context || pa_context_connect(context, NULL, PA_CONTEXT_NOAUTOSPAWN, NULL))
         return NULL;

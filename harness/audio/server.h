@@ -14,6 +14,7 @@ typedef struct Server Server;
 Server *server_connect(void);
 
 pa_context *server_context(const Server *server);
+pa_mainloop_api *server_events(const Server *server);
 
 // Waits for the next event and handles it. Fails once the connection is lost.
 bool server_step(Server *server);

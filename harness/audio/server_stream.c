@@ -1,22 +1,29 @@
 #include "harness/audio/server_stream.h"
 
 #include <math.h>
+#include <pulse/rtclock.h>
 
-// Onsets are corrected for latency, so a deep buffer costs nothing and prevents underruns.
-enum { BUFFER_US = 125000, BLOCK_US = 25000, FRAME_BYTES = FEED_CHANNELS * sizeof(float) };
+// Onsets are corrected for latency, so a deep buffer costs nothing and prevents underruns. A block
+// is a power of two, as PipeWire's cycles are, so that each cycle asks for one.
+enum { BLOCK_FRAMES = 1024, BUFFER_BLOCKS = 5, FRAME_BYTES = FEED_CHANNELS * sizeof(float) };
 
-// A report of the stream's position is on time within the first of these. If none is for as long
-// as the second, the stream has fallen behind for good.
-static const double ON_TIME_S = 0.004, PATIENCE_S = 0.3;
+// A report of the stream's position is on time within the first of these. Once the delays of the
+// reports since add up to the second, there has been a gap.
+static const double ON_TIME_S = 0.004, MOST_OVERDUE_BLOCKS = 1.5;
+
+// A server that asks for nothing for this long is asked where it stands.
+static const double PATIENCE_BLOCKS = 1.75;
 
 struct ServerStream {
     Server *server;
     pa_stream *stream;
     Feed *feed;
+    pa_time_event *reminder;
     double written_s;
+    double block_s; // the latest, which is longer than asked for if the server's cycle is
     double
         origin_s; // when the stream's first frame would have sounded, had there been no gap since
-    double reported_s, on_time_s;
+    double reported_s, overdue_s;
     double latency_s;
 };
 
@@ -42,20 +49,32 @@ static void note_position(pa_stream *pulse, int success, void *data) {
         (double)(timing->write_index - timing->read_index) / FRAME_BYTES / stream->feed->rate_hz;
     double origin_s = now_s + sink_s + queued_s - stream->written_s;
 
-    if (now_s - stream->on_time_s > PATIENCE_S && origin_s - stream->origin_s > ON_TIME_S)
-        note_gap(stream);
-    double drift_s = FEED_MOST_DRIFT * MIN(now_s - stream->reported_s, PATIENCE_S);
+    double drift_s = FEED_MOST_DRIFT * (now_s - stream->reported_s);
     stream->origin_s = MIN(origin_s, stream->origin_s + drift_s);
     stream->reported_s = now_s;
-    if (origin_s - stream->origin_s <= ON_TIME_S) {
-        stream->on_time_s = now_s;
+    double late_s = origin_s - stream->origin_s;
+    stream->overdue_s = late_s > ON_TIME_S ? stream->overdue_s + late_s : 0;
+    if (stream->overdue_s > MOST_OVERDUE_BLOCKS * stream->block_s) {
+        note_gap(stream);
+    } else if (stream->overdue_s == 0) {
         stream->latency_s = sink_s + queued_s;
         feed_confirm(stream->feed, now_s);
     }
 }
 
+static void ask_position(ServerStream *stream) {
+    pa_operation *asking = pa_stream_update_timing_info(stream->stream, note_position, stream);
+    g_clear_pointer(&asking, pa_operation_unref);
+}
+
+static void remind(G_GNUC_UNUSED pa_mainloop_api *loop, G_GNUC_UNUSED pa_time_event *event,
+                   G_GNUC_UNUSED const struct timeval *time, void *stream) {
+    ask_position(stream);
+}
+
 static void fill(pa_stream *pulse, size_t bytes, void *data) {
     ServerStream *stream = data;
+    stream->block_s = MAX((double)bytes / FRAME_BYTES, BLOCK_FRAMES) / stream->feed->rate_hz;
     while (bytes > 0) {
         void *block;
         size_t size = bytes;
@@ -67,8 +86,10 @@ static void fill(pa_stream *pulse, size_t bytes, void *data) {
         stream->written_s += (double)frames / stream->feed->rate_hz;
         bytes -= size;
     }
-    pa_operation *asking = pa_stream_update_timing_info(pulse, note_position, stream);
-    g_clear_pointer(&asking, pa_operation_unref);
+    ask_position(stream);
+    pa_usec_t patience_us = (pa_usec_t)(PATIENCE_BLOCKS * stream->block_s * PA_USEC_PER_SEC);
+    pa_context_rttime_restart(server_context(stream->server), stream->reminder,
+                              pa_rtclock_now() + patience_us);
 }
 
 static pa_stream *new_stream(pa_context *context, const pa_sample_spec *format) {
@@ -86,10 +107,12 @@ static pa_stream *new_stream(pa_context *context, const pa_sample_spec *format) 
 static bool connect_stream(ServerStream *stream, const char *sink, const pa_sample_spec *format) {
     pa_stream_set_write_callback(stream->stream, fill, stream);
     pa_stream_set_underflow_callback(stream->stream, note_underflow, stream);
+    uint32_t block_bytes =
+        BLOCK_FRAMES * FRAME_BYTES * MAX(1, format->rate / LOWEST_OUTPUT_RATE_HZ);
     pa_buffer_attr buffer = {.maxlength = UINT32_MAX,
-                             .tlength = (uint32_t)pa_usec_to_bytes(BUFFER_US, format),
+                             .tlength = BUFFER_BLOCKS * block_bytes,
                              .prebuf = UINT32_MAX,
-                             .minreq = (uint32_t)pa_usec_to_bytes(BLOCK_US, format)};
+                             .minreq = block_bytes};
     pa_cvolume full;
     return pa_stream_connect_playback(stream->stream, sink, &buffer,
                                       PA_STREAM_DONT_MOVE | PA_STREAM_EARLY_REQUESTS |
@@ -102,7 +125,9 @@ ServerStream *server_stream_start(Server *server, const Device *device, Feed *fe
     pa_context *context = server_context(server);
     pa_sample_spec format = {PA_SAMPLE_FLOAT32NE, (uint32_t)device->rate_hz, FEED_CHANNELS};
     g_autoptr(ServerStream) stream = g_new(ServerStream, 1);
-    *stream = (ServerStream){server, new_stream(context, &format), feed, .origin_s = INFINITY};
+    *stream = (ServerStream){server, new_stream(context, &format), feed,
+                             pa_context_rttime_new(context, PA_USEC_INVALID, remind, stream),
+                             .origin_s = INFINITY};
     feed->rate_hz = device->rate_hz;
     feed_note_gap(feed);
     bool good = stream->stream && connect_stream(stream, device->name, &format);
@@ -121,6 +146,7 @@ void server_stream_free(ServerStream *stream) {
         pa_stream_disconnect(stream->stream);
         pa_stream_unref(stream->stream);
     }
+    server_events(stream->server)->time_free(stream->reminder);
     g_free(stream);
 }
 

@@ -27,8 +27,8 @@ DeviceFacts device_facts(const Device *device) {
 
 char *device_summary(const Device *device) {
     if (!device_is_sink(device))
-        return g_strdup_printf("%s (%s) at %g Hz", device->name, device->host_api, device->rate_hz);
-    return g_strdup_printf("%s at %g Hz, volume %.1f dB", device->sink.path, device->rate_hz,
+        return g_strdup_printf("%s (%s, %g Hz)", device->name, device->host_api, device->rate_hz);
+    return g_strdup_printf("%s (%g Hz, %.1f dB)", device->sink.path, device->rate_hz,
                            device->sink.volume_db);
 }
 

@@ -12,7 +12,7 @@ Output *study_open_output(Study *study, const char *id, const char *typed, GErro
 // The result points into the device.
 DeviceFacts device_facts(const Device *device);
 
-// "headphones at 48000 Hz, volume -6.0 dB"
+// "headphones (48000 Hz, -6.0 dB)", with no words to translate
 char *device_summary(const Device *device);
 
 // Fails if the study has calibrations, but none for this device and volume. Records nothing.

@@ -95,7 +95,7 @@ static void test_underrun_and_volume_change(void) {
     g_assert_cmpint(count_answers("gappy", "underrun"), >=, 1);
 
     sound_server_control(server, "set-sink-volume headphones 50%%");
-    console_wait_for(console, "volume -18.1 dB");
+    console_wait_for(console, "-18.1 dB)");
     finish_run(console);
     g_assert_cmpint(count_answers("gappy", "answered"), ==, 2);
     g_assert_cmpfloat_with_epsilon(
@@ -122,15 +122,15 @@ static void test_full_disk(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     make_quick_study("full", FOUR_TRIALS, "checks = off");
     g_autoptr(Console) console = start_run("full", "P01");
-    // With no room for the journal, and with room for it but not for the database.
+    // With no room in the log, and with room for only its first page.
     answer_on_full_disk(console, 0, "11");
     limit_file_size(console, RLIM_INFINITY);
     console_type(console, PRESS_ENTER);
-    answer_on_full_disk(console, 48 * 1024, "22");
+    answer_on_full_disk(console, 6000, "22");
     limit_file_size(console, RLIM_INFINITY);
     console_type(console, PRESS_ENTER);
 
-    answer_on_full_disk(console, 48 * 1024, "33");
+    answer_on_full_disk(console, 6000, "33");
     console_type(console, "q");
     g_assert_cmpint(console_finish(console), ==, 1);
     assert_contains(console_transcript(console), "was not saved");
@@ -150,6 +150,10 @@ static void test_two_booths(void) {
     g_autoptr(Console) first = start_run("shared", "P01");
     answer_trial(first, "10");
     assert_refused("run shared p01", "P01");
+    assert_refused("run shared P02", "'headphones' is in use");
+    make_quick_study("other", FOUR_TRIALS, "checks = off");
+    assert_refused("run other P01", "'headphones' is in use");
+    assert_refused("calibrate other", "'headphones' is in use");
 
     g_autoptr(Recording) recording = recording_start(server, "booth2");
     g_autoptr(Console) second = console_start("run shared P02 --device booth2");

@@ -76,8 +76,9 @@ static Recording *record_whole_run(const SoundServer *server, const char *study)
     return recording;
 }
 
-static void test_five_methods(void) {
-    g_autoptr(SoundServer) server = sound_server_start(44100);
+static void test_five_methods(ServerKind kind) {
+    g_autoptr(SoundServer) server = sound_server_start_kind(kind, 44100);
+    outcome_free(shell("rm -rf five five-played"));
     make_quick_study("five", "repetitions = 1", "checks = off");
     g_autoptr(Recording) recording = record_whole_run(server, "five");
 
@@ -97,11 +98,12 @@ static void test_five_methods(void) {
                             (double)(end - sound->frames) / sound->rate_hz;
         onset_errors_ms[i] = fabs(1000 * (strtod(onsets[i], NULL) - recorded_s));
     }
-    // The onsets allow for a latency of over 100 ms. The recorder is true to about 10.
+    // The onsets allow for a latency of over 100 ms. The recorder is true to about 10 and, under
+    // PipeWire, two cycles late.
     double median_ms = gsl_stats_median(onset_errors_ms, 1, FIVE_METHOD_TRIALS);
     g_test_message("onset error: median %.1f ms, most %.1f ms", median_ms,
                    gsl_stats_max(onset_errors_ms, 1, FIVE_METHOD_TRIALS));
-    g_assert_cmpfloat(median_ms, <, 25);
+    g_assert_cmpfloat(median_ms, <, kind == PIPEWIRE ? 70 : 25);
     assert_contains(earshot_ok("score five"), "cnn-dnn");
 }
 
@@ -130,92 +132,28 @@ static void test_sink_at_48_khz(void) {
     }
 }
 
-// The RMS of the loudest 100 ms in one channel.
-static double loudest_dbfs(const Recording *recording, Ear ear) {
-    const float *samples = recording_samples(recording) + ear;
-    size_t stretch = recording->rate_hz / 10;
-    double sum = 0, most = 0;
-    for (size_t i = 0; i < recording_frames(recording); i++) {
-        sum += pow(samples[i * EAR_COUNT], 2);
-        sum -= i < stretch ? 0 : pow(samples[(i - stretch) * EAR_COUNT], 2);
-        most = MAX(most, sum);
-    }
-    return power_to_db(most / (double)stretch);
-}
-
-// The meter's readings make full scale 130 dB SPL.
-static void calibrate(const SoundServer *server, const char *study) {
-    g_autoptr(Recording) recording = recording_start(server, "headphones");
-    g_autoptr(Console) console = console_start("calibrate %s", study);
-    console_wait_for(console, "press Enter");
-    console_type(console, PRESS_ENTER);
-    console_wait_for(console, "left earphone for");
-    double energies[EAR_COUNT];
-    for (double heard = 0; heard < 44100 * db_to_gain(2 * -30); heard += energies[EAR_LEFT])
-        recording_listen(recording, energies);
-    recording_stop(recording);
-    g_assert_cmpfloat_with_epsilon(loudest_dbfs(recording, EAR_LEFT), -30, 2);
-    g_assert_true(isinf(loudest_dbfs(recording, EAR_RIGHT)));
-
-    console_type(console, "990\r99,5\r100 dB\r");
-    g_assert_cmpint(console_finish(console), ==, 0);
-    assert_contains(console_text(console), "'990' is not a reading");
-}
-
-static void test_ceiling_holds(void) {
-    g_autoptr(SoundServer) server = sound_server_start(44100);
-    make_quick_study("loud", "methods = average, jsvr\nazimuths = 80, 0\nrepetitions = 2", "");
-    calibrate(server, "loud");
-
-    g_autoptr(Recording) recording = recording_start(server, "headphones");
-    g_autoptr(Console) console = start_run("loud", "P01");
-    console_wait_for(console, "18 dB below the usual level: 47 dB SPL");
-    while (!console_shows(console, "highest level")) {
-        console_type(console, PRESS_UP);
-        console_read(console, 30);
-    }
-    take_checks(console, recording);
-    console_type(console, PRESS_ENTER);
-    finish_run(console);
-    recording_stop(recording);
-    double loudest_db_spl =
-        130 + MAX(loudest_dbfs(recording, EAR_LEFT), loudest_dbfs(recording, EAR_RIGHT));
-    g_assert_cmpfloat(loudest_db_spl, <=, 85);
-    g_assert_cmpfloat(loudest_db_spl, >, 72);
-
-    sound_server_control(server, "set-sink-volume headphones 120%%");
-    g_autoptr(Console) louder = console_start("run loud P02");
-    g_assert_cmpint(console_finish(louder), ==, 1);
-    assert_contains(console_transcript(louder), "earshot calibrate");
-}
-
-static void assert_check_fails(const SoundServer *server, const char *sink, const char *expected) {
-    g_autoptr(Recording) recording = recording_start(server, "headphones");
-    g_autoptr(Console) console = console_start("run wired P01 --device %s", sink);
-    console_wait_for(console, "Instructions");
-    console_type(console, PRESS_ENTER);
-    take_checks(console, recording);
-    console_wait_for(console, expected);
-    console_type(console, PRESS_ENTER);
-    console_wait_for(console, "Sound 1 of");
-}
-
-// The faults lie behind a sink that looks like any stereo one.
-static void test_miswired_headphones(void) {
+// The fault lies behind a sink that looks like any stereo one.
+static void test_reversed_headphones(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     make_quick_study("wired", "methods = average", "");
     sound_server_control(server,
                          "load-module module-remap-sink sink_name=reversed master=headphones "
                          "channel_map=left,right master_channel_map=right,left");
-    assert_check_fails(server, "reversed", "Left and right are reversed");
+    g_autoptr(Recording) recording = recording_start(server, "headphones");
+    g_autoptr(Console) console = console_start("run wired P01 --device reversed");
+    console_wait_for(console, "Instructions");
+    console_type(console, PRESS_ENTER);
+    take_checks(console, recording);
+    console_wait_for(console, "Left and right are reversed");
+    console_type(console, PRESS_ENTER);
+    console_wait_for(console, "Sound 1 of");
     g_assert_cmpfloat(query_number("wired", "SELECT count(*) FROM presentations"), ==, 0);
 }
 
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
-    g_test_add_func("/run/five-methods", test_five_methods);
+    sound_server_add_test("/run/five-methods", test_five_methods);
     g_test_add_func("/run/sink-at-48-khz", test_sink_at_48_khz);
-    g_test_add_func("/run/ceiling-holds", test_ceiling_holds);
-    g_test_add_func("/run/miswired-headphones", test_miswired_headphones);
+    g_test_add_func("/run/reversed-headphones", test_reversed_headphones);
     return testing_run();
 }

@@ -36,7 +36,8 @@ Sound *stereo_noise(double duration_s, Random *random) {
 }
 
 FeedProgress wait_until_heard(Output *output, double heard_s) {
-    for (;; g_usleep(GLANCE_US)) {
+    for (double end_s = monotonic_s() + PATIENCE_S;; g_usleep(GLANCE_US)) {
+        g_assert_cmpfloat(monotonic_s(), <, end_s);
         g_autoptr(GError) error = NULL;
         output_state(output, &error);
         g_assert_no_error(error);

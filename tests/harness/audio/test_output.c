@@ -46,6 +46,13 @@ static void test_no_gap_goes_unmarked(ServerKind kind) {
     }
 }
 
+static void test_long_cycle_is_no_gap(void) {
+    g_autoptr(SoundServer) server = sound_server_start_kind(PIPEWIRE, RATE_HZ);
+    outcome_free(shell("pw-metadata -n settings 0 clock.force-quantum 2048"));
+    g_autoptr(Output) output = open_output((DeviceChoice){0});
+    assert_plays_at(output, server, "headphones", 0);
+}
+
 static void test_unsafe_sounds_are_refused(void) {
     g_autoptr(SoundServer) server = sound_server_start(RATE_HZ);
     g_autoptr(Output) output = open_output((DeviceChoice){0});
@@ -145,6 +152,7 @@ int main(int argc, char **argv) {
     sound_server_add_test("/output/no-gap-goes-unmarked", test_no_gap_goes_unmarked);
     sound_server_add_test("/output/hung-server-is-lost", test_hung_server_is_lost);
     sound_server_add_test("/output/latency-is-true", test_latency_is_true);
+    g_test_add_func("/output/long-cycle-is-no-gap", test_long_cycle_is_no_gap);
     g_test_add_func("/output/unsafe-sounds-are-refused", test_unsafe_sounds_are_refused);
     g_test_add_func("/output/device-without-clock", test_device_without_clock_is_paced);
     g_test_add_func("/output/device-in-use", test_device_in_use_is_refused);

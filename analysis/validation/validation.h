@@ -29,5 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Validation, validation_free)
 // Trains what the cache lacks, and tests it. A shard only trains.
 bool validation_run(Validation *validation, GError **error);
 
-// As evaluation_table, with notes on how the figures came about.
+// A row for each method, direction and ear, and one for each method over all of them, with notes on
+// how the figures came about. `by_subject` gives these rows for each subject. With a paper, its
+// printed figures stand beside ours.
 Table *validation_table(const Validation *validation, bool by_subject);

@@ -1,6 +1,6 @@
 #include "estimators/measurements/table.h"
 
-#include "estimators/measurements/column_units.h"
+#include "estimators/measurements/units.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-// The mean of the training subjects' impulse responses, sample by sample.
+// The mean of the training subjects' impulse responses, sample by sample; and silence.
 #include "estimators/methods/methods.h"
 
 #include <string.h>
@@ -32,4 +32,25 @@ const Method average_method = {
     .pooled = true,
     .train = train,
     .estimate = estimate,
+};
+
+static Weights *train_nothing(G_GNUC_UNUSED const Training *training,
+                              G_GNUC_UNUSED GError **error) {
+    return weights_new();
+}
+
+static bool estimate_nothing(G_GNUC_UNUSED const Weights *weights,
+                             G_GNUC_UNUSED const Person *person, G_GNUC_UNUSED Estimate *out,
+                             G_GNUC_UNUSED GError **error) {
+    return true;
+}
+
+// The baseline that shows how little a good RMSE proves.
+const Method silence_method = {
+    .name = "silence",
+    .recipe = "all zeros",
+    .pooled = true,
+    .evaluation_only = true,
+    .train = train_nothing,
+    .estimate = estimate_nothing,
 };

@@ -1,8 +1,18 @@
 // Wang & Chan's regression from one ear's 25 measurements to the weightings of its components.
 #pragma once
 
-#include "estimators/regression/ica.h"
+#include "estimators/regression/pca.h"
 #include "estimators/regression/scaling.h"
+
+typedef struct {
+    double cost;      // C
+    double tolerance; // epsilon
+} SvrSettings;
+
+// By libsvm. Fits f(x) = bias + the sum over i of coefficients[i] * kernel(x, sample i) to
+// `targets[count]`, given `kernel[count][count]`. Writes `coefficients[count]` and gives the bias.
+double support_vectors_fit(const double *kernel, const double *targets, size_t count,
+                           SvrSettings settings, double *coefficients);
 
 // The paper leaves out the two heights.
 #define JOINT_SVR_MEASUREMENTS                                                                     \

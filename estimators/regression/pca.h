@@ -1,4 +1,5 @@
-// Principal component analysis.
+// Principal component analysis, and the independent components that a rotation makes of its first
+// two.
 #pragma once
 
 #include <stddef.h>
@@ -15,3 +16,10 @@ static inline double dot_product(const double *a, const double *b, size_t count)
         sum += a[i] * b[i];
     return sum;
 }
+
+enum { ICA_COMPONENTS = 2 };
+
+// Approximates each row of `data[rows][columns]`, whose columns must be centred, as a weighted sum
+// of `components[ICA_COMPONENTS][columns]`. The `weightings[rows][ICA_COMPONENTS]` have variance 1,
+// are uncorrelated, and are as far from Gaussian as a rotation can make them.
+void ica(const double *data, size_t rows, size_t columns, double *components, double *weightings);

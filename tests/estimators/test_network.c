@@ -1,5 +1,5 @@
 // Each test runs on every instruction set that this CPU has.
-#include "estimators/network/augmentation.h"
+#include "estimators/network/recipe.h"
 #include "tests/estimators/plain_network.h"
 #include "tests/support/testing.h"
 

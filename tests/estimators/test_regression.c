@@ -4,7 +4,6 @@
 #include "estimators/regression/joint_svr.h"
 #include "estimators/regression/pca.h"
 #include "estimators/regression/size.h"
-#include "estimators/regression/support_vectors.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 #include "analysis/validation/evaluation_plot.h"
 
+#include "analysis/names.h"
 #include "analysis/plot/spectra.h"
 #include "stimuli/dsp/spectrum.h"
 
@@ -70,7 +71,7 @@ bool evaluation_plot(const GPtrArray *evaluations, const char *subject_id, const
             return false;
         g_ptr_array_add(estimates, estimate);
         sets[spectra.curve_count] = estimate;
-        spectra.labels[spectra.curve_count++] = evaluation->method->name;
+        spectra.labels[spectra.curve_count++] = method_label(evaluation->method->name);
     }
 
     const Cohort *cohort = first->cohort;

@@ -1,5 +1,6 @@
 #include "analysis/validation/validation.h"
 
+#include "analysis/names.h"
 #include "estimators/measurements/measurements.h"
 #include "estimators/methods/methods.h"
 
@@ -112,6 +113,28 @@ static const Column paper_columns[] = {
     {"paper_fit_pct", COLUMN_NUMBER, 1, "The fit that the paper prints."},
 };
 
+static const char *heading_of(const char *column) {
+    static const char *const headings[][2] = {
+        {"method", "Method"},
+        {"azimuth_deg", "Azimuth (°)"},
+        {"ear", "Ear"},
+        {"subjects", "Subjects"},
+        {"rmse_db", "RMSE (dB)"},
+        {"lsd_db", "LSD (dB)"},
+        {"fit_pct", "Fit (%)"},
+        {"itd_error_us", "ITD error (µs)"},
+        {"elevation_deg", "Elevation (°)"},
+        {"subject", "Subject"},
+        {"paper_rmse_db", "Paper's RMSE (dB)"},
+        {"paper_lsd_db", "Paper's LSD (dB)"},
+        {"paper_fit_pct", "Paper's fit (%)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
+        if (g_str_equal(headings[i][0], column))
+            return headings[i][1];
+    return column;
+}
+
 typedef struct {
     Table *table;
     const Paper *paper;
@@ -135,7 +158,7 @@ static void add_row(const Layout *layout, const Evaluation *evaluation, Selectio
     g_autofree char *azimuth = g_strdup_printf("%.5g", direction.azimuth_deg);
     Distance mean = evaluation_mean(evaluation, selection);
 
-    table_add_text(table, evaluation->method->name);
+    table_add_labelled(table, evaluation->method->name, method_label(evaluation->method->name));
     table_add_text(table, selection.direction == EVERY ? "all" : azimuth);
     table_add_text(table, ears_text(cohort, selection.ear));
     table_add_number(table, selection.subject == EVERY ? evaluation->subjects->len : 1);
@@ -182,6 +205,8 @@ static Table *evaluation_table(const GPtrArray *evaluations, const Paper *paper,
     g_autofree char *title = g_strconcat("Errors of the estimated HRIRs", paper ? ", after " : NULL,
                                          paper ? paper->citation : NULL, NULL);
     layout.table = table_new(title, (const Column *)columns->data, columns->len);
+    for (size_t i = 0; i < columns->len; i++)
+        table_set_heading(layout.table, i, heading_of(g_array_index(columns, Column, i).name));
 
     for (size_t i = 0; i < evaluations->len; i++) {
         const Evaluation *evaluation = evaluations->pdata[i];

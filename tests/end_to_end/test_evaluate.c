@@ -74,9 +74,10 @@ static void departures_from_a_paper_are_told(void) {
     const char *cipic = data_path("cipic");
     if (!cipic)
         return;
-    const char *text = earshot_ok(
-        "evaluate --database '%s' --paper lee-kim-2018 --methods spectral --ear right --folds 2",
-        cipic);
+    const char *text = earshot_ok("evaluate --database '%s' --paper lee-kim-2018 --methods "
+                                  "spectral --ear right --folds 2 --format markdown",
+                                  cipic);
+    assert_contains(text, "| LSD (dB) |");
     assert_contains(text, "Not the paper's own set-up: --ear right.");
     assert_contains(text, "spectral also learns from the database's other 14 subjects.");
 }

@@ -146,7 +146,7 @@ const char *const *table_reader_columns(const TableReader *reader) {
 // Files that were joined end to end repeat their header.
 static bool repeats_header(const TableReader *reader) {
     const RowScanner *rows = reader->rows;
-    if (rows->cell_count != reader->column_count)
+    if (rows->cell_count != reader->column_count || *rows->cells[0] != *reader->columns[0])
         return false;
     for (size_t column = 0; column < rows->cell_count; column++)
         if (strcmp(rows->cells[column], reader->columns[column]) != 0)

@@ -21,7 +21,7 @@ static void name_list_clear(NameList *names) {
 
 // Trials mostly come in runs of one participant, and comparing is quicker than hashing.
 static const char *name_list_add(NameList *names, const char *name, const char *previous) {
-    if (previous && g_str_equal(name, previous))
+    if (previous && *name == *previous && g_str_equal(name, previous))
         return previous;
     char *kept = g_hash_table_lookup(names->index, name);
     if (!kept) {

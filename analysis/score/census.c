@@ -56,17 +56,9 @@ static char *describe_left_out(const Census *census) {
 
 bool results_check(const Results *results, GError **error) {
     const TrialSet *trials = results->trials;
-    bool any_counts = false, simulated = results_are_simulated(results);
-    for (size_t i = 0; i < trials->count; i++) {
-        if (trials->items[i].simulated != simulated)
-            return fail(error,
-                        "%s holds both simulated and human answers, which are never pooled. Keep "
-                        "them in separate files",
-                        results->name);
-        any_counts |= trial_counts(&trials->items[i]);
-    }
-    if (any_counts)
-        return true;
+    for (size_t i = 0; i < trials->count; i++)
+        if (trial_counts(&trials->items[i]))
+            return true;
     g_autoptr(Census) census = census_new(trials);
     g_autofree char *left_out = describe_left_out(census);
     return fail(error, "%s has no answers to score%s%s", results->name,

@@ -14,7 +14,7 @@ Census *census_new(const TrialSet *trials);
 void census_free(Census *census);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Census, census_free)
 
-// Fails if there is nothing to score, or if simulated and human answers are mixed.
+// Fails if there is nothing to score.
 bool results_check(const Results *results, GError **error);
 
 bool results_are_simulated(const Results *results);

@@ -58,7 +58,7 @@ TrialReading trial_reading_start(TableReader *table, const ColumnMap *map,
 }
 
 static bool read_name(const TrialReading *reading, int field, const char **name, GError **error) {
-    *name = table_reader_name(reading->table, field);
+    *name = field == FIELD_PHASE ? table_reader_text(reading->table, field) : table_reader_name(reading->table, field);
     if (!*name && !table_reader_heading(reading->table, field))
         *name = field == FIELD_PARTICIPANT ? reading->listener : "all";
     if (!*name)

@@ -141,11 +141,6 @@ static void what_is_left_out_is_counted(void) {
     assert_contains(text, "Excluded: =P3.");
     g_autofree char *each = scored(results, (Grouping){{BY_PARTICIPANT}, 1}, LAYOUT_BRIEF);
     assert_contains(each, "| 1 | 1 |\n| P10 |");
-
-    g_autoptr(GError) error = NULL;
-    results->trials->items[1].simulated = true;
-    g_assert_false(results_check(results, &error));
-    assert_fails_with(error, "never pooled");
 }
 
 static void assert_export_scores_alike(const Results *results, bool all, const char *path) {

@@ -3,21 +3,20 @@
 #include "analysis/names.h"
 
 #include <math.h>
+#include <stdint.h>
+
+static inline guint hash_of(const GroupKey *key, const char *participant) {
+    uint64_t names =
+        (uintptr_t)key->method + 31 * (uintptr_t)key->phase + 961 * (uintptr_t)participant;
+    int64_t angles = (int64_t)(key->azimuth_deg * 1e6 + key->elevation_deg * 365e6);
+    uint64_t numbers =
+        (uint64_t)angles + 1009 * (uint64_t)key->sitting + (uint64_t)key->protocol_version;
+    return (guint)((names * 0x9E3779B97F4A7C15U + numbers * 0xC2B2AE3D27D4EB4FU) >> 32);
+}
 
 static guint hash_listener(const void *data) {
     const ListenerTally *listener = data;
-    const GroupKey *key = &listener->group;
-    const guint parts[] = {GPOINTER_TO_UINT(key->method),
-                           GPOINTER_TO_UINT(listener->participant),
-                           GPOINTER_TO_UINT(key->phase),
-                           (guint)(int)(key->azimuth_deg * 1e6),
-                           (guint)(int)(key->elevation_deg * 1e6),
-                           key->sitting,
-                           key->protocol_version};
-    guint hash = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        hash = (hash + parts[i]) * 0x9E3779B1U;
-    return hash;
+    return hash_of(&listener->group, listener->participant);
 }
 
 static gboolean same_listener(const void *first, const void *second) {
@@ -63,17 +62,20 @@ static bool is_in_median_plane(Direction direction) {
            fabs(direction.elevation_deg) == 90;
 }
 
-enum { RECENT_COUNT = 256 };
+enum { RECENT_COUNT = 1 << 10 };
 
 // `recent` spares most trials the slower table.
 static ListenerTally *find_listener(Groups *groups, GHashTable *index, ListenerTally **recent,
-                                    const ListenerTally *wanted) {
-    ListenerTally **slot = &recent[hash_listener(wanted) >> 24];
-    if (*slot && same_listener(*slot, wanted))
+                                    const Trial *trial) {
+    GroupKey key = group_key_of(trial, &groups->grouping);
+    ListenerTally **slot = &recent[hash_of(&key, trial->participant) >> 22];
+    if (*slot && (*slot)->participant == trial->participant &&
+        group_key_equal(&(*slot)->group, &key))
         return *slot;
-    *slot = g_hash_table_lookup(index, wanted);
+    ListenerTally wanted = {.group = key, .participant = trial->participant};
+    *slot = g_hash_table_lookup(index, &wanted);
     if (!*slot) {
-        *slot = g_memdup2(wanted, sizeof *wanted);
+        *slot = g_memdup2(&wanted, sizeof wanted);
         g_hash_table_add(index, *slot);
         g_ptr_array_add(groups->listeners, *slot);
     }
@@ -82,14 +84,12 @@ static ListenerTally *find_listener(Groups *groups, GHashTable *index, ListenerT
 
 static void tally_listeners(Groups *groups, const TrialSet *trials) {
     g_autoptr(GHashTable) index = g_hash_table_new(hash_listener, same_listener);
-    ListenerTally wanted = {0}, *recent[RECENT_COUNT] = {NULL};
+    ListenerTally *recent[RECENT_COUNT] = {NULL};
     bool all_horizontal = true, all_median = true;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
         if (!trial_counts(trial))
             continue;
-        wanted.group = group_key_of(trial, &groups->grouping);
-        wanted.participant = trial->participant;
-        ListenerTally *listener = find_listener(groups, index, recent, &wanted);
+        ListenerTally *listener = find_listener(groups, index, recent, trial);
         listener->unfinished |= trial->unfinished;
         tally_add_trial(&listener->tally, trial);
         all_horizontal = all_horizontal && trial_is_horizontal(trial);

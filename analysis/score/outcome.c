@@ -94,34 +94,35 @@ typedef struct {
     double sine, cosine;
 } Turn;
 
-// From a table of whole degrees and a short series for the rest: as exact as sincos, in a fifth of
-// the time.
-static inline Turn turn_of(double angle_deg) {
-    enum { REACH_DEG = 720 };
-    static Turn whole[2 * REACH_DEG + 1];
-    static gsize filled;
-    if (g_once_init_enter(&filled)) {
-        for (int degrees = -REACH_DEG; degrees <= REACH_DEG; degrees++)
-            whole[degrees + REACH_DEG] =
-                (Turn){sin(to_radians(degrees % 360)), cos(to_radians(degrees % 360))};
-        g_once_init_leave(&filled, 1);
-    }
-    if (!(fabs(angle_deg) < REACH_DEG))
+enum { TABLE_REACH_DEG = 720 };
+static Turn whole_degrees[2 * TABLE_REACH_DEG + 1];
+
+static void *fill_whole_degrees(G_GNUC_UNUSED void *nothing) {
+    for (int degrees = -TABLE_REACH_DEG; degrees <= TABLE_REACH_DEG; degrees++)
+        whole_degrees[degrees + TABLE_REACH_DEG] =
+            (Turn){sin(to_radians(degrees % 360)), cos(to_radians(degrees % 360))};
+    return NULL;
+}
+
+// From that table and a short series for the rest: as exact as sincos, and several times quicker.
+__attribute__((always_inline)) static inline Turn turn_of(double angle_deg) {
+    if (!(fabs(angle_deg) < TABLE_REACH_DEG))
         return (Turn){sin(to_radians(angle_deg)), cos(to_radians(angle_deg))};
-    int index = (int)(angle_deg + (REACH_DEG + 0.5));
-    double rest = to_radians(angle_deg - (index - REACH_DEG)), square = rest * rest;
+    int index = (int)(angle_deg + (TABLE_REACH_DEG + 0.5));
+    double rest = to_radians(angle_deg - (index - TABLE_REACH_DEG)), square = rest * rest;
     double sine = rest * (1 - square * (1.0 / 6 - square * (1.0 / 120)));
     double cosine = 1 - square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720)));
-    Turn base = whole[index];
+    Turn base = whole_degrees[index];
     return (Turn){base.sine * cosine + base.cosine * sine, base.cosine * cosine - base.sine * sine};
 }
 
 // All that the scores ask about a response and its target.
 typedef struct {
-    double error_deg;              // the great-circle angle
-    bool mirrored_30, mirrored_45; // the response is this near the target's mirror image
-    double response_lateral_deg, lateral_error_deg, polar_error_deg;
-    bool target_ahead, target_behind; // beyond the margin of the hemifield rule
+    double error_deg, lateral_error_deg; // their sizes; the first along a great circle
+    double polar_error_deg;              // needed only if central_30
+    bool mirrored_30, mirrored_45;       // the response is this near the target's mirror image
+    bool central_30, central_60;         // and this near the median plane
+    bool target_ahead, target_behind;    // beyond the margin of the hemifield rule
     bool response_ahead, response_behind;
     bool has_turn; // false at a pole
     Turn turn;     // the error in azimuth
@@ -142,8 +143,9 @@ static Miss miss_in_plane(double target_deg, double response_deg) {
         .error_deg = size_deg(response_deg - target_deg),
         .mirrored_30 = angle_is_within(mirror_error_deg, 30),
         .mirrored_45 = angle_is_within(mirror_error_deg, 45),
-        .response_lateral_deg = response_lateral,
-        .lateral_error_deg = response_lateral - target_lateral,
+        .central_30 = angle_is_within(response_lateral, CENTRAL_DEG),
+        .central_60 = angle_is_within(response_lateral, 60),
+        .lateral_error_deg = fabs(response_lateral - target_lateral),
         .polar_error_deg = 180 * ((target_ahead < 0) != (response_ahead < 0)),
         .target_ahead = target_ahead > HEMIFIELD_MARGIN_DEG + ROUNDING_DEG,
         .target_behind = -target_ahead > HEMIFIELD_MARGIN_DEG + ROUNDING_DEG,
@@ -154,39 +156,38 @@ static Miss miss_in_plane(double target_deg, double response_deg) {
     };
 }
 
-static inline Vector vector_of(Direction direction) {
-    Turn azimuth = turn_of(direction.azimuth_deg), elevation = turn_of(direction.elevation_deg);
-    return (Vector){azimuth.cosine * elevation.cosine, azimuth.sine * elevation.cosine,
-                    elevation.sine};
-}
-
-static inline double arcsine_deg(double sine) {
-    return to_degrees(asin(CLAMP(sine, -1, 1)));
+// The angle between two unit vectors. Unlike their scalar product, the chord keeps small ones
+// exact.
+static inline double angle_of_chord_deg(double x, double y, double z) {
+    return to_degrees(2 * asin(MIN(sqrt(x * x + y * y + z * z) / 2, 1)));
 }
 
 static Miss miss_on_sphere(const Trial *trial) {
     const double margin = sin(to_radians(HEMIFIELD_MARGIN_DEG + ROUNDING_DEG)),
                  hair = to_radians(ROUNDING_DEG);
-    Vector t = vector_of(trial->target), r = vector_of(trial->response),
-           apart = {t.x - r.x, t.y - r.y, t.z - r.z};
-    // Unlike the scalar product, the chord keeps small angles exact.
-    double chord = sqrt(apart.x * apart.x + apart.y * apart.y + apart.z * apart.z);
-    double mirror_cosine = t.y * r.y + t.z * r.z - t.x * r.x, lateral_deg = arcsine_deg(r.y);
+    Turn from = turn_of(trial->target.azimuth_deg), from_up = turn_of(trial->target.elevation_deg);
+    Turn to = turn_of(trial->response.azimuth_deg), to_up = turn_of(trial->response.elevation_deg);
+    Vector t = {from.cosine * from_up.cosine, from.sine * from_up.cosine, from_up.sine};
+    Vector r = {to.cosine * to_up.cosine, to.sine * to_up.cosine, to_up.sine};
+    double mirror_cosine = t.y * r.y + t.z * r.z - t.x * r.x;
+    double cone_gap = sqrt(t.x * t.x + t.z * t.z) - sqrt(r.x * r.x + r.z * r.z);
+    bool central_30 = fabs(r.y) <= sin(to_radians(CENTRAL_DEG + ROUNDING_DEG));
     return (Miss){
-        .error_deg = 2 * arcsine_deg(chord / 2),
+        .error_deg = angle_of_chord_deg(t.x - r.x, t.y - r.y, t.z - r.z),
+        .lateral_error_deg = angle_of_chord_deg(cone_gap, t.y - r.y, 0),
+        .polar_error_deg =
+            central_30 ? to_degrees(atan2(t.x * r.z - t.z * r.x, t.x * r.x + t.z * r.z)) : 0,
         .mirrored_30 = mirror_cosine >= cos(to_radians(30 + ROUNDING_DEG)),
         .mirrored_45 = mirror_cosine >= cos(to_radians(45 + ROUNDING_DEG)),
-        .response_lateral_deg = lateral_deg,
-        .lateral_error_deg = lateral_deg - arcsine_deg(t.y),
-        .polar_error_deg = angle_is_within(lateral_deg, CENTRAL_DEG)
-                               ? to_degrees(atan2(t.x * r.z - t.z * r.x, t.x * r.x + t.z * r.z))
-                               : 0,
+        .central_30 = central_30,
+        .central_60 = fabs(r.y) <= sin(to_radians(60 + ROUNDING_DEG)),
         .target_ahead = t.x > margin,
         .target_behind = -t.x > margin,
         .response_ahead = r.x > hair,
         .response_behind = -r.x > hair,
         .has_turn = trial_has_azimuths(trial),
-        .turn = turn_of(trial->response.azimuth_deg - trial->target.azimuth_deg),
+        .turn = {to.sine * from.cosine - to.cosine * from.sine,
+                 to.cosine * from.cosine + to.sine * from.sine},
     };
 }
 
@@ -214,12 +215,11 @@ static void add_front_and_back(Tally *tally, const Miss *miss) {
 
 // Middlebrooks (1999) picks trials by their response, not by their target.
 static void add_local_errors(Tally *tally, const Miss *miss) {
-    bool is_central = angle_is_within(miss->response_lateral_deg, CENTRAL_DEG),
-         is_local = angle_is_within(miss->polar_error_deg, 90);
-    count(tally, SCORE_QUADRANT, is_central, !is_local);
-    add(tally, SCORE_POLAR_RMS, is_central & is_local,
+    bool is_local = angle_is_within(miss->polar_error_deg, 90);
+    count(tally, SCORE_QUADRANT, miss->central_30, !is_local);
+    add(tally, SCORE_POLAR_RMS, miss->central_30 & is_local,
         miss->polar_error_deg * miss->polar_error_deg);
-    add(tally, SCORE_LOCAL_LATERAL_RMS, angle_is_within(miss->response_lateral_deg, 60),
+    add(tally, SCORE_LOCAL_LATERAL_RMS, miss->central_60,
         miss->lateral_error_deg * miss->lateral_error_deg);
 }
 
@@ -234,6 +234,8 @@ static void add_kind(Tally *tally, const Miss *miss) {
 }
 
 void tally_add_trial(Tally *tally, const Trial *trial) {
+    static GOnce filled = G_ONCE_INIT;
+    g_once(&filled, fill_whole_degrees, NULL);
     Miss miss = trial_is_horizontal(trial)
                     ? miss_in_plane(trial->target.azimuth_deg, trial->response.azimuth_deg)
                     : miss_on_sphere(trial);
@@ -241,7 +243,7 @@ void tally_add_trial(Tally *tally, const Trial *trial) {
     count(tally, SCORE_WITHIN_30, true, angle_is_within(miss.error_deg, 30));
     add_front_and_back(tally, &miss);
     add(tally, SCORE_ABS_ERROR, true, miss.error_deg);
-    add(tally, SCORE_LATERAL_ERROR, true, fabs(miss.lateral_error_deg));
+    add(tally, SCORE_LATERAL_ERROR, true, miss.lateral_error_deg);
     add(tally, SCORE_LATERAL_RMS, true, miss.lateral_error_deg * miss.lateral_error_deg);
     // The two circular scores share the sum of the errors' unit vectors.
     add(tally, SCORE_BIAS, miss.has_turn, miss.turn.sine);

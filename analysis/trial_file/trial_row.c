@@ -58,7 +58,8 @@ TrialReading trial_reading_start(TableReader *table, const ColumnMap *map,
 }
 
 static bool read_name(const TrialReading *reading, int field, const char **name, GError **error) {
-    *name = field == FIELD_PHASE ? table_reader_text(reading->table, field) : table_reader_name(reading->table, field);
+    *name = field == FIELD_PHASE ? table_reader_text(reading->table, field)
+                                 : table_reader_name(reading->table, field);
     if (!*name && !table_reader_heading(reading->table, field))
         *name = field == FIELD_PARTICIPANT ? reading->listener : "all";
     if (!*name)
@@ -85,8 +86,10 @@ static bool read_angle(TrialReading *reading, int field, double *angle_deg, GErr
                                  "%g° is not between -%g° and %g°. Leave a missing value empty",
                                  angle, limit_deg, limit_deg);
     Extent *extent = &reading->extents[field];
-    extent->largest = MAX(extent->largest, fabs(angle));
-    extent->has_fractions |= angle != (int)angle;
+    if (extent->largest <= 30) { // beyond that the column is clearly in degrees
+        extent->largest = MAX(extent->largest, fabs(angle));
+        extent->has_fractions |= angle != (int)angle;
+    }
     bool mirrored = reading->options->left_positive && !is_elevation(field);
     *angle_deg = azimuth_wrap(mirrored ? -angle : angle);
     return true;

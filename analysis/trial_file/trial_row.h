@@ -4,7 +4,7 @@
 #include "analysis/trial_file/column_map.h"
 #include "analysis/trial_file/trial_file.h"
 
-// Of the angles in one column so far.
+// Of the angles in one column, up to the first that is over 30°.
 typedef struct {
     double largest;
     bool has_fractions;

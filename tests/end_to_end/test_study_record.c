@@ -22,7 +22,7 @@ typedef struct {
     int failed_side_checks;
 } Mishaps;
 
-// Answers are 10° too high, and reversed in a phase named "before". The fit's are right.
+// Answers are 10° too high, and reversed in a phase named "before". In a fit, all are ahead.
 static void take_sitting(const char *name, const char *id, Mishaps mishaps) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Study) study = study_open(name, STUDY_WRITE, NULL);
@@ -122,6 +122,30 @@ static void phases_and_elevations_reach_every_output(void) {
         assert_contains(page, parts[i]);
 }
 
+static void the_fit_is_described_but_never_scored(void) {
+    g_autoptr(Outcome) copied =
+        shell("mkdir ears && cp " KEMAR " ears/a.sofa && cp " KEMAR " ears/b.sofa");
+    make_study("fit", "[design]\nmethods = fitted, best\nazimuths = 30, 150\nrepetitions = "
+                      "1\n[procedure]\npractice = 0\n"
+                      "[fit]\ntrials = 20\n[hrtf best]\nchoose_from = ears\n");
+    take_sitting("fit", "P01", (Mishaps){0});
+    const char *scores = earshot_ok("score fit --brief");
+    assert_contains(scores, "Scored: 4 trials of 1 listener. Left out: 20 fit.");
+    g_assert_null(strstr(scores, "phase"));
+    earshot_ok("export fit --out scored.csv");
+    earshot_ok("export fit --out all.csv --all");
+    g_autofree char *scored = read_text("scored.csv"), *all = read_text("all.csv"),
+                    *page = report_of("fit");
+    g_assert_null(strstr(scored, ",fit,"));
+    assert_contains(all, ",fit,");
+    g_assert_cmpstr(earshot_ok("score all.csv --brief"), ==, scores);
+    assert_contains(page, "began with a fit: 20 unscored sounds");
+    assert_contains(page, "tested on no person");
+    assert_contains(page, "could not use the answers of P01 (all the same)");
+    assert_contains(page, "picked one of 2 SOFA files: ears/a.sofa for 1 listener.");
+    assert_contains(page, "Brinkmann");
+}
+
 // The version's model is not the one from which the stimuli came.
 static void only_models_that_were_played_are_cited(void) {
     make_study("models", SHORT_TEST);
@@ -148,6 +172,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/study-record/plan", erasure_makes_no_later_plan_the_first);
     g_test_add_func("/study-record/levels", levels_and_side_checks_open_the_report);
     g_test_add_func("/study-record/phases", phases_and_elevations_reach_every_output);
+    g_test_add_func("/study-record/fit", the_fit_is_described_but_never_scored);
     g_test_add_func("/study-record/models", only_models_that_were_played_are_cited);
     return testing_run();
 }

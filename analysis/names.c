@@ -115,7 +115,7 @@ char *name_shortened(const char *name, const char *const *others, long length) {
     g_autofree gunichar *letters = g_utf8_to_ucs4_fast(name, -1, &full);
     g_autofree long *distances = distances_from_anchors(letters, full, others);
     GString *text = g_string_new(name);
-    for (long reach = full; reach > 0 && g_utf8_strlen(text->str, -1) > length; reach--) {
+    for (long reach = length; reach > 0 && g_utf8_strlen(text->str, -1) > length; reach--) {
         g_string_truncate(text, 0);
         for (long i = 0; i < full; i++) {
             if (distances[i] < reach)

@@ -49,33 +49,45 @@ void results_add_fact(Results *results, Fact fact, const char *format, ...) {
         g_ptr_array_add(results->facts[fact], (char *)kept);
 }
 
-static bool keep_names(Results *results, const NameList *known, char *const *kept, size_t *left_out,
-                       GError **error) {
+static const char *name_of(const Trial *trial, bool of_methods) {
+    return of_methods ? trial->method : trial->phase;
+}
+
+// The methods or phases that have scored trials, ended by NULL. A fit is neither.
+static GPtrArray *list_names(const TrialSet *trials, bool of_methods) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *names = g_ptr_array_new();
+    for (size_t i = 0; i < trials->count; i++) {
+        char *name = (char *)name_of(&trials->items[i], of_methods);
+        if (name && trials->items[i].status == TRIAL_SCORED && g_hash_table_add(seen, name))
+            g_ptr_array_add(names, name);
+    }
+    g_ptr_array_add(names, NULL);
+    return names;
+}
+
+static bool keep_names(Results *results, bool of_methods, char *const *kept, size_t *left_out, GError **error) {
     TrialSet *trials = results->trials;
-    bool of_methods = known == &trials->methods;
-    g_autoptr(GPtrArray) all = texts_new(), dropped = texts_new();
-    for (size_t i = 0; i < known->items->len; i++) {
-        const char *name = known->items->pdata[i];
-        texts_add(all, "%s", name);
-        if (!g_strv_contains((const char *const *)kept, name))
-            texts_add(dropped, "%s", results_label(results, name));
-    }
-    g_autofree char *all_text = texts_join(all, ", "), *dropped_text = texts_join(dropped, ", ");
-    g_ptr_array_add(all, NULL);
+    g_autoptr(GPtrArray) names = list_names(trials, of_methods), dropped = texts_new();
+    const char *const *known = (const char *const *)names->pdata;
     for (char *const *name = kept; *name; name++) {
-        if (g_hash_table_contains(known->index, *name))
+        if (g_strv_contains(known, *name))
             continue;
-        g_autofree char *suggestion = text_suggestion(*name, (const char *const *)all->pdata);
-        return fail(error, "%s has no trials of '%s'.%s Its %s are %.400s", results->name, *name,
-                    suggestion, of_methods ? "methods" : "phases", all_text ? all_text : "none");
+        g_autofree char *suggestion = text_suggestion(*name, known), *all = g_strjoinv(", ", (char **)known);
+        return fail(error, "%s has no trials of '%s' to score.%s Its %s: %.400s", results->name, *name, suggestion,
+                    of_methods ? "methods" : "phases", *all ? all : "none");
     }
+    for (; *known; known++)
+        if (!g_strv_contains((const char *const *)kept, *known))
+            texts_add(dropped, "%s", results_label(results, *known));
+    g_autofree char *list = texts_join(dropped, ", ");
+    if (list)
+        results_add_fact(results, FACT_READING, "%s left out on request: %s.", of_methods ? "Methods" : "Phases", list);
     *left_out = dropped->len;
-    if (dropped_text)
-        results_add_fact(results, FACT_READING, "%s left out on request: %s.",
-                         of_methods ? "Methods" : "Phases", dropped_text);
+
     size_t count = 0;
     for (size_t i = 0; i < trials->count; i++) {
-        const char *name = of_methods ? trials->items[i].method : trials->items[i].phase;
+        const char *name = name_of(&trials->items[i], of_methods);
         if (name && g_strv_contains((const char *const *)kept, name))
             trials->items[count++] = trials->items[i];
     }
@@ -86,12 +98,12 @@ static bool keep_names(Results *results, const NameList *known, char *const *kep
 }
 
 bool results_keep_methods(Results *results, char *const *methods, GError **error) {
-    return keep_names(results, &results->trials->methods, methods, &results->methods_left_out,
+    return keep_names(results, true, methods, &results->methods_left_out,
                       error);
 }
 
 bool results_keep_phases(Results *results, char *const *phases, GError **error) {
-    return keep_names(results, &results->trials->phases, phases, &results->phases_left_out, error);
+    return keep_names(results, false, phases, &results->phases_left_out, error);
 }
 
 const char *results_label(const Results *results, const char *name) {

@@ -147,7 +147,7 @@ static void put_answering(GString *text, const PhaseProcedure *phase) {
     if (phase->practice_trials > 0)
         put(text, "It began with %d unscored practice trial%s. ", phase->practice_trials,
             plural(phase->practice_trials));
-    put(text, phase->feedback_in_test ? "The target was shown after each answer. "
+    put(text, phase->feedback_in_test ? "As feedback, the target was shown after each answer. "
               : phase->feedback && phase->practice_trials > 0
                   ? "Feedback was given in practice only. "
                   : "No feedback was given. ");
@@ -177,6 +177,8 @@ static void put_phase(GString *text, const Results *results, const PhaseProcedur
     put(text, ". ");
     if (!results_are_simulated(results))
         put_answering(text, phase);
+    else if (phase->feedback_in_test)
+        put(text, "It is meant to give feedback, which a simulated listener does not get. ");
 }
 
 static void put_procedure(GString *text, const Results *results, const Procedure *procedure) {

@@ -42,6 +42,8 @@ Table *summary_table(const Results *results, const Groups *groups) {
     Table *table = score_table_new(is_primary ? "The primary score" : "The main score",
                                    &(ScoreStyle){results, groups, false, false}, columns,
                                    G_N_ELEMENTS(columns) - !groups->several_versions);
+    if (results_are_simulated(results))
+        table_mark_simulated(table);
     double chance = chance_of(results->trials, groups->space).values[score];
     if (!isnan(chance))
         table_add_note(table, "Chance is %.1f.", chance);

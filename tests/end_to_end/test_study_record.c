@@ -143,7 +143,7 @@ static void the_fit_is_described_but_never_scored(void) {
     assert_contains(page, "tested on no person");
     assert_contains(page, "could not use the answers of P01 (all the same)");
     assert_contains(page, "picked one of 2 SOFA files: ears/a.sofa for 1 listener.");
-    assert_contains(page, "Brinkmann");
+    assert_contains(page, "Trained on: HUTUBS");
 }
 
 // The version's model is not the one from which the stimuli came.

@@ -66,23 +66,26 @@ static GPtrArray *list_names(const TrialSet *trials, bool of_methods) {
     return names;
 }
 
-static bool keep_names(Results *results, bool of_methods, char *const *kept, size_t *left_out, GError **error) {
+static bool keep_names(Results *results, bool of_methods, char *const *kept, size_t *left_out,
+                       GError **error) {
     TrialSet *trials = results->trials;
     g_autoptr(GPtrArray) names = list_names(trials, of_methods), dropped = texts_new();
     const char *const *known = (const char *const *)names->pdata;
     for (char *const *name = kept; *name; name++) {
         if (g_strv_contains(known, *name))
             continue;
-        g_autofree char *suggestion = text_suggestion(*name, known), *all = g_strjoinv(", ", (char **)known);
-        return fail(error, "%s has no trials of '%s' to score.%s Its %s: %.400s", results->name, *name, suggestion,
-                    of_methods ? "methods" : "phases", *all ? all : "none");
+        g_autofree char *suggestion = text_suggestion(*name, known),
+                        *all = g_strjoinv(", ", (char **)known);
+        return fail(error, "%s has no trials of '%s' to score.%s Its %s: %.400s", results->name,
+                    *name, suggestion, of_methods ? "methods" : "phases", *all ? all : "none");
     }
     for (; *known; known++)
         if (!g_strv_contains((const char *const *)kept, *known))
             texts_add(dropped, "%s", results_label(results, *known));
     g_autofree char *list = texts_join(dropped, ", ");
     if (list)
-        results_add_fact(results, FACT_READING, "%s left out on request: %s.", of_methods ? "Methods" : "Phases", list);
+        results_add_fact(results, FACT_READING, "%s left out on request: %s.",
+                         of_methods ? "Methods" : "Phases", list);
     *left_out = dropped->len;
 
     size_t count = 0;
@@ -98,8 +101,7 @@ static bool keep_names(Results *results, bool of_methods, char *const *kept, siz
 }
 
 bool results_keep_methods(Results *results, char *const *methods, GError **error) {
-    return keep_names(results, true, methods, &results->methods_left_out,
-                      error);
+    return keep_names(results, true, methods, &results->methods_left_out, error);
 }
 
 bool results_keep_phases(Results *results, char *const *phases, GError **error) {

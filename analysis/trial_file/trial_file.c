@@ -69,7 +69,9 @@ static bool read_trials(Import *import, TrialReading *reading, const char *path,
         }
         trial_set_add(trials, &trial);
         if (trial.simulated != trials->items[0].simulated)
-            return table_reader_fail(reading->table, NO_FIELD, error, "here simulated and human answers meet, which are never pooled. Score them apart");
+            return table_reader_fail(
+                reading->table, NO_FIELD, error,
+                "here simulated and human answers meet, which are never pooled. Score them apart");
         if (!check_count(&trials->participants, MOST_FILE_PARTICIPANTS, FIELD_PARTICIPANT, path,
                          error) ||
             !check_count(&trials->methods, MOST_FILE_METHODS, FIELD_METHOD, path, error) ||

@@ -132,7 +132,7 @@ static void elevations_are_never_scored_as_level(void) {
 
 static void other_programs_rows_are_counted(void) {
     write_text("trials.csv", "\uFEFF" HEADER ",intro.started,\nS1,,,,0.02,\nS1,own,45,50,,\nS1,own,"
-                                             "-80,None,,\nS1,own,-80,null,,\n,,None,None,3,\n");
+                             "-80,None,,\nS1,own,-80,null,,\n,,None,None,3,\n");
     const char *text = earshot_ok("score trials.csv --brief");
     assert_contains(text, "Scored: 1 trial of 1 listener. Left out: 2 unanswered.");
     assert_contains(text, "2 rows with neither target nor response: lines 2, 6.");

@@ -5,6 +5,7 @@
 
 #include <signal.h>
 
+#define FIT_PROMPT "In front or behind?"
 #define SCORED "FROM responses WHERE status = 'scored' "
 
 // Of the two pictures, at 80 by 24.
@@ -36,17 +37,10 @@ static void assert_played(const char *study, Recording *recording, const char *c
 
 static void test_sphere(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
-    earshot_ok("init sphere");
-    static const char *const quicker[] = {"methods = spectral",
-                                          "elevations = -30, 0, 30, 60",
-                                          "azimuths = 0, 45, 135, 180",
-                                          "repetitions = 1",
-                                          "bursts = 1",
-                                          "burst_ms = 60",
-                                          "checks = off",
-                                          "practice = 0",
-                                          "pause_ms = 0",
-                                          "break_every = 0"};
+    earshot_ok("init sphere --protocol sphere");
+    static const char *const quicker[] = {"trials = 2",    "repetitions = 1", "bursts = 1",
+                                          "burst_ms = 60", "checks = off",    "practice = 0",
+                                          "pause_ms = 0",  "break_every = 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(quicker); i++) {
         g_autoptr(Outcome) edit = shell("sed -i 's/^%.*s.*/%s/' sphere/protocol.ini",
                                         (int)strcspn(quicker[i], "=") + 1, quicker[i], quicker[i]);
@@ -55,17 +49,24 @@ static void test_sphere(void) {
     earshot_ok("participant import sphere '%s'", source_path("examples/people.csv"));
     g_autoptr(Recording) recording = recording_start(server, "headphones");
     g_autoptr(Console) console = start_run("sphere", "P01");
+    console_wait_for(console, FIT_PROMPT);
+    console_type(console, PRESS_UP);
+    console_wait_for(console, "Sound 2 of 2");
+    console_wait_for(console, FIT_PROMPT);
+    console_type(console, PRESS_DOWN);
+    console_wait_for(console, "The screen shows your head twice");
+    console_type(console, PRESS_ENTER PRESS_ENTER);
 
-    g_autoptr(GString) expected = g_string_new("135/45/mouse 145/35/keys");
+    g_autoptr(GString) expected = g_string_new("0/0/keys 180/0/keys 135/45/mouse 145/35/keys");
     await_trial(console);
-    int total = (int)query_number("sphere", "SELECT count(*) FROM trials");
+    int total = (int)query_number("sphere", "SELECT count(*) FROM trials WHERE NOT fit");
     console_click(console, MIDDLE_ROW - 4, ABOVE_COLUMN + 8);
     console_click(console, MIDDLE_ROW - 4, SIDE_COLUMN - 8);
     console_click(console, MIDDLE_ROW - 4, SIDE_COLUMN - 8);
     console_wait_for(console, "Trial 2 of");
     answer_trial(console, "0/0d" PRESS_RIGHT "mww" PRESS_UP "s");
     for (int trial = 3; trial <= total; trial++) {
-        g_autofree char *typed = g_strdup_printf("%d/%d", 170 - 7 * trial, 3 * trial - 88);
+        g_autofree char *typed = g_strdup_printf("%d/%d", 170 - 6 * trial, 3 * trial - 88);
         answer_trial(console, typed);
         g_string_append_printf(expected, " %s/typing", typed);
     }

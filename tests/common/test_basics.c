@@ -5,6 +5,8 @@
 #include "common/text.h"
 #include "tests/support/testing.h"
 
+#include <unistd.h>
+
 // The published first outputs of SplitMix64 for this seed. Stored seeds depend on them.
 static void generator_is_splitmix64(void) {
     Random random = random_from_seed(1234567);
@@ -109,6 +111,30 @@ static void a_child_takes_the_crash_or_the_endless_loop(void) {
     g_assert_false(child_survives(crash, NULL, 1));
 }
 
+static void allocate(G_GNUC_UNUSED void *context) {
+    for (size_t bytes = 1; bytes < 100000; bytes += 1 + bytes / 16)
+        g_free(g_malloc(bytes));
+}
+
+// The alarm ends a child that waits for a lock which no thread of its own holds.
+static void allocate_in_time(void *context) {
+    alarm(20);
+    allocate(context);
+}
+
+static bool fork_or_allocate(size_t index, void *forks_left, GError **error) {
+    while (index > 0 && g_atomic_int_get((int *)forks_left) > 0)
+        allocate(NULL);
+    bool survived = true;
+    while (index == 0 && g_atomic_int_add((int *)forks_left, -1) > 0)
+        survived = survived && child_survives(allocate_in_time, NULL, 20);
+    return survived || fail(error, "a child hung");
+}
+
+static void a_child_allocates_whatever_other_threads_did(void) {
+    g_assert_true(parallel_for(2, 2, fork_or_allocate, &(int){30}, NULL));
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/random/splitmix64", generator_is_splitmix64);
@@ -120,5 +146,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/drafts", drafts_appear_whole_or_not_at_all);
     g_test_add_func("/parallel/tasks", each_task_runs_once_and_the_first_failure_is_told);
     g_test_add_func("/child/survival", a_child_takes_the_crash_or_the_endless_loop);
+    g_test_add_func("/child/threads", a_child_allocates_whatever_other_threads_did);
     return testing_run();
 }

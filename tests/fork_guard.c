@@ -30,3 +30,10 @@ __attribute__((constructor)) void guard_forks(void);
 void guard_forks(void) {
     pthread_atfork(lock, unlock, unlock);
 }
+
+// Those locks need ASan linked statically. It then takes over libjack's `new` but not its `delete`.
+const char *default_options(void) __asm__("__asan_default_options");
+
+const char *default_options(void) {
+    return "alloc_dealloc_mismatch=0";
+}

@@ -186,8 +186,8 @@ static void ears_that_a_model_has_seen_are_pointed_out(void) {
 
 static Study *study_with_one_participant(const char *folder, bool simulated) {
     write_text("plan.ini", "[design]\nmethods = average\nazimuths = -80, 80\nrepetitions = 4\n");
-    Study *study =
-        study_create(folder, &(StudyRecipe){.protocol = "plan.ini", .simulated = simulated}, NULL);
+    Study *study = study_create(
+        folder, &(StudyRecipe){.protocol = "plan.ini", .seed = 1, .simulated = simulated}, NULL);
     g_assert_true(study_enrol(study, &(Enrolment){.id = "P01"}, NULL));
     return study;
 }

@@ -87,7 +87,7 @@ static void test_table_4(void) {
     g_assert_cmpint(check->status, ==, 0);
     assert_contains(check->err, "M1 lies outside the training range");
     assert_contains(check->err, "the whole group is far from the training data on x5");
-    assert_contains(check->err, "may hear these to one side");
+    assert_contains(check->err, "may hear cnn-dnn to one side");
 }
 
 static void test_speech_in_a_study_that_has_moved(void) {

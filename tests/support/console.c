@@ -51,9 +51,11 @@ static void enter_terminal(void *data) {
     login_tty(console->far_end);
 }
 
+// With TERM=linux, ncurses would load libgpm, which leaks, and call the machine's own mouse server.
 static void start_program(Console *console, const char *arguments) {
-    g_autofree char *line = g_strconcat(
-        "env -u LINES -u COLUMNS -u NO_COLOR TERM=xterm-256color LC_ALL=C.UTF-8 ", arguments, NULL);
+    g_autofree char *line = g_strconcat("env -u LINES -u COLUMNS -u NO_COLOR TERM=xterm-256color "
+                                        "LC_ALL=C.UTF-8 NCURSES_GPM_TERMS=none ",
+                                        arguments, NULL);
     g_auto(GStrv) words = NULL;
     g_assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
 

@@ -50,8 +50,8 @@ typedef struct {
     const char *comment; // how the responses were made
     const char *licence; // the terms of the data that they were learnt from
     const char *credit;  // whose data that was
-    // Adds the directions of a regular grid that a sphere lacks, after its own, and says so in the
-    // comment. OpenAL Soft's makemhr takes no other grid.
+    // Adds the directions of a regular grid that a sphere lacks, after its own, for OpenAL Soft's
+    // makemhr. Raises a weak lower pole to the front's level, for libmysofa. The comment says so.
     bool for_players;
 } SofaDescription;
 

@@ -190,22 +190,52 @@ static GArray *missing_from_regular_grid(const HrirSet *set) {
     return missing;
 }
 
+static double pair_energy(const HrirSet *set, size_t index) {
+    return response_energy(hrir_set_response(set, index, EAR_LEFT), EAR_COUNT * set->taps);
+}
+
+// libmysofa scales a file by its "front", which it takes to be where azimuth plus elevation is
+// least. On a whole sphere that is straight below, in the body's shadow, so its players would be
+// 14 dB too loud. Gives the gain in dB that this one direction got.
+static double raise_lower_pole(HrirSet *set) {
+    gssize front = hrir_set_find(set, (Direction){0, 0});
+    gssize pole = hrir_set_find(set, (Direction){0, -90});
+    double ratio = front >= 0 && pole >= 0 ? pair_energy(set, front) / pair_energy(set, pole) : 0;
+    if (!(ratio > 2 && isfinite(ratio)))
+        return 0;
+    float *pair = hrir_set_response(set, pole, EAR_LEFT);
+    for (size_t i = 0; i < EAR_COUNT * set->taps; i++)
+        pair[i] *= (float)sqrt(ratio);
+    return 10 * log10(ratio);
+}
+
 bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,
                 GError **error) {
     if (!sofa_check_name(path, error))
         return false;
-    g_autoptr(GArray) missing = description->for_players ? missing_from_regular_grid(set) : NULL;
-    if (!missing || missing->len == 0)
+    if (!description->for_players)
         return write_set(path, set, description, error);
 
-    size_t added = missing->len;
-    g_array_prepend_vals(missing, set->directions, (guint)set->count);
+    g_autoptr(GArray) directions = missing_from_regular_grid(set);
+    size_t added = directions->len;
+    g_array_prepend_vals(directions, set->directions, (guint)set->count);
     g_autoptr(HrirSet) filled =
-        hrir_set_at(set, (Direction *)missing->data, missing->len, 0, path, error);
-    g_autofree char *comment = g_strdup_printf(
-        "%s%sThe last %zu directions were interpolated, to complete a regular grid.",
-        description->comment ? description->comment : "", description->comment ? " " : "", added);
+        added ? hrir_set_at(set, (Direction *)directions->data, directions->len, 0, path, error)
+              : hrir_set_padded(set, 0, 0);
+    if (!filled)
+        return false;
+    g_autoptr(GString) comment = g_string_new(description->comment);
+    if (added)
+        g_string_append_printf(
+            comment, " The last %zu directions were interpolated, to complete a regular grid.",
+            added);
+    double raised_db = raise_lower_pole(filled);
+    if (raised_db > 0)
+        g_string_append_printf(comment,
+                               " The direction straight below was raised by %.1f dB, since "
+                               "libmysofa sets the level of the whole file by it.",
+                               raised_db);
     SofaDescription amended = *description;
-    amended.comment = comment;
-    return filled && write_set(path, filled, &amended, error);
+    amended.comment = g_strchug(comment->str);
+    return write_set(path, filled, &amended, error);
 }

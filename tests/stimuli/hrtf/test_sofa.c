@@ -261,6 +261,25 @@ static void a_sphere_is_written_for_players(void) {
         g_assert_cmpint(hrir_set_find(read, g_array_index(wanted, Direction, i)), >=, 0);
 }
 
+static void a_weak_lower_pole_makes_no_player_loud(void) {
+    g_autoptr(GArray) grid = rings(-80, 80, 10);
+    g_array_prepend_vals(grid, (Direction[]){{0, -90}, {0, 90}}, 2);
+    g_autoptr(HrirSet) set = sphere_head(DIRECTIONS(grid), 44100, 1);
+    size_t pair = EAR_COUNT * set->taps;
+    for (size_t i = 0; i < pair; i++)
+        set->samples[i] *= 0.2F;
+    g_assert_true(sofa_write(PATH, set, &(SofaDescription){.for_players = true}, NULL));
+
+    struct MYSOFA_HRTF *file = mysofa_load(PATH, &(int){0});
+    assert_contains(mysofa_getAttribute(file->attributes, "Comment"), "straight below was raised");
+    size_t others = (set->count - 1) * pair;
+    assert_same_samples(file->DataIR.values + pair, others, set->samples + pair, others);
+    mysofa_loudness(file);
+    const float *front = file->DataIR.values + pair * hrir_set_find(set, (Direction){0, 0});
+    g_assert_cmpfloat_with_epsilon(response_energy(front, pair), EAR_COUNT, 0.01);
+    mysofa_free(file);
+}
+
 static void bad_files_are_refused(void) {
     const struct {
         const char *variable;
@@ -355,6 +374,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/sofa/trust", trust_and_common_itds_admit_altered_files);
     g_test_add_func("/sofa/warnings", gaps_and_narrow_bands_are_told);
     g_test_add_func("/sofa/room", a_room_keeps_its_tail);
+    g_test_add_func("/sofa/lower-pole", a_weak_lower_pole_makes_no_player_loud);
     g_test_add_func("/sofa/players", a_sphere_is_written_for_players);
     g_test_add_func("/sofa/bad", bad_files_are_refused);
     g_test_add_func("/sofa/damage", damage_anywhere_gives_an_error_at_worst);

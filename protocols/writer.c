@@ -26,10 +26,13 @@ static bool is_general(const Key *key) {
     return !key_is_under(key, HRTF_SECTION) && !key_is_under(key, PHASE_SECTION);
 }
 
-// NULL for azimuths and elevations whose place a list of directions takes.
+// True for azimuths and elevations whose place a list of directions takes.
+static bool is_unused(const Key *key, const void *holder) {
+    return key->kind == &angles_kind && ((const Phase *)holder)->listed_directions->len;
+}
+
 static char *value_of(const Key *key, const void *holder) {
-    bool is_unused = key->kind == &angles_kind && ((const Phase *)holder)->listed_directions->len;
-    return is_unused ? NULL : key->kind->write(key, holder);
+    return is_unused(key, holder) ? NULL : key->kind->write(key, holder);
 }
 
 static void append_key(GString *text, const Key *key, const void *holder) {
@@ -46,6 +49,8 @@ static void append_general(GString *text, const Protocol *protocol, bool with_co
             append_comment(text, key->comment);
         const void *holder = key->holder == IN_PHASE ? (void *)protocol->inherited : protocol;
         g_autofree char *value = key->kind->write(key, holder);
+        if (with_comments && is_unused(key, holder))
+            g_string_append(text, "; ");
         append_setting(text, key->name, value);
     }
 }

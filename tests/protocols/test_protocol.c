@@ -64,6 +64,15 @@ static void test_written_text_reads_back(void) {
     }
 }
 
+static void test_a_grid_that_is_not_played_is_only_a_comment(void) {
+    g_autoptr(Protocol) protocol = valid_protocol(preset_find("sphere")->text);
+    g_autofree char *text = protocol_commented_text(protocol);
+    assert_contains(text, "\n; azimuths = ");
+    assert_contains(text, "\n; elevations = ");
+    g_autoptr(Protocol) again = valid_protocol(text);
+    assert_same(protocol, again);
+}
+
 static void test_presets(void) {
     g_autoptr(Protocol) usual = valid_protocol(preset_find("default")->text);
     g_assert_cmpuint(protocol_scored_count(usual), ==, 5 * 8 * 3);
@@ -200,5 +209,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/protocol/refusals", test_refusals);
     g_test_add_func("/protocol/files", test_files);
     g_test_add_func("/protocol/changes", test_changes);
+    g_test_add_func("/protocol/unplayed-grid", test_a_grid_that_is_not_played_is_only_a_comment);
     return testing_run();
 }

@@ -1,5 +1,8 @@
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples results TYPE DOC)
+# The manual links to these.
+install(FILES harness/store/schema.sql DESTINATION ${CMAKE_INSTALL_DOCDIR}/harness/store)
+install(FILES estimators/pretrained/NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR}/estimators/pretrained)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Earshot maintainers")

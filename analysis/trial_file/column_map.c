@@ -162,7 +162,7 @@ static bool check_present(const ColumnMap *map, const TableReader *reader, GErro
                   "Say which holds it with --columns %s=NAME%s", trial_columns[last].name,
                   last <= FIELD_METHOD ? ", with no NAME if the file has only one" : "");
     return table_reader_fail(reader, NO_FIELD, error,
-                             "there is no column %s among %.400s. %s. Try --columns %s", missing,
+                             "there is no column %s among %.400s. %s.\nTry --columns %s", missing,
                              found, rule, suggestion);
 }
 

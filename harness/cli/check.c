@@ -4,11 +4,13 @@
 #include "harness/cli/study_calls.h"
 
 static bool run(const Call *call, GError **error) {
-    if (!check_format(call, error))
+    TableFormat format;
+    if (!call_format(call, &format, error))
         return false;
+    bool all = call_flag(call, "all");
+    CheckDetail detail = {.all_remarks = all, .all_methods = all || format_is_data(format)};
     g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_READ, error);
-    g_autoptr(Findings) findings =
-        study ? study_check(study, !call_flag(call, "all"), error) : NULL;
+    g_autoptr(Findings) findings = study ? study_check(study, detail, error) : NULL;
     if (!findings)
         return false;
     say_each("Problem: ", findings->problems);
@@ -19,8 +21,8 @@ static bool run(const Call *call, GError **error) {
     if (findings->is_abridged)
         say("--all gives the details for each participant.");
     unsigned problems = findings->problems->len;
-    return problems == 0 || fail(error, "not everyone can be run: see the %u problem%s at the top",
-                                 problems, plural(problems));
+    return problems == 0 ||
+           fail(error, "not everyone can be run: see the problem%s at the top", plural(problems));
 }
 
 const Command check_command = {
@@ -29,7 +31,8 @@ const Command check_command = {
     .summary = "Find out whether everyone can be run, and how long it takes",
     .example = "earshot check pilot",
     .options = (const Option[]){FORMAT_OPTION,
-                                {"all", NULL, "Give each participant's warnings in full", false},
+                                {"all", NULL, "Give each participant's warnings and usable methods",
+                                 false},
                                 {0}},
     .run = run,
 };

@@ -1,8 +1,12 @@
 #include "harness/cli/command.h"
 
+#include "common/lines.h"
 #include "common/text.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum { HELP_WIDTH = 79, HELP_INDENT = 24 };
 
 struct Call {
     const Command *command;
@@ -10,11 +14,31 @@ struct Call {
     char ***values;  // [option_count]: each value that the option was given
     gboolean *flags; // [option_count]
     char **words;    // the program's name, then the arguments
+    gboolean wants_help;
 };
+
+void print_help_entry(FILE *stream, const char *term, const char *meaning) {
+    g_autofree char *entry = g_strdup_printf("  %-*s  %s", HELP_INDENT - 4, term, meaning);
+    lines_print(stream, entry, HELP_WIDTH, HELP_INDENT);
+}
+
+static void print_help(const Command *command) {
+    g_autofree char *usage = g_strjoin(" ", command->name, command->arguments, NULL);
+    printf("%s.\n\nUsage: earshot %s [OPTIONS]\n\n", command->summary, usage);
+    for (const Option *option = command->options; option && option->name; option++) {
+        g_autofree char *named = g_strjoin(" ", option->name, option->value, NULL);
+        g_autofree char *term = g_strconcat("--", named, NULL);
+        g_autofree char *meaning =
+            g_strconcat(option->help, option->required ? " (required)" : "", NULL);
+        print_help_entry(stdout, term, meaning);
+    }
+    print_help_entry(stdout, "--help", "Show this");
+    printf("\nExample:\n  %s\n", command->example);
+}
 
 static GOptionContext *new_parser(Call *call) {
     const Command *command = call->command;
-    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, call->option_count + 1);
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, call->option_count + 2);
     for (size_t i = 0; i < call->option_count; i++) {
         const Option *option = &command->options[i];
         // Values are taken as file names, so that no locale can change their bytes.
@@ -22,14 +46,12 @@ static GOptionContext *new_parser(Call *call) {
             .long_name = option->name,
             .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
             .arg_data = option->value ? (void *)&call->values[i] : &call->flags[i],
-            .description = option->help,
-            .arg_description = option->value,
         };
     }
-    GOptionContext *parser = g_option_context_new(command->arguments);
-    g_autofree char *example = g_strdup_printf("Example:\n  %s\n", command->example);
-    g_option_context_set_summary(parser, command->summary);
-    g_option_context_set_description(parser, example);
+    entries[call->option_count] =
+        (GOptionEntry){.long_name = "help", .short_name = 'h', .arg_data = &call->wants_help};
+    GOptionContext *parser = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(parser, FALSE); // GLib's does not wrap
     g_option_context_add_main_entries(parser, entries, NULL);
     return parser;
 }
@@ -92,6 +114,10 @@ Call *call_parse(const Command *command, char *const *words, GError **error) {
         if (check_spelling(call, error))
             fail_call(error, "%s", problem->message);
         return NULL;
+    }
+    if (call->wants_help) {
+        print_help(command);
+        exit(EXIT_SUCCESS);
     }
     if (!check_arguments(call, error) || !check_options(call, error))
         return NULL;

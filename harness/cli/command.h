@@ -4,6 +4,7 @@
 #include "common/error.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct {
     const char *name;  // without the dashes
@@ -22,6 +23,9 @@ typedef struct {
     const Option *options; // ended by {0}; NULL if none
     bool (*run)(const Call *call, GError **error);
 } Command;
+
+// A command or an option, with its meaning in a column beside it.
+void print_help_entry(FILE *stream, const char *term, const char *meaning);
 
 // Parses the words that follow the command's name. Prints help and exits on --help.
 Call *call_parse(const Command *command, char *const *words, GError **error);

@@ -18,7 +18,7 @@ static void print_commands(FILE *stream, const char *prefix) {
           stream);
     for (size_t i = 0; i < command_count; i++)
         if (g_str_has_prefix(commands[i]->name, prefix))
-            fprintf(stream, "  %-22s%s\n", commands[i]->name, commands[i]->summary);
+            print_help_entry(stream, commands[i]->name, commands[i]->summary);
     fputs("\n'earshot COMMAND --help' shows a command's options.\n\nExample:\n  earshot demo\n",
           stream);
 }

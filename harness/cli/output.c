@@ -1,6 +1,6 @@
 #include "harness/cli/output.h"
 
-#include "common/text.h"
+#include "common/lines.h"
 
 #include <stdio.h>
 
@@ -9,8 +9,7 @@ void say(const char *format, ...) {
     va_start(values, format);
     g_autofree char *message = g_strdup_vprintf(format, values);
     va_end(values);
-    g_autofree char *safe = text_printable(message);
-    fprintf(stderr, "%s\n", safe);
+    lines_print(stderr, message, stream_columns(stderr), 2);
 }
 
 bool call_format(const Call *call, TableFormat *format, GError **error) {

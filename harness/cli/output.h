@@ -4,7 +4,7 @@
 #include "analysis/table.h"
 #include "harness/cli/command.h"
 
-// A line of progress or a warning, with users' text made safe for the terminal.
+// A line of progress or a warning, with users' text made safe for the terminal and wrapped to it.
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // The option that print_table reads.

@@ -1,10 +1,10 @@
 #include "harness/language/language.h"
 
 #include "common/files.h"
+#include "common/lines.h"
 #include "common/number.h"
 #include "common/text.h"
 #include "harness/language/catalogue.h"
-#include "harness/language/lines.h"
 
 #include <string.h>
 

@@ -71,20 +71,21 @@ static bool inspect(size_t index, void *context, GError **error G_GNUC_UNUSED) {
     return true;
 }
 
-static void add_row(Table *table, const Verdict *verdict) {
-    g_autofree char *usable = usable_methods(verdict->participant);
+static void add_row(Table *table, const Verdict *verdict, bool in_full) {
+    g_autofree char *usable =
+        in_full || verdict->missing ? usable_methods(verdict->participant) : NULL;
     table_add_text(table, verdict->participant->id);
     table_add_text(table, verdict->ready);
     table_add_text(table, usable);
     table_add_text(table, verdict->missing);
 }
 
-static void sum_up(Verdict *verdicts, size_t count, bool grouped, Findings *findings) {
+static void sum_up(Verdict *verdicts, size_t count, CheckDetail detail, Findings *findings) {
     g_autoptr(GArray) faults = remarks_new(), warnings = remarks_new();
     const Verdict *first_lacking = NULL;
     size_t lacking = 0;
     for (Verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
-        add_row(findings->table, verdict);
+        add_row(findings->table, verdict, detail.all_methods);
         remarks_take(faults, verdict->faults);
         remarks_take(warnings, verdict->warnings);
         if (verdict->missing && lacking++ == 0)
@@ -96,17 +97,18 @@ static void sum_up(Verdict *verdicts, size_t count, bool grouped, Findings *find
                   "'earshot participant edit' or as the files named, or choose from the usable "
                   "methods in " PROTOCOL_FILE,
                   lacking, count, first_lacking->participant->id, first_lacking->missing);
-    findings->is_abridged |= remarks_tell(faults, grouped, findings->problems);
-    findings->is_abridged |= remarks_tell(warnings, grouped, findings->warnings);
+    findings->is_abridged |= remarks_tell(faults, !detail.all_remarks, findings->problems);
+    findings->is_abridged |= remarks_tell(warnings, !detail.all_remarks, findings->warnings);
 }
 
 static void check_participants(Study *study, const Materials *materials,
-                               const GPtrArray *participants, bool grouped, Findings *findings) {
+                               const GPtrArray *participants, CheckDetail detail,
+                               Findings *findings) {
     g_autofree Verdict *verdicts = g_new(Verdict, participants->len);
     for (size_t i = 0; i < participants->len; i++)
         verdicts[i] = verdict_from_store(study_store(study), participants->pdata[i]);
     parallel_for(participants->len, 0, inspect, &(Inspection){study, materials, verdicts}, NULL);
-    sum_up(verdicts, participants->len, grouped, findings);
+    sum_up(verdicts, participants->len, detail, findings);
     for (size_t i = 0; i < participants->len; i++) {
         g_free(verdicts[i].missing);
         g_array_unref(verdicts[i].faults);
@@ -121,7 +123,7 @@ static double sound_length_s(const Materials *materials) {
     return (protocol->bursts * (protocol->burst_ms + protocol->gap_ms) - protocol->gap_ms) / 1000;
 }
 
-Findings *study_check(Study *study, bool grouped, GError **error) {
+Findings *study_check(Study *study, CheckDetail detail, GError **error) {
     g_autoptr(Materials) materials = study_materials(study, NULL, error);
     g_autoptr(GPtrArray) participants = materials ? study_participants(study, error) : NULL;
     if (!participants)
@@ -139,7 +141,7 @@ Findings *study_check(Study *study, bool grouped, GError **error) {
         texts_add(findings->warnings, "nobody is enrolled yet");
     texts_add_all(findings->warnings, materials->warnings);
     warnings_on_study(materials, participants, findings->warnings);
-    check_participants(study, materials, participants, grouped, findings);
+    check_participants(study, materials, participants, detail, findings);
     design_describe(findings->table, materials->protocol, sound_length_s(materials), participants);
     return store_check(study_store(study), error) ? g_steal_pointer(&findings) : NULL;
 }

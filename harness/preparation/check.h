@@ -11,9 +11,14 @@ typedef struct {
     bool is_abridged;    // grouping left something unsaid
 } Findings;
 
+typedef struct {
+    bool all_remarks; // or else what holds for several people is said once
+    bool all_methods; // or else the usable ones are listed only for those who lack inputs
+} CheckDetail;
+
 // Makes the plan of everyone who has yet to begin, and stores nothing. Fails only if the protocol
-// or the store cannot be read. With `grouped`, what holds for several people is said once.
-Findings *study_check(Study *study, bool grouped, GError **error);
+// or the store cannot be read.
+Findings *study_check(Study *study, CheckDetail detail, GError **error);
 void findings_free(Findings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 

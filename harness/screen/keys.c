@@ -1,6 +1,6 @@
 #include "harness/screen/keys.h"
 
-#include "harness/language/lines.h"
+#include "common/lines.h"
 #include "harness/screen/terminal.h"
 #include "harness/session/booth.h"
 

@@ -50,9 +50,13 @@ static void draw(const Form *form) {
     int width = MAX(COLS - 2 * MARGIN, 1);
     erase();
     int column = terminal_print(0, MARGIN, STYLE_STRONG, "Measurements of %s", form->participant);
-    terminal_print(0, column, STYLE_PLAIN, "   %d of %d taken, %d needed (*) to go",
-                   __builtin_popcountll(known), MEASUREMENT_COUNT,
-                   __builtin_popcountll(form->needed & ~known));
+    column = terminal_print(0, column, STYLE_PLAIN, "   %d of %d taken, ",
+                            __builtin_popcountll(known), MEASUREMENT_COUNT);
+    if (form->needed)
+        terminal_print(0, column, STYLE_PLAIN, "%d needed (*) to go",
+                       __builtin_popcountll(form->needed & ~known));
+    else
+        terminal_print(0, column, STYLE_STRONG, "all optional: s goes on");
 
     int row = draw_list(form) + 1;
     row = terminal_paragraph(row, MARGIN, width, STYLE_STRONG, measurement->instructions);

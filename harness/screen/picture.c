@@ -1,6 +1,6 @@
 #include "harness/screen/picture.h"
 
-#include "harness/language/lines.h"
+#include "common/lines.h"
 #include "harness/screen/terminal.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "harness/screen/screen.h"
 
-#include "harness/language/lines.h"
+#include "common/lines.h"
 #include "harness/screen/keys.h"
 #include "harness/screen/picture.h"
 #include "harness/screen/terminal.h"

@@ -1,7 +1,7 @@
 #include "harness/screen/terminal.h"
 
+#include "common/lines.h"
 #include "common/text.h"
-#include "harness/language/lines.h"
 
 #include <locale.h>
 #include <poll.h>

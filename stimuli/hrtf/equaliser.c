@@ -1,6 +1,7 @@
 #include "stimuli/hrtf/equaliser.h"
 
 #include "common/files.h"
+#include "common/lines.h"
 #include "stimuli/dsp/fft.h"
 #include "stimuli/hrtf/interaural.h"
 #include "stimuli/resample.h"
@@ -44,14 +45,14 @@ static bool check_balance(const HrirSet *filter, const char *path, GError **erro
 // audio editor, so each gets a command that does it.
 static bool check_is_sound(const char *path, GError **error) {
     if (has_extension(path, ".sofa"))
-        return fail(error,
-                    "%s is a SOFA file, where equalisation takes a WAV file of the filter's "
-                    "impulse response. "
-                    "If it holds the inverse of the headphones, save that with Python: d = "
-                    "netCDF4.Dataset(FILE); "
-                    "scipy.io.wavfile.write('eq.wav', int(d['Data.SamplingRate'][0]), "
-                    "d['Data.IR'][0].data.T)",
-                    path);
+        return fail(
+            error,
+            "%s is a SOFA file, where equalisation takes a WAV file of the filter's "
+            "impulse response. If it holds the inverse of the headphones, save that with "
+            "Python:\n" COMMAND_INDENT
+            "import netCDF4, scipy.io; d = netCDF4.Dataset(FILE); scipy.io.wavfile.write('eq.wav', "
+            "int(d['Data.SamplingRate'][0]), d['Data.IR'][0].data.T)",
+            path);
     const size_t longest_text_bytes = 1 << 20;
     g_autoptr(GBytes) contents = file_read(path, longest_text_bytes, NULL);
     const char *text = contents ? g_bytes_get_data(contents, NULL) : "";
@@ -62,8 +63,8 @@ static bool check_is_sound(const char *path, GError **error) {
             "%s lists the bands of a parametric or graphic equaliser, where equalisation takes a "
             "WAV "
             "file of the filter's impulse response. Export that (AutoEq calls it 'minimum phase', "
-            "REW "
-            "'filters impulse response'), or make it with one 'equalizer' for each peaking band: "
+            "REW 'filters impulse response'), or make it with one 'equalizer' for each peaking "
+            "band:\n" COMMAND_INDENT
             "ffmpeg -f lavfi -i 'aevalsrc=not(n)/4:d=0.2' -af equalizer=f=3000:g=4:t=q:w=1 -c:a "
             "pcm_f32le eq.wav",
             path);

@@ -40,6 +40,15 @@ static void leaving_asks_first_and_keeps_the_old_value(void) {
     assert_contains(earshot_ok("participant show left P1 --format csv"), "\nx1,15,");
 }
 
+static void a_study_that_needs_none_says_so(void) {
+    earshot_ok("init optional --protocol training");
+    g_autoptr(Console) console = console_start("participant add optional P1");
+    console_wait_for(console, "all optional: s goes on");
+    console_type(console, "s");
+    g_assert_cmpint(console_finish(console), ==, 0);
+    assert_contains(earshot_ok("check optional --format csv"), "\nP1,yes,");
+}
+
 static void escape_sequences_type_nothing(void) {
     earshot_ok("init escapes");
     g_autoptr(Console) console = console_start("TERM=screen participant add escapes P1");
@@ -63,5 +72,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/measurement-form/leaving", leaving_asks_first_and_keeps_the_old_value);
     g_test_add_func("/measurement-form/escapes", escape_sequences_type_nothing);
     g_test_add_func("/measurement-form/interrupt", an_interrupt_restores_the_terminal);
+    g_test_add_func("/measurement-form/optional", a_study_that_needs_none_says_so);
     return testing_run();
 }

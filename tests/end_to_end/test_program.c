@@ -1,4 +1,5 @@
 // The program as a whole: its help, its installation, its manual and its layers.
+#include "tests/support/console.h"
 #include "tests/support/sound_server.h"
 #include "tests/support/testing.h"
 
@@ -21,6 +22,28 @@ static void every_command_has_help_with_an_example(void) {
         assert_contains(earshot_ok("%s --help", name), example);
     }
     g_assert_cmpuint(count, >, 20);
+}
+
+static void assert_fits_the_terminal(const char *arguments) {
+    g_autoptr(Console) console = console_start("%s", arguments);
+    console_finish(console);
+    g_assert_false(g_regex_match_simple("[^\r\n]{81}", console_transcript(console), 0, 0));
+}
+
+static void help_messages_and_tables_fit_the_terminal(void) {
+    assert_fits_the_terminal("--help");
+    assert_fits_the_terminal("score --help");
+    earshot_ok("init narrow");
+    earshot_ok("participant add narrow A");
+    assert_fits_the_terminal("check narrow");
+
+    // Scripts get each message on one line, and a command that is advised can be copied whole.
+    earshot_refuses(1, "an ear photo; jsvr needs x1..x13", "check narrow");
+    write_text("ring.ini", "[design]\nmethods = dnn17\nazimuths = 0, 30\n");
+    g_autoptr(Console) console = console_start("init ring --protocol ring.ini");
+    console_finish(console);
+    assert_contains(console_transcript(console),
+                    "'earshot train --database DIR --methods dnn17 --out models --azimuths 0,30'");
 }
 
 static void slips_get_a_suggestion(void) {
@@ -123,6 +146,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     sound_isolate();
     g_test_add_func("/program/help", every_command_has_help_with_an_example);
+    g_test_add_func("/program/width", help_messages_and_tables_fit_the_terminal);
     g_test_add_func("/program/slips", slips_get_a_suggestion);
     g_test_add_func("/program/layers", dependencies_run_one_way);
     g_test_add_func("/program/installation", the_installed_program_stands_alone);

@@ -1,6 +1,6 @@
+#include "common/lines.h"
 #include "common/random.h"
 #include "harness/language/language.h"
-#include "harness/language/lines.h"
 #include "tests/support/testing.h"
 
 #include <string.h>

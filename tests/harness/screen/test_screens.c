@@ -1,5 +1,5 @@
 // Every screen in every shipped language, drawn on a terminal of this process's own.
-#include "harness/language/lines.h"
+#include "common/lines.h"
 #include "harness/screen/screen.h"
 #include "harness/screen/wording.h"
 #include "protocols/protocol.h"

@@ -67,12 +67,12 @@ static bool ears_read(Ears *ears, const Enrolment *listener, const Protocol *pro
                       GError **error) {
     SofaRequest request = {.distance_m = protocol->distance_m,
                            .flip = sofa_flip_of(listener->sofa_flip),
-                           .trust = listener->sofa_trust};
+                           .trust = listener->sofa_trust,
+                           .outline = &ears->outline};
     ears->hrirs = sofa_read_all(listener->sofa, &request, error);
-    ears->outline = ears->hrirs ? sofa_outline(listener->sofa, error) : NULL;
-    if (!ears->outline)
+    if (!ears->hrirs)
         g_prefix_error(error, "cannot give %s these ears: ", listener->id);
-    return ears->outline;
+    return ears->hrirs;
 }
 
 // Going by the database and the subject's number that the file names, or else its own name.

@@ -1,58 +1,122 @@
 """Every command on a study, of the usual size and of ten times that."""
 
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import inputs
-from measure import Cost, Rows, Setup, best, cells, clear, print_table, run
+from measure import Cost, Rows, Setup, cells, clear, print_table, ratio, run
+
+PEOPLE_AND_PHOTO_SIDES = [(30, 2200), (300, 6930)]
+# Quick commands are run more often, as their times vary more.
+MOST_RUNS, ENOUGH_S = 7, 1.0
 
 
-def renew(study: str, original: str) -> None:
-    clear(study)
-    shutil.copytree(original, study)
+@dataclass(frozen=True)
+class Job:
+    name: str
+    line: str
+    copy_of: str = ""  # the study of which each run gets a fresh `copy`
+    keeps: str = ""  # the name under which later jobs find the `new` or `copy` that it leaves
 
 
-def time_study(earshot: Path, people: int, photo_side: int) -> dict[str, Cost]:
-    inputs.write_people(Path("people.csv"), people, with_ears=False)
-    inputs.write_people(Path("listeners.csv"), people, with_ears=True)
-    inputs.write_photo(Path("ear.jpg"), photo_side)
-    costs = {
-        "init": best(earshot, "init", "empty", prepare=lambda: clear("empty")),
-        "participant import": best(earshot, "participant", "import", "enrolled", "people.csv",
-                                   prepare=lambda: renew("enrolled", "empty")),
-        "participant add, with a photo": best(
-            earshot, "participant", "add", "copy", "new", "--left-ear", "ear.jpg",
-            prepare=lambda: renew("copy", "enrolled")),
-        "check": best(earshot, "check", "enrolled", runs=1),
-        "simulate --listeners": best(
-            earshot, "simulate", "empty", "--listeners", "listeners.csv", "--out", "done",
-            prepare=lambda: clear("done"), runs=1),
-    }
-    for line in [
-        "participant list done", "participant show done P1", "participant template done",
-        "render done P1 --out sounds", "estimate done P1 --method cnn-dnn --out P1.sofa",
-        "status done", "score done", "compare done", "plot done --out figure.pdf",
-        "report done --out report.html", "export done --out trials.csv",
-        "export done --out trials.xlsx",
-    ]:
-        costs[line.replace(" done", "").replace(" P1 ", " ").removesuffix(" P1")] = best(
-            earshot, *line.split(), prepare=lambda: clear("sounds"))
-    for line in ["edit copy P1 --age 30", "exclude copy P1 --reason test", "remove copy P1 --yes"]:
-        costs["participant " + line.split()[0]] = best(
-            earshot, "participant", *line.split(), prepare=lambda: renew("copy", "done"))
-    return costs
+USUAL_JOBS = [
+    Job("init", "init new", keeps="empty"),
+    Job("participant import", "participant import copy ../people.csv", "empty", "enrolled"),
+    Job("participant add", "participant add copy X --left-ear ../ear.jpg", "enrolled"),
+    Job("participant replace", "participant replace copy P1 P2", "enrolled"),
+    Job("check", "check enrolled"),
+    Job("simulate --listeners", "simulate empty --listeners ../listeners.csv --out new",
+        keeps="done"),
+    Job("participant list", "participant list done"),
+    Job("participant show", "participant show done P1"),
+    Job("participant template", "participant template done"),
+    Job("participant edit", "participant edit copy P1 --age 30", "done"),
+    Job("participant exclude", "participant exclude copy P1 --reason test", "done", "fewer"),
+    Job("participant include", "participant include copy P1", "fewer"),
+    Job("participant remove", "participant remove copy P1 --yes", "done"),
+    Job("render", "render done P1 --out new"),
+    Job("estimate", "estimate done P1 --method cnn-dnn --out P1.sofa"),
+    Job("status", "status done"),
+    Job("score", "score done"),
+    Job("compare", "compare done"),
+    Job("plot", "plot done --out figure.pdf"),
+    Job("report", "report done --out report.html"),
+    Job("export", "export done --out trials.csv"),
+    Job("export, .xlsx", "export done --out trials.xlsx"),
+]
+
+SPHERE_PROTOCOL = """
+[design]
+methods = spectral
+azimuths = 0, 45, 90, 135, 180, -135, -90, -45
+elevations = -30, 0, 30, 60, 90
+repetitions = 1
+[stimulus]
+diffuse_field = on
+[phase before]
+[phase training]
+feedback = on
+[phase after]
+"""
+SPHERE_JOBS = [
+    Job("init", "init new --protocol ../sphere.ini", keeps="empty"),
+    Job("participant import", "participant import copy ../people.csv", "empty", "enrolled"),
+    *(job for job in USUAL_JOBS
+      if job.name in ["check", "simulate --listeners", "render", "score", "compare", "report"]),
+    Job("estimate", "estimate done P1 --method spectral --out P1.sofa"),
+    Job("plot --figure map", "plot done --figure map --out figure.pdf"),
+    Job("plot --figure learning", "plot done --figure learning --out figure.pdf"),
+]
+
+JOBS_WITHOUT_STUDY = [Job(line, line) for line in ["--version", "devices", "demo --simulate"]]
 
 
-def study_rows(earshot: Path) -> Rows:
-    usual, large = time_study(earshot, 30, 2200), time_study(earshot, 300, 6930)
-    for name in usual:
-        yield [f"`{name}`", *cells(usual[name]), *cells(large[name])]
-    for line in ["--version", "devices", "demo --simulate"]:
-        yield [f"`{line}`", *cells(best("sh", "-c", f'"$0" {line} || :', earshot)), "", ""]
+def run_job(job: Job, program: Path, folder: Path) -> Cost:
+    clear(folder / "new", folder / "copy")
+    if job.copy_of:
+        shutil.copytree(folder / job.copy_of, folder / "copy")
+    # A machine may have no sound device to list.
+    return run(program, *job.line.split(), folder=folder, may_fail=job.name == "devices")
+
+
+def race(job: Job, programs: dict[Path, Path]) -> list[Cost]:
+    """Each program's quickest run, in its own folder. They take turns, to meet the same load."""
+    rounds: list[list[Cost]] = []
+    while len(rounds) < MOST_RUNS and sum(costs[0].wall_s for costs in rounds) < ENOUGH_S:
+        rounds.append([run_job(job, program, folder) for folder, program in programs.items()])
+    if job.keeps:
+        for folder in programs:
+            (folder / ("copy" if job.copy_of else "new")).rename(folder / job.keeps)
+    return [min(costs, key=lambda cost: cost.wall_s) for costs in zip(*rounds)]
+
+
+def time_jobs(jobs: list[Job], earshot: Path, baseline: Path | None) -> Rows:
+    programs = {Path("ours"): earshot} | ({Path("theirs"): baseline} if baseline else {})
+    for folder in programs:
+        clear(folder)
+        folder.mkdir()
+    for job in jobs:
+        ours, *theirs = race(job, programs)
+        yield cells(ours) + [ratio(cost.wall_s, ours.wall_s) for cost in theirs]
+
+
+def print_study(title: str, jobs: list[Job], earshot: Path, baseline: Path | None) -> None:
+    header, rows = ["Command"], [[f"`{job.name}`"] for job in jobs]
+    for people, photo_side in PEOPLE_AND_PHOTO_SIDES:
+        inputs.write_people(Path("people.csv"), people, with_ears=False)
+        inputs.write_people(Path("listeners.csv"), people, with_ears=True)
+        inputs.write_photo(Path("ear.jpg"), photo_side)
+        header += [f"{people} people, ms", "MB"] + ["Gain"] * bool(baseline)
+        rows = [row + more for row, more in zip(rows, time_jobs(jobs, earshot, baseline))]
+    print_table(title, header, rows)
 
 
 def report(setup: Setup) -> None:
-    print_table("A study", ["Command", "30 people, ms", "MB", "300 people, ms", "MB"],
-                study_rows(setup.earshot))
-    print_table("A session", ["Work", "Value", "Unit"],
-                run(setup.build / "tests/bench_session").rows())
+    print_study("A study", USUAL_JOBS, setup.earshot, setup.baseline)
+    Path("sphere.ini").write_text(SPHERE_PROTOCOL)
+    print_study("A training study on the sphere", SPHERE_JOBS, setup.earshot, None)
+    print_table("Without a study", ["Command", "ms", "MB"] + ["Gain"] * bool(setup.baseline),
+                ([f"`{job.name}`", *row] for job, row in zip(
+                    JOBS_WITHOUT_STUDY,
+                    time_jobs(JOBS_WITHOUT_STUDY, setup.earshot, setup.baseline))))

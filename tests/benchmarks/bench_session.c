@@ -1,10 +1,14 @@
-// Times `earshot run` from outside, for five methods and a source of 10 s at 48 kHz.
+// Times the commands that a person sits through, from outside, and the waits within a fit.
+#include "harness/participants/enrolment.h"
+#include "harness/sitting/sitting.h"
 #include "stimuli/sound_file.h"
 #include "stimuli/source.h"
 #include "tests/end_to_end/participant.h"
+#include "tests/support/study_query.h"
 
 #include <glib/gstdio.h>
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,14 +18,19 @@ enum { PEOPLE = 5, ANSWERS = 21 };
 
 static FILE *results;
 
-static void report(const char *work, double value, const char *unit) {
-    fprintf(results, "%s,%.1f,%s\n", work, value, unit);
+G_GNUC_PRINTF(3, 4) static void report(double value, const char *unit, const char *work, ...) {
+    va_list values;
+    va_start(values, work);
+    g_autofree char *text = g_strdup_vprintf(work, values);
+    va_end(values);
+    fprintf(results, "\"%s\",%.*f,%s\n", text, value < 20, value, unit);
 }
 
 static double ms_since(int64_t start_us) {
     return (double)(g_get_monotonic_time() - start_us) / 1000;
 }
 
+// Five methods and a source of 10 s at 48 kHz.
 static void make_study(const char *study) {
     g_autoptr(Sound) source = pink_bursts(&(Bursts){40, 0.2, 0.052, 0.02}, 1, 48000);
     g_assert_true(sound_write("source.wav", source, NULL));
@@ -31,7 +40,7 @@ static void make_study(const char *study) {
 }
 
 // Each person once, so the first time includes estimating and storing their HRTFs.
-static double first_screen_ms(const char *study) {
+static double first_screen_ms(const char *study, const char *answer) {
     double times_ms[PEOPLE];
     for (int i = 0; i < PEOPLE; i++) {
         int64_t start_us = g_get_monotonic_time();
@@ -39,7 +48,8 @@ static double first_screen_ms(const char *study) {
         console_wait_for(console, "Instructions");
         times_ms[i] = ms_since(start_us);
         console_type(console, PRESS_ENTER);
-        answer_trial(console, "0");
+        answer_trial(console, answer);
+        quit_run(console, "y");
     }
     return gsl_stats_median(times_ms, 1, PEOPLE);
 }
@@ -77,8 +87,8 @@ static void time_own_work(void) {
     g_assert_nonnull(g_mkdtemp(study));
     make_study(study);
     g_autoptr(Console) console = start_run(study, "P01");
-    report("Key to stored answer and redrawn screen; study in memory", answer_ms(console), "ms");
-    report("Peak memory of both processes", peak_with_player_mb(console_pid(console)), "MB");
+    report(answer_ms(console), "ms", "`run`: key to stored answer and new screen, in memory");
+    report(peak_with_player_mb(console_pid(console)), "MB", "`run`: memory");
     g_clear_pointer(&console, console_free);
     g_assert_true(g_spawn_sync(NULL, (char *[]){"rm", "-r", study, NULL}, NULL, G_SPAWN_SEARCH_PATH,
                                NULL, NULL, NULL, NULL, NULL, NULL));
@@ -87,12 +97,115 @@ static void time_own_work(void) {
 static void time_session(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     make_study("study");
-    report("First screen of a new participant", first_screen_ms("study"), "ms");
-    report("First screen on resuming", first_screen_ms("study"), "ms");
+    report(first_screen_ms("study", "0"), "ms", "`run`: first screen");
+    report(first_screen_ms("study", "0"), "ms", "`run`: first screen on resuming");
     time_own_work();
     g_autoptr(Console) console = start_run("study", "P01");
-    report("Key to stored answer and redrawn screen; with the disk's sync", answer_ms(console),
-           "ms");
+    report(answer_ms(console), "ms", "`run`: key to stored answer and new screen");
+}
+
+// Five rings, mostly between the measured points, for an estimate and for a SOFA file.
+static void time_directions(int count) {
+    g_autoptr(GString) design = g_string_new("methods = spectral, kemar\nrepetitions = 1\n"
+                                             "elevations = -20, 0, 20, 40, 60\nazimuths = 0");
+    for (int i = 1; i < count / 5; i++)
+        g_string_append_printf(design, ", %g", 5 * 360.0 * i / count);
+    g_string_append(design, "\n[hrtf kemar]\n"
+                            "file = /usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa\n"
+                            "[stimulus]\ndiffuse_field = on");
+    g_autofree char *study = g_strdup_printf("directions-%d", count);
+    make_quick_study(study, design->str, "checks = off");
+    report(first_screen_ms(study, "0/0"), "ms", "`run`: first screen with %d directions", count);
+}
+
+static void time_start(const char *command, const char *arguments, const char *first_words) {
+    double times_ms[PEOPLE];
+    for (int i = 0; i < PEOPLE; i++) {
+        g_usleep(G_USEC_PER_SEC / 5); // until the server has seen the last one go
+        int64_t start_us = g_get_monotonic_time();
+        g_autoptr(Console) console = console_start("%s %s%d", command, arguments, i);
+        console_wait_for(console, first_words);
+        times_ms[i] = ms_since(start_us);
+    }
+    report(gsl_stats_median(times_ms, 1, PEOPLE), "ms", "`%s`: first screen", command);
+}
+
+static void time_first_screens(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    time_directions(200);
+    time_directions(1800);
+    time_start("demo", "--out demo", "Instructions");
+    time_start("calibrate", "demo", "press Enter");
+    time_start("fit", "--out me.sofa --keep fit", "Instructions");
+}
+
+static void make_fit(const char *study, int trials) {
+    g_autofree char *protocol =
+        g_strdup_printf("[design]\nmethods = fitted, unfitted\n[stimulus]\ndiffuse_field = on\n"
+                        "[procedure]\nchecks = off\npause_ms = 0\n[fit]\ntrials = %d\n",
+                        trials);
+    write_text("fit.ini", protocol);
+    earshot_ok("init %s --protocol fit.ini --seed 1", study);
+}
+
+// Right, but for every eighth trial, so that the answers are followed.
+static bool hears_in_front(const char *study, int trial) {
+    double target_deg =
+        query_number(study, "SELECT target_deg FROM trials WHERE trial = %d", trial);
+    return (fabs(target_deg) < 90) == (trial % 8 > 0);
+}
+
+// From each answer until it is on the disk and the next sound is rendered, without the minutes
+// that playing would take.
+static void time_fit(int trials) {
+    g_autofree char *folder = g_strdup_printf("fit-%d", trials);
+    make_fit(folder, trials);
+    g_autoptr(Study) study = study_open(folder, STUDY_WRITE, NULL);
+    g_assert_true(study_enrol(study, &(Enrolment){.id = "me"}, NULL));
+    g_autoptr(Sitting) sitting = sitting_open(study, "me", NULL, NULL);
+    g_assert_true(sitting_use_device(
+        sitting, &(DeviceFacts){.name = "none", .host_api = "", .rate_hz = 48000}, NULL));
+    g_autofree double *waits_ms = g_new(double, trials);
+    for (int trial = 1; trial <= trials; trial++) {
+        Record played = {RECORD_PRESENTATION, trial, .onset_s = trial};
+        Record answered = {RECORD_ANSWER, trial,
+                           .answer = {trial, {hears_in_front(folder, trial) ? 0 : 180, 0}}};
+        g_assert_true(sitting_record(sitting, &played, NULL));
+        int64_t start_us = g_get_monotonic_time();
+        g_assert_true(sitting_record(sitting, &answered, NULL));
+        g_autoptr(Sound) next = sitting_render(sitting, sitting_next(sitting), NULL);
+        g_assert_nonnull(next);
+        waits_ms[trial - 1] = ms_since(start_us);
+    }
+    g_assert_cmpfloat(query_number(folder, "SELECT verdict = 'fitted' FROM fits"), ==, 1);
+    report(gsl_stats_median(waits_ms, 1, trials - 1), "ms", "Fit of %d: answer to next sound",
+           trials);
+    report(gsl_stats_max(waits_ms, 1, trials - 1), "ms", "Fit of %d: the longest such wait",
+           trials);
+    report(waits_ms[trials - 1], "ms", "Fit of %d: last answer to result", trials);
+}
+
+// The model and the result take the memory, so a short fit will do.
+static void measure_fit_memory(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_fit("short", 16);
+    g_autoptr(Console) console = console_start("fit --out short.sofa --keep short");
+    const char *const pages[] = {PROMPT,   "In front or behind?", "Instructions",
+                                 "Ready ", "Sound after sound",   "The sound is back",
+                                 NULL};
+    for (size_t page; (page = console_wait_for_any(console, pages)) > 0;) {
+        int trial = 1 + (int)query_number(
+                            "short", "SELECT count(*) FROM answers WHERE outcome = 'answered'");
+        console_type(console, page > 1 ? PRESS_ENTER : hears_in_front("short", trial) ? "f" : "b");
+        console_wait_while(console, pages[page], "");
+    }
+    report(peak_with_player_mb(console_pid(console)), "MB", "`fit`: memory");
+}
+
+static void time_fits(void) {
+    measure_fit_memory();
+    time_fit(80);
+    time_fit(800);
 }
 
 int main(int argc, char **argv) {
@@ -102,5 +215,7 @@ int main(int argc, char **argv) {
     fputs("work,value,unit\n", results);
     testing_init(&argc, &argv);
     g_test_add_func("/session", time_session);
+    g_test_add_func("/first-screens", time_first_screens);
+    g_test_add_func("/fits", time_fits);
     return testing_run();
 }

@@ -40,17 +40,18 @@ class Cost:
         return list(csv.reader(self.output.splitlines()))[1:]
 
 
-def run(*words: Word) -> Cost:
+def run(*words: Word, folder: Word = ".", may_fail: bool = False) -> Cost:
     command = [str(word) for word in words]
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err)
+        child = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out,
+                                 stderr=err)
         _, status, usage = os.wait4(child.pid, 0)
         wall_s = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)
         err.seek(0)
-        if child.returncode != 0:
+        if child.returncode != 0 and not may_fail:
             raise SystemExit(f"{' '.join(command)} failed:\n{err.read()}")
         return Cost(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
 
@@ -68,13 +69,17 @@ def cells(cost: Cost) -> list[str]:
     return [f"{1e3 * cost.wall_s:,.0f}", f"{cost.peak_mb:.0f}"]
 
 
-def clear(*folders: str) -> None:
+def ratio(theirs: float, ours: float) -> str:
+    return f"{theirs / ours:.1f}×"
+
+
+def clear(*folders: Word) -> None:
     for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(str(folder), ignore_errors=True)
 
 
 def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:
-    print(f"\n### {title}\n")
+    print(f"\n## {title}\n")
     print("| " + " | ".join(header) + " |\n|" + " --- |" * len(header))
     for row in rows:
         print("| " + " | ".join(row) + " |", flush=True)

@@ -1,6 +1,7 @@
 #include "analysis/score/groups.h"
 
 #include "analysis/names.h"
+#include "common/parallel.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -62,12 +63,26 @@ static bool is_in_median_plane(Direction direction) {
            fabs(direction.elevation_deg) == 90;
 }
 
-enum { RECENT_COUNT = 1 << 10 };
+// One core's part of the work. All trials of a listener fall to the same core, so the sums do not
+// depend on how many there are.
+typedef struct {
+    const TrialSet *trials;
+    const Grouping *grouping;
+    size_t share_count;
+    GPtrArray *listeners;
+    bool all_horizontal, all_median;
+} Share;
+
+static size_t share_of(const char *participant, size_t share_count) {
+    return (uint64_t)hash_of(&(GroupKey){0}, participant) * share_count >> 32;
+}
+
+enum { RECENT_COUNT = 1 << 10, LEAST_SHARE_TRIALS = 50000 };
 
 // `recent` spares most trials the slower table.
-static ListenerTally *find_listener(Groups *groups, GHashTable *index, ListenerTally **recent,
+static ListenerTally *find_listener(Share *share, GHashTable *index, ListenerTally **recent,
                                     const Trial *trial) {
-    GroupKey key = group_key_of(trial, &groups->grouping);
+    GroupKey key = group_key_of(trial, share->grouping);
     ListenerTally **slot = &recent[hash_of(&key, trial->participant) >> 22];
     if (*slot && (*slot)->participant == trial->participant &&
         group_key_equal(&(*slot)->group, &key))
@@ -77,24 +92,43 @@ static ListenerTally *find_listener(Groups *groups, GHashTable *index, ListenerT
     if (!*slot) {
         *slot = g_memdup2(&wanted, sizeof wanted);
         g_hash_table_add(index, *slot);
-        g_ptr_array_add(groups->listeners, *slot);
+        g_ptr_array_add(share->listeners, *slot);
     }
     return *slot;
 }
 
-static void tally_listeners(Groups *groups, const TrialSet *trials) {
+static bool tally_share(size_t number, void *shares, G_GNUC_UNUSED GError **error) {
+    Share *share = (Share *)shares + number;
+    const TrialSet *trials = share->trials;
     g_autoptr(GHashTable) index = g_hash_table_new(hash_listener, same_listener);
     ListenerTally *recent[RECENT_COUNT] = {NULL};
     bool all_horizontal = true, all_median = true;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
-        if (!trial_counts(trial))
+        if (share_of(trial->participant, share->share_count) != number || !trial_counts(trial))
             continue;
-        ListenerTally *listener = find_listener(groups, index, recent, trial);
+        ListenerTally *listener = find_listener(share, index, recent, trial);
         listener->unfinished |= trial->unfinished;
         tally_add_trial(&listener->tally, trial);
         all_horizontal = all_horizontal && trial_is_horizontal(trial);
         all_median =
             all_median && is_in_median_plane(trial->target) && is_in_median_plane(trial->response);
+    }
+    share->all_horizontal = all_horizontal;
+    share->all_median = all_median;
+    return true;
+}
+
+static void tally_listeners(Groups *groups, const TrialSet *trials) {
+    size_t count = CLAMP(trials->count / LEAST_SHARE_TRIALS, 1, parallel_jobs(0));
+    g_autofree Share *shares = g_new(Share, count);
+    for (size_t i = 0; i < count; i++)
+        shares[i] = (Share){trials, &groups->grouping, count, .listeners = g_ptr_array_new()};
+    parallel_for(count, 0, tally_share, shares, NULL);
+    bool all_horizontal = true, all_median = true;
+    for (size_t i = 0; i < count; i++) {
+        g_ptr_array_extend_and_steal(groups->listeners, shares[i].listeners);
+        all_horizontal &= shares[i].all_horizontal;
+        all_median &= shares[i].all_median;
     }
     groups->space = all_horizontal ? SPACE_HORIZONTAL : all_median ? SPACE_MEDIAN : SPACE_SPHERE;
 }

@@ -22,28 +22,45 @@ static double at(const Plane *plane, int y, int x) {
     return plane->values[CLAMP(y, 0, SIDE - 1)][CLAMP(x, 0, SIDE - 1)];
 }
 
-// The Gaussian mean around the centre of the photo's pixels that one small pixel covers.
-static double blurred_at(const Photo *photo, int y, int x) {
-    const double centre = (SHRINK - 1) / 2.0;
-    double sum = 0, total_weight = 0;
-    for (int dy = -BLUR_REACH; dy < SHRINK + BLUR_REACH; dy++) {
-        for (int dx = -BLUR_REACH; dx < SHRINK + BLUR_REACH; dx++) {
-            double squared = (dy - centre) * (dy - centre) + (dx - centre) * (dx - centre);
-            double weight = exp(-squared / (2 * blur_sigma_photo_pixels * blur_sigma_photo_pixels));
-            int row = CLAMP(y * SHRINK + dy, 0, PHOTO_SIDE - 1);
-            int column = CLAMP(x * SHRINK + dx, 0, PHOTO_SIDE - 1);
-            sum += weight * photo->grey[row][column];
-            total_weight += weight;
+enum { BLUR_SIDE = SHRINK + 2 * BLUR_REACH };
+
+// A Gaussian around the centre of the photo's pixels that one small pixel covers.
+typedef struct {
+    double weights[BLUR_SIDE][BLUR_SIDE], total;
+} Blur;
+
+static Blur blur_new(void) {
+    const double centre = (BLUR_SIDE - 1) / 2.0;
+    Blur blur = {0};
+    for (int y = 0; y < BLUR_SIDE; y++) {
+        for (int x = 0; x < BLUR_SIDE; x++) {
+            double squared = (y - centre) * (y - centre) + (x - centre) * (x - centre);
+            blur.weights[y][x] =
+                exp(-squared / (2 * blur_sigma_photo_pixels * blur_sigma_photo_pixels));
+            blur.total += blur.weights[y][x];
         }
     }
-    return sum / total_weight;
+    return blur;
+}
+
+static double blurred_at(const Photo *photo, const Blur *blur, int y, int x) {
+    double sum = 0;
+    for (int dy = 0; dy < BLUR_SIDE; dy++) {
+        for (int dx = 0; dx < BLUR_SIDE; dx++) {
+            int row = CLAMP(y * SHRINK + dy - BLUR_REACH, 0, PHOTO_SIDE - 1);
+            int column = CLAMP(x * SHRINK + dx - BLUR_REACH, 0, PHOTO_SIDE - 1);
+            sum += blur->weights[dy][dx] * photo->grey[row][column];
+        }
+    }
+    return sum / blur->total;
 }
 
 static Plane blur_and_shrink(const Photo *photo) {
+    Blur blur = blur_new();
     Plane small;
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            small.values[y][x] = blurred_at(photo, y, x);
+            small.values[y][x] = blurred_at(photo, &blur, y, x);
     return small;
 }
 

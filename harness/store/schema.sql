@@ -210,16 +210,19 @@ BEGIN
   SELECT RAISE(ABORT, 'a trial is played only once its stimulus is on record');
 END;
 
+-- Each opening checks every row, and SQLite would build an IN list's table anew for each.
 CREATE TABLE answers (
   answer                      INTEGER PRIMARY KEY,
   participant                 TEXT NOT NULL,
   trial                       INTEGER NOT NULL,
   outcome                     TEXT NOT NULL
-                              CHECK (outcome IN ('answered', 'missed', 'underrun', 'spoiled')),
+                              CHECK (outcome = 'answered' OR outcome = 'missed'
+                                     OR outcome = 'underrun' OR outcome = 'spoiled'),
   supersedes                  INTEGER UNIQUE REFERENCES answers ON DELETE CASCADE,
   response_deg                REAL CHECK (response_deg > -180 AND response_deg <= 180),
   rating                      INTEGER CHECK (rating BETWEEN 1 AND 5),
-  answered_by                 TEXT CHECK (answered_by IN ('keys', 'typing', 'mouse', 'model')),
+  answered_by                 TEXT CHECK (answered_by = 'keys' OR answered_by = 'typing'
+                                          OR answered_by = 'mouse' OR answered_by = 'model'),
   replays                     INTEGER CHECK (replays >= 0),
   pointer_start_deg           REAL,
   first_key_ms                REAL,

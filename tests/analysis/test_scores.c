@@ -173,6 +173,26 @@ static void exports_score_as_their_source(void) {
     }
 }
 
+// So many trials are shared among the cores.
+static void every_trial_of_a_long_set_counts_once(void) {
+    enum { LISTENERS = 40, HITS = 3000 };
+    g_autoptr(Results) results = results_new("long");
+    for (int i = 0; i < LISTENERS; i++) {
+        g_autofree char *id = g_strdup_printf("P%d", i);
+        add_answers(results, HITS, answer(id, "m", 45, 45));
+        add_answers(results, i, answer(id, "m", 45, 135));
+    }
+    results->trials->items[results->trials->count - 1].response.elevation_deg = 10;
+    g_autoptr(Groups) groups = groups_new(results->trials, (Grouping){0});
+    g_assert_cmpint(groups->space, ==, SPACE_SPHERE);
+    g_assert_cmpuint(groups->items[0].listener_count, ==, LISTENERS);
+    for (int i = 0; i < LISTENERS; i++) {
+        const Tally *tally = &groups->items[0].listeners[i]->tally;
+        g_assert_cmpfloat(tally->sums[SCORE_WITHIN_15], ==, HITS);
+        g_assert_cmpfloat(tally->sums[SCORE_FRONT_BACK], ==, i);
+    }
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/scores/definitions", single_trials_follow_the_definitions);
@@ -181,6 +201,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/scores/circular", bias_and_spread_are_circular);
     g_test_add_func("/scores/table-5", table_5_is_reproduced);
     g_test_add_func("/scores/left-out", what_is_left_out_is_counted);
+    g_test_add_func("/scores/long", every_trial_of_a_long_set_counts_once);
     g_test_add_func("/scores/export", exports_score_as_their_source);
     return testing_run();
 }

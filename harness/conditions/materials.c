@@ -216,10 +216,8 @@ static void load_source(Materials *materials, UsedFile *used, GError **error) {
     memcpy(materials->source->samples, file->sound->samples, file->sound->frames * sizeof(float));
 }
 
-bool materials_load(Materials *materials, GError **error) {
+static void read_files(Materials *materials) {
     const Protocol *protocol = materials->protocol;
-    if (materials->leveller)
-        return check_no_faults(materials->faults, error);
     GError *fault = NULL;
     UsedFile *source = version_find_file(materials->version, "source", NULL);
     if (source && !materials->source)
@@ -234,8 +232,20 @@ bool materials_load(Materials *materials, GError **error) {
         origin_load(&materials->origins[i], materials->fit_model, &fault);
         keep_fault(materials, &fault);
     }
-    materials->leveller =
-        leveller_new(protocol->level_lufs, materials->source, protocol_bursts(protocol));
+}
+
+bool materials_try(Materials *materials, GError **error) {
+    read_files(materials);
+    return check_no_faults(materials->faults, error);
+}
+
+bool materials_load(Materials *materials, GError **error) {
+    const Protocol *protocol = materials->protocol;
+    if (!materials->leveller) {
+        read_files(materials);
+        materials->leveller =
+            leveller_new(protocol->level_lufs, materials->source, protocol_bursts(protocol));
+    }
     return check_no_faults(materials->faults, error);
 }
 

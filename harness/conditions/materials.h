@@ -38,6 +38,9 @@ Materials *materials_of_version(Study *study, const Protocol *protocol, int numb
 // Reads and checks the files, unless that is done. Fails with all faults so far.
 bool materials_load(Materials *materials, GError **error);
 
+// In its place, where no sound will be made: fails alike, and is quicker.
+bool materials_try(Materials *materials, GError **error);
+
 // As materials_of_study, loaded. The faults are left for the caller to check.
 Materials *study_materials(Study *study, const Model *const *replacements, GError **error);
 

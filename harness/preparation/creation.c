@@ -157,7 +157,7 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
 
     g_autofree char *origin = g_path_get_dirname(name);
     g_autoptr(Materials) materials = materials_open(protocol, "", origin);
-    if (!materials_load(materials, error))
+    if (!materials_try(materials, error))
         return NULL;
     if (recipe->warnings)
         texts_add_all(recipe->warnings, materials->warnings);

@@ -2,10 +2,11 @@
 
 #include <fftw3.h>
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct FftPlans {
     size_t size;
-    fftw_plan forward, inverse;
+    fftw_plan forward, inverse; // each made when first needed, which takes milliseconds
     struct FftPlans *next;
 } FftPlans;
 
@@ -19,18 +20,26 @@ static FftPlans *plans_for(const Fft *fft) {
         plans = plans->next;
     if (!plans) {
         plans = g_new(FftPlans, 1);
-        *plans = (FftPlans){
-            .size = fft->size,
-            .forward =
-                fftw_plan_dft_r2c_1d((int)fft->size, fft->samples, fft->spectrum, FFTW_ESTIMATE),
-            .inverse =
-                fftw_plan_dft_c2r_1d((int)fft->size, fft->spectrum, fft->samples, FFTW_ESTIMATE),
-            .next = known,
-        };
+        *plans = (FftPlans){.size = fft->size, .next = known};
         known = plans;
     }
     g_mutex_unlock(&fft_planner_lock);
     return plans;
+}
+
+// An estimated plan leaves the arrays as they are.
+static fftw_plan plan_of(const Fft *fft, bool is_forward) {
+    fftw_plan *plan = is_forward ? &fft->plans->forward : &fft->plans->inverse;
+    if (g_once_init_enter(plan)) {
+        int size = (int)fft->size;
+        g_mutex_lock(&fft_planner_lock);
+        fftw_plan made =
+            is_forward ? fftw_plan_dft_r2c_1d(size, fft->samples, fft->spectrum, FFTW_ESTIMATE)
+                       : fftw_plan_dft_c2r_1d(size, fft->spectrum, fft->samples, FFTW_ESTIMATE);
+        g_mutex_unlock(&fft_planner_lock);
+        g_once_init_leave(plan, made);
+    }
+    return *plan;
 }
 
 Fft *fft_new(size_t size) {
@@ -64,7 +73,7 @@ double *hann_window(size_t size) {
 }
 
 void fft_forward(Fft *fft) {
-    fftw_execute_dft_r2c(fft->plans->forward, fft->samples, fft->spectrum);
+    fftw_execute_dft_r2c(plan_of(fft, true), fft->samples, fft->spectrum);
 }
 
 void fft_forward_signal(Fft *fft, const float *signal, size_t count) {
@@ -76,7 +85,7 @@ void fft_forward_signal(Fft *fft, const float *signal, size_t count) {
 }
 
 void fft_inverse(Fft *fft) {
-    fftw_execute_dft_c2r(fft->plans->inverse, fft->spectrum, fft->samples);
+    fftw_execute_dft_c2r(plan_of(fft, false), fft->spectrum, fft->samples);
     double scale = 1 / (double)fft->size;
     for (size_t i = 0; i < fft->size; i++)
         fft->samples[i] *= scale;

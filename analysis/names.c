@@ -139,6 +139,7 @@ const char *method_label(const char *name) {
         {"spectral", "Spectral"},
         {"mean-spectrum", "Mean spectrum"},
         {"fitted", "Fitted"},
+        {"unfitted", "Unfitted"},
         {"measured", "Measured"},
         {"mean-sdir", "Mean SDIR"},
         {"silence", "Silence"},

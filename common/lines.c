@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
+enum { INDENT = 2 };
+
 static int character_columns(const char *character) {
     gunichar code = g_utf8_get_char(character);
     if (g_unichar_iszerowidth(code))
@@ -54,17 +56,17 @@ static const char *word_end(const char *word) {
     return strchrnul(quote ? quote : word, ' ');
 }
 
-static void print_line(FILE *stream, const char *line, int columns, int indent) {
+static void print_line(FILE *stream, const char *line, int columns) {
     int used = 0;
     for (const char *at = line; *at;) {
         int blanks = (int)strspn(at, " ");
         const char *start = at + blanks, *end = word_end(start);
         g_autofree char *word = g_strndup(start, end - start);
         int width = line_columns(word);
-        if (used > indent && used + blanks + width > columns) {
+        if (used > INDENT && used + blanks + width > columns) {
             fputc('\n', stream);
             used = 0;
-            blanks = indent;
+            blanks = INDENT;
         }
         fprintf(stream, "%*s%s", blanks, "", word);
         used += blanks + width;
@@ -73,12 +75,12 @@ static void print_line(FILE *stream, const char *line, int columns, int indent) 
     fputc('\n', stream);
 }
 
-void lines_print(FILE *stream, const char *text, int columns, int indent) {
+void lines_print(FILE *stream, const char *text, int columns) {
     g_autofree char *safe = text_printable(text);
     for (char *rest = safe, *line; (line = strsep(&rest, "\n"));) {
         if (columns == 0 || g_str_has_prefix(line, COMMAND_INDENT))
             fprintf(stream, "%s\n", line);
         else
-            print_line(stream, line, columns, indent);
+            print_line(stream, line, columns);
     }
 }

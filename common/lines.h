@@ -17,7 +17,7 @@ char **lines_wrap(const char *text, int columns);
 int stream_columns(FILE *stream);
 
 // Prints printable text and a line end. Unless `columns` is 0, longer lines are broken at spaces
-// and go on after `indent` blanks. What may be copied stays whole: a word, a quoted 'earshot ...',
+// and go on indented. What may be copied stays whole: a word, a quoted 'earshot ...',
 // and a line that begins with COMMAND_INDENT.
 #define COMMAND_INDENT "    "
-void lines_print(FILE *stream, const char *text, int columns, int indent);
+void lines_print(FILE *stream, const char *text, int columns);

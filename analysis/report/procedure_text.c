@@ -181,15 +181,24 @@ static void put_phase(GString *text, const Results *results, const PhaseProcedur
         put(text, "It is meant to give feedback, which a simulated listener does not get. ");
 }
 
+static void put_language(GString *text, const char *language) {
+    const char *shipped = g_str_equal(language, "de")   ? "German"
+                          : g_str_equal(language, "ko") ? "Korean"
+                                                        : NULL;
+    if (shipped)
+        put(text, "The screens were in %s, model-translated as Earshot ships them. ", shipped);
+    else
+        put(text, "The screens' words came from the study's own file, %s. ", language);
+}
+
 static void put_procedure(GString *text, const Results *results, const Procedure *procedure) {
     put(text, "Each listener was to attend %d sitting%s. ", procedure->sittings,
         plural(procedure->sittings));
     if (procedure->has_fit)
         put(text,
-            "The first began with a fit: %d unscored sounds, each answered with “front” or “back” "
-            "without feedback, "
-            "and each chosen from the answers before it. ",
-            procedure->fit_trials);
+            "%s began with a fit: %d unscored sounds, each answered with “front” or “back” without "
+            "feedback, and each chosen from the answers before it. ",
+            procedure->sittings > 1 ? "The first" : "It", procedure->fit_trials);
     for (size_t i = 0; i < results->phase_procedures->len; i++) {
         const PhaseProcedure *phase = &g_array_index(results->phase_procedures, PhaseProcedure, i);
         if (phase->protocol_version == procedure->protocol_version)
@@ -211,7 +220,7 @@ static void put_procedure(GString *text, const Results *results, const Procedure
         "Listeners answered in whole degrees, with a pointer around a head seen from above%s. ",
         procedure->asks_elevation ? " and from the side" : "");
     if (procedure->language)
-        put(text, "The screens were translated (%s). ", procedure->language);
+        put_language(text, procedure->language);
 }
 
 static void put_equipment(GString *text, GPtrArray *const *facts) {

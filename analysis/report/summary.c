@@ -46,7 +46,8 @@ Table *summary_table(const Results *results, const Groups *groups) {
         table_mark_simulated(table);
     double chance = chance_of(results->trials, groups->space).values[score];
     if (!isnan(chance))
-        table_add_note(table, "Chance is %.1f.", chance);
+        table_add_note(table, "Chance is %.1f%s.", chance,
+                       score_facts(score)->kind == KIND_RATE ? "%" : "°");
     return table;
 }
 

@@ -3,7 +3,7 @@
 #include "common/lines.h"
 #include "common/text.h"
 
-enum { GAP = 2, NOTE_WIDTH = 79, NOTE_INDENT = 2, NARROWEST_WRAPPED = 24 };
+enum { GAP = 2, NOTE_WIDTH = 79, NARROWEST_WRAPPED = 24 };
 
 // Line 0 is the header.
 static char *shown_text(const Table *table, size_t line, size_t column) {
@@ -14,7 +14,7 @@ static char *shown_text(const Table *table, size_t line, size_t column) {
 }
 
 // A text that is wider than its column goes on in the lines below.
-static void write_line(const Table *table, size_t line, const int *widths, FILE *stream) {
+static void write_line(const Table *table, size_t line, const int *widths, int gap, FILE *stream) {
     size_t count = table_column_count(table), height = 1;
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     for (size_t column = 0; column < count; column++) {
@@ -34,7 +34,7 @@ static void write_line(const Table *table, size_t line, const int *widths, FILE 
                 fprintf(stream, "%*s%s", blanks, "", text);
                 blanks = 0;
             }
-            blanks += GAP + (flush_right ? 0 : padding);
+            blanks += gap + (flush_right ? 0 : padding);
         }
         fputc('\n', stream);
     }
@@ -42,7 +42,7 @@ static void write_line(const Table *table, size_t line, const int *widths, FILE 
 
 void table_write_notes(const Table *table, FILE *stream) {
     for (size_t i = 0; i < table->notes->len; i++)
-        lines_print(stream, table->notes->pdata[i], NOTE_WIDTH, NOTE_INDENT);
+        lines_print(stream, table->notes->pdata[i], NOTE_WIDTH);
 }
 
 static int longest_word(const char *text) {
@@ -53,8 +53,9 @@ static int longest_word(const char *text) {
     return longest;
 }
 
-// Narrows the widest columns of prose, if that makes the table fit the terminal.
-static void fit_widths(const Table *table, int *widths, int columns) {
+// Narrows the widest columns of prose or else the gaps, if that makes the table fit the terminal.
+// Gives the gap.
+static int fit_widths(const Table *table, int *widths, int columns) {
     size_t count = table_column_count(table);
     g_autofree int *spare = g_new0(int, count);
     int excess = -GAP - columns, all_spare = 0;
@@ -75,6 +76,7 @@ static void fit_widths(const Table *table, int *widths, int columns) {
         spare[widest]--;
         widths[widest]--;
     }
+    return excess > 0 && excess < (int)count ? GAP - 1 : GAP;
 }
 
 void write_aligned(const Table *table, FILE *stream) {
@@ -87,13 +89,12 @@ void write_aligned(const Table *table, FILE *stream) {
         }
     }
     int columns = stream_columns(stream);
-    if (columns > 0)
-        fit_widths(table, widths, columns);
+    int gap = columns > 0 ? fit_widths(table, widths, columns) : GAP;
     g_autofree char *caption = table_caption(table);
     if (*caption)
-        lines_print(stream, caption, NOTE_WIDTH, NOTE_INDENT);
+        lines_print(stream, caption, NOTE_WIDTH);
     for (size_t line = 0; line < line_count; line++)
-        write_line(table, line, widths, stream);
+        write_line(table, line, widths, gap, stream);
     if (table->notes->len > 0)
         fputc('\n', stream);
     table_write_notes(table, stream);

@@ -18,8 +18,12 @@ struct Call {
 };
 
 void print_help_entry(FILE *stream, const char *term, const char *meaning) {
-    g_autofree char *entry = g_strdup_printf("  %-*s  %s", HELP_INDENT - 4, term, meaning);
-    lines_print(stream, entry, HELP_WIDTH, HELP_INDENT);
+    bool fits_beside = line_columns(term) + 4 <= HELP_INDENT;
+    int used = fprintf(stream, "  %s%s", term, fits_beside ? "" : "\n");
+    g_auto(GStrv) lines = lines_wrap(meaning, HELP_WIDTH - HELP_INDENT);
+    for (char **line = lines; *line; line++)
+        fprintf(stream, "%*s%s\n", HELP_INDENT - (fits_beside && line == lines ? used : 0), "",
+                *line);
 }
 
 static void print_help(const Command *command) {

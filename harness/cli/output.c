@@ -9,7 +9,7 @@ void say(const char *format, ...) {
     va_start(values, format);
     g_autofree char *message = g_strdup_vprintf(format, values);
     va_end(values);
-    lines_print(stderr, message, stream_columns(stderr), 2);
+    lines_print(stderr, message, stream_columns(stderr));
 }
 
 bool call_format(const Call *call, TableFormat *format, GError **error) {

@@ -181,7 +181,7 @@ static void the_report_tells_what_was_run(void) {
     const ListenerFacts listeners[] = {{"P1", NULL, "female", 20, NULL},
                                        {"P2", NULL, NULL, 31, NULL},
                                        {"<i>", "<script>", "male", 90, NULL}};
-    const Procedure procedure = {1, 3, "pink-noise bursts", 0.8, .rove_db = 5};
+    const Procedure procedure = {1, 3, "pink-noise bursts", 0.8, .rove_db = 5, .language = "de"};
     const PhaseProcedure phase = {1, .repetitions = 2, .replay_limit = 2};
     g_array_append_val(results->phase_procedures, phase);
     g_array_append_vals(results->listeners, listeners, G_N_ELEMENTS(listeners));
@@ -197,6 +197,8 @@ static void the_report_tells_what_was_run(void) {
         "roved by up to ±5 dB",
         "Up to 2 replays",
         "attend 3 sittings",
+        "in German, model-translated",
+        "Chance is 90.0°.",
         "</h1>\n<h2>Main result</h2>",
         "headphones were A&amp;B.",
         "JSVR is an adaptation",

@@ -36,6 +36,8 @@ static void help_messages_and_tables_fit_the_terminal(void) {
     earshot_ok("init narrow");
     earshot_ok("participant add narrow A");
     assert_fits_the_terminal("check narrow");
+    earshot_ok("demo --simulate --out answered");
+    assert_fits_the_terminal("status answered");
 
     // Scripts get each message on one line, and a command that is advised can be copied whole.
     earshot_refuses(1, "an ear photo; jsvr needs x1..x13", "check narrow");

@@ -139,7 +139,7 @@ static void the_fit_is_described_but_never_scored(void) {
     g_assert_null(strstr(scored, ",fit,"));
     assert_contains(all, ",fit,");
     g_assert_cmpstr(earshot_ok("score all.csv --brief"), ==, scores);
-    assert_contains(page, "began with a fit: 20 unscored sounds");
+    assert_contains(page, "It began with a fit: 20 unscored sounds");
     assert_contains(page, "tested on no person");
     assert_contains(page, "could not use the answers of P01 (all the same)");
     assert_contains(page, "picked one of 2 SOFA files: ears/a.sofa for 1 listener.");

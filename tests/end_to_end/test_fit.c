@@ -125,7 +125,7 @@ static void fits_from_the_recorded_sound(void) {
     }
     leave(console);
     g_assert_cmpint(fit_answers, >=, 80);
-    const char *said = console_transcript(console);
+    const char *said = console_messages(console);
     assert_contains(said, " of 12 sounds with the fitted HRTFs");
     assert_contains(said, "few sounds");
     assert_contains(said, "not yet on people");
@@ -161,7 +161,7 @@ static void finish_short_fit(const char *study, const char *destination) {
     for (Page page; (page = await_page(console)) != PAGE_END;)
         answer(console, page, page == PAGE_TEST ? "0" : key_for(study, trial_number(console)));
     leave(console);
-    assert_contains(console_transcript(console), "in 1 of 2 sounds with the fitted");
+    assert_contains(console_messages(console), "in 1 of 2 sounds with the fitted");
 }
 
 static int count_answers(const char *study) {
@@ -209,14 +209,14 @@ static void one_answer_throughout_keeps_the_unfitted(void) {
     console_wait_for(stopped, "Quit the test?");
     console_type(stopped, "y");
     console_finish(stopped);
-    assert_contains(console_transcript(stopped), "after 1 of the fit's 4 sounds");
+    assert_contains(console_messages(stopped), "after 1 of the fit's 4 sounds");
     earshot_ok("estimate same.sofa.unfinished me --method unfitted --out plain.sofa");
 
     g_autoptr(Console) console = console_start("fit --out same.sofa");
     for (Page page; (page = await_page(console)) != PAGE_END; answer(console, page, "b"))
         g_assert_cmpint(page, ==, PAGE_FIT);
     leave(console);
-    assert_contains(console_transcript(console), "Your answers were all the same");
+    assert_contains(console_messages(console), "Your answers were all the same");
     g_assert_true(hold_same_hrirs("same.sofa", "plain.sofa"));
     g_assert_false(g_file_test("same.sofa.unfinished", G_FILE_TEST_EXISTS));
 }

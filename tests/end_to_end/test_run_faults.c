@@ -16,7 +16,7 @@ static int count_answers(const char *study, const char *outcome) {
 static void assert_refused(const char *arguments, const char *expected) {
     g_autoptr(Console) console = console_start("%s", arguments);
     g_assert_cmpint(console_finish(console), ==, 1);
-    assert_contains(console_transcript(console), expected);
+    assert_contains(console_messages(console), expected);
     g_assert_true(console_is_restored(console));
 }
 
@@ -72,7 +72,7 @@ static void test_server_stopped_mid_trial(void) {
     finish_run(console);
     g_assert_cmpint(count_answers("crashed", "answered"), ==, 4);
     g_assert_cmpint(count_answers("crashed", "spoiled"), >=, 1);
-    g_assert_null(strstr(console_transcript(console), "ALSA lib"));
+    g_assert_null(strstr(console_messages(console), "ALSA lib"));
 
     // Both level checks were confirmed at their quiet start, which did not sink any further.
     g_assert_cmpfloat(query_number("crashed", "SELECT min(level_db) FROM presentations"), ==, -18);
@@ -133,7 +133,7 @@ static void test_full_disk(void) {
     answer_on_full_disk(console, 6000, "33");
     console_type(console, "q");
     g_assert_cmpint(console_finish(console), ==, 1);
-    assert_contains(console_transcript(console), "was not saved");
+    assert_contains(console_messages(console), "was not saved");
     g_assert_true(console_is_restored(console));
 
     g_autoptr(Console) resumed = start_run("full", "P01");
@@ -197,8 +197,8 @@ static void test_nobody_can_listen(void) {
     assert_contains(piped->out, "SIMULATED");
     g_autoptr(Console) console = console_start("demo");
     g_assert_cmpint(console_finish(console), ==, 0);
-    assert_contains(console_transcript(console), "no default sound output");
-    assert_contains(console_transcript(console), "SIMULATED");
+    assert_contains(console_messages(console), "no default sound output");
+    assert_contains(console_messages(console), "SIMULATED");
 }
 
 int main(int argc, char **argv) {

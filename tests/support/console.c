@@ -165,6 +165,12 @@ const char *console_transcript(const Console *console) {
     return console->transcript->str;
 }
 
+const char *console_messages(const Console *console) {
+    g_autoptr(GString) joined = g_string_new(console->transcript->str);
+    g_string_replace(joined, "\r\n  ", " ", 0);
+    return g_intern_string(joined->str);
+}
+
 static void read_patiently(Console *console, int64_t since_us, const char *awaited) {
     if (g_get_monotonic_time() - since_us > PATIENCE_S * G_USEC_PER_SEC)
         g_error("waited in vain for \"%s\" on:\n%s", awaited, console->text->str);

@@ -38,6 +38,9 @@ bool console_shows(const Console *console, const char *text);
 // Every byte that the program has written.
 const char *console_transcript(const Console *console);
 
+// The same, with wrapped messages on one line again. It is never freed.
+const char *console_messages(const Console *console);
+
 // Reads until the screen shows one of the texts, and gives its index.
 #define console_wait_for(console, ...)                                                             \
     console_wait_for_any(console, (const char *const[]){__VA_ARGS__, NULL})

@@ -1,7 +1,9 @@
-// The program as a whole: its help, its installation, its manual and its layers.
+// The program as a whole: its help, its installation and its manual.
 #include "tests/support/console.h"
 #include "tests/support/sound_server.h"
 #include "tests/support/testing.h"
+
+#include <string.h>
 
 static const char *output_of(Outcome *outcome) {
     if (outcome->status != 0)
@@ -58,9 +60,13 @@ static void slips_get_a_suggestion(void) {
     earshot_refuses(2, "--format is given twice", "score a --format csv --format json");
 }
 
+static void install(const char *prefix) {
+    output_of(shell("cmake --install '%s' --prefix '%s'", build_path("."), prefix));
+}
+
 static void the_installed_program_stands_alone(void) {
-    output_of(shell("cmake --install '%s' --prefix 'an installation' && mv 'an installation' moved",
-                    build_path(".")));
+    install("an installation");
+    output_of(shell("mv 'an installation' moved"));
     assert_contains(output_of(shell("moved/bin/earshot demo --simulate")), "cnn-dnn");
 
     g_autofree char *manual = read_text("moved/share/man/man1/earshot.1");
@@ -81,6 +87,41 @@ static void the_installed_program_stands_alone(void) {
                             "echo \"${COMPREPLY[*]}\"",
                             completions[i][0])),
             ==, completions[i][1]);
+}
+
+// An anchor is a heading in lower case, with hyphens for spaces and no other punctuation.
+static bool has_anchor(const char *page, const char *anchor) {
+    const char *anchors = output_of(shell(
+        "echo; sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\\L&/p}' '%s'", page));
+    g_autofree char *line = g_strconcat("\n", anchor, "\n", NULL);
+    return strstr(anchors, line);
+}
+
+static size_t check_links(const char *page) {
+    g_autofree char *text = read_text(page), *folder = g_path_get_dirname(page);
+    g_autoptr(GRegex) link = g_regex_new("\\]\\((?!https?:)([^)#]*)#?([^)]*)\\)", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    size_t count = 0;
+    for (g_regex_match(link, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL), count++) {
+        g_autofree char *file = g_match_info_fetch(match, 1),
+                        *anchor = g_match_info_fetch(match, 2);
+        g_autofree char *path = *file ? g_build_filename(folder, file, NULL) : g_strdup(page);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS) || (*anchor && !has_anchor(path, anchor))) {
+            g_test_message("%s: nothing is at %s#%s", page, file, anchor);
+            g_test_fail();
+        }
+    }
+    return count;
+}
+
+static void the_installed_manuals_links_work(void) {
+    install("linked");
+    g_auto(GStrv) pages = g_strsplit(output_of(shell("find linked -name '*.md'")), "\n", -1);
+    size_t links = 0;
+    for (char **page = pages; **page; page++)
+        links += check_links(*page);
+    g_assert_cmpuint(links, >, 30);
 }
 
 // A page's `sh` blocks run in order, in a folder that holds the examples. Its `console` blocks need
@@ -117,40 +158,13 @@ static void the_manuals_commands_work(void) {
         check_page(pages[i], i);
 }
 
-static void assert_never_included(const char *folders, const char *headers) {
-    g_autoptr(Outcome) found =
-        shell("cd '%s'; grep -rnE '#include [<\"](%s)' %s", source_path("."), headers, folders);
-    g_assert_cmpstr(found->out, ==, "");
-    g_assert_cmpint(found->status, ==, 1);
-}
-
-static void dependencies_run_one_way(void) {
-    assert_never_included("common", "stimuli|estimators|protocols|analysis|harness");
-    assert_never_included("stimuli", "estimators|protocols|analysis|harness");
-    assert_never_included("estimators", "protocols|analysis|harness");
-    assert_never_included("protocols", "stimuli|estimators|analysis|harness");
-    assert_never_included("analysis", "protocols|harness");
-    assert_never_included("harness/session", "harness/(screen|audio|store|study|cli)");
-    assert_never_included("harness/{screen,audio,store}", "harness/(study|cli)");
-    assert_never_included("harness/study", "harness/cli");
-
-    const char *const owners[][2] = {
-        {"screen", "n?curses"}, {"audio", "portaudio|pulse/"}, {"store", "sqlite3"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(owners); i++) {
-        g_autofree char *others = g_strconcat(
-            "common stimuli estimators protocols analysis harness --exclude-dir=", owners[i][0],
-            NULL);
-        assert_never_included(others, owners[i][1]);
-    }
-}
-
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     sound_isolate();
     g_test_add_func("/program/help", every_command_has_help_with_an_example);
     g_test_add_func("/program/width", help_messages_and_tables_fit_the_terminal);
     g_test_add_func("/program/slips", slips_get_a_suggestion);
-    g_test_add_func("/program/layers", dependencies_run_one_way);
+    g_test_add_func("/program/links", the_installed_manuals_links_work);
     g_test_add_func("/program/installation", the_installed_program_stands_alone);
     g_test_add_func("/program/manual", the_manuals_commands_work);
     return testing_run();

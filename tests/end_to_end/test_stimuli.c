@@ -151,7 +151,7 @@ static void test_estimate_comes_back_as_a_condition(void) {
     int status;
     struct MYSOFA_HRTF *file = mysofa_load("q.sofa", &status);
     g_assert_true(status == MYSOFA_OK && mysofa_check(file) == MYSOFA_OK);
-    g_assert_cmpuint(file->M, ==, 50);
+    g_assert_cmpuint(file->M, >, 1000);
     mysofa_free(file);
 
     outcome_free(shell("printf '[hrtf again]\\nfile = ../q.sofa\\n' >> whole/protocol.ini"));

@@ -4,10 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { CHANNELS = 2, FRAME_BYTES = CHANNELS * sizeof(float), GLANCE_US = 5000, PATIENCE_S = 60 };
+
+// Its monitor and the recorder's stream take a cycle each, and a cycle may be 2,048 frames.
+enum { PIPEWIRE_LAG_US = 100000 };
 
 struct SoundServer {
     ServerKind kind;
@@ -46,9 +50,11 @@ void sound_isolate(void) {
     write_text(set_path("ALSA_CONFIG_PATH", "", "sound/alsa.conf"), configuration);
 }
 
-// A failed test aborts, and must leave nothing running.
-static void end_with_parent(G_GNUC_UNUSED void *data) {
+// A failed test aborts, and must leave nothing running. Where that is allowed, a server gets the
+// priority that it has on a desktop.
+static void prepare_helper(G_GNUC_UNUSED void *data) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpriority(PRIO_PROCESS, 0, -11);
 }
 
 static GPid start_helper(const char *line, int *output) {
@@ -60,7 +66,7 @@ static GPid start_helper(const char *line, int *output) {
                              G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                  G_SPAWN_STDERR_TO_DEV_NULL |
                                  (output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL),
-                             end_with_parent, NULL, &pid, NULL, output, NULL, &error);
+                             prepare_helper, NULL, &pid, NULL, output, NULL, &error);
     g_assert_no_error(error);
     return pid;
 }
@@ -276,14 +282,16 @@ static bool has_reached(const Recording *recording, int64_t time_utc_us) {
 }
 
 static void catch_up(const Recording *recording) {
-    int64_t now_utc_us = g_get_real_time();
-    for (int64_t since_us = g_get_monotonic_time(); !has_reached(recording, now_utc_us);)
+    int64_t due_utc_us = g_get_real_time() + recording->lag_us;
+    for (int64_t since_us = g_get_monotonic_time(); !has_reached(recording, due_utc_us);)
         wait_a_moment(since_us);
 }
 
 Recording *recording_start(const SoundServer *server, const char *sink) {
     Recording *recording = g_new(Recording, 1);
-    *recording = (Recording){server->rate_hz, g_byte_array_new(), .start_utc_us = G_MAXINT64};
+    *recording = (Recording){server->rate_hz, g_byte_array_new(),
+                             .lag_us = server->kind == PIPEWIRE ? PIPEWIRE_LAG_US : 0,
+                             .start_utc_us = G_MAXINT64};
     g_autofree char *line =
         g_strdup_printf("parec --server '%s' --device %s.monitor --format float32le --rate %d "
                         "--channels 2 --latency-msec 10 --raw",

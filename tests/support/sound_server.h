@@ -44,6 +44,7 @@ void sound_server_remove_sink(SoundServer *server, const char *name);
 typedef struct {
     int rate_hz;
     GByteArray *bytes;
+    int64_t lag_us;       // how long a frame may take to reach the recorder
     int64_t start_utc_us; // when the first frame was played
     size_t listened_frames;
     GPid pid;

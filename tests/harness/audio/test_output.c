@@ -2,6 +2,7 @@
 #include "tests/harness/audio/playing.h"
 
 #include <glib/gstdio.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -121,9 +122,9 @@ static void test_latency_is_true(ServerKind kind) {
     g_autoptr(SoundServer) server = sound_server_start_kind(kind, RATE_HZ);
     g_autoptr(Output) output = open_output((DeviceChoice){0});
     g_autoptr(Recording) recording = recording_start(server, "headphones");
-    enum { SOUNDS = 5 };
+    enum { SOUNDS = 9 };
     g_autoptr(GPtrArray) sounds = g_ptr_array_new_with_free_func((GDestroyNotify)sound_free);
-    double handed_utc_s[SOUNDS], shortest_s = INFINITY;
+    double handed_utc_s[SOUNDS], delays_s[SOUNDS];
     Random random = random_from_seed(1);
     while (sounds->len < SOUNDS) {
         g_autoptr(Sound) sound = stereo_noise(0.02, &random);
@@ -139,11 +140,12 @@ static void test_latency_is_true(ServerKind kind) {
         g_assert_cmpint(frame, >=, 0);
         double played_utc_s =
             (double)recording->start_utc_us / G_USEC_PER_SEC + (double)frame / RATE_HZ;
-        shortest_s = MIN(shortest_s, played_utc_s - handed_utc_s[i]);
+        delays_s[i] = played_utc_s - handed_utc_s[i];
     }
+    double median_s = gsl_stats_median(delays_s, 1, SOUNDS);
     g_test_message("latency %.1f ms, measured %.1f ms", 1e3 * output_device(output)->latency_s,
-                   1e3 * shortest_s);
-    g_assert_cmpfloat_with_epsilon(output_device(output)->latency_s, shortest_s,
+                   1e3 * median_s);
+    g_assert_cmpfloat_with_epsilon(output_device(output)->latency_s, median_s,
                                    kind == PIPEWIRE ? 0.07 : 0.035);
 }
 

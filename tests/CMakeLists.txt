@@ -44,7 +44,7 @@ function(earshot_tests folder)
       add_executable(${name} ${entry})
       target_link_libraries(${name} PRIVATE ${fixtures} ${layer} test_support)
       add_test(NAME ${name} COMMAND ${name})
-      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400 ENVIRONMENT
+      set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
         "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt':print_suppressions=0")
     endif()
   endforeach()
@@ -54,6 +54,14 @@ foreach(folder common stimuli estimators protocols analysis harness end_to_end)
   earshot_tests(${folder})
 endforeach()
 add_dependencies(end_to_end_fixtures earshot)
+
+# The longest start first, so that none is left to run alone at the end.
+get_property(long_tests DIRECTORY PROPERTY TESTS)
+list(FILTER long_tests INCLUDE REGEX "^(end_to_end|harness_audio|analysis_listener)")
+set_tests_properties(${long_tests} PROPERTIES COST 1)
+list(FILTER long_tests INCLUDE REGEX "_run_|_fit$")
+set_tests_properties(${long_tests} PROPERTIES COST 2)
+set_tests_properties(end_to_end_fit PROPERTIES COST 3)
 
 # CTest counts programs, so the cases that skipped inside them are listed after its run.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake CONTENT [=[

@@ -7,7 +7,7 @@ install(FILES estimators/pretrained/NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR}/e
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Earshot maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
-  "Estimates HRTFs from body measurements, runs listening tests in a terminal and scores them.")
+  "Fits or estimates a listener's HRTFs, runs listening tests in a terminal and scores them.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

@@ -277,7 +277,8 @@ static bool describe(Dataset *dataset, GError **error) {
     const double shortest_s = 4.5e-3;
     dataset->taps = (size_t)ceil(shortest_s * dataset->rate_hz);
     for (size_t s = 0; s < dataset->count; s++) {
-        size_t taps = (size_t)ceil((double)read[s]->taps * dataset->rate_hz / read[s]->rate_hz);
+        const SofaOutline *outline = outlines->pdata[s];
+        size_t taps = (size_t)ceil((double)outline->taps * dataset->rate_hz / outline->rate_hz);
         if (taps > DATASET_MOST_TAPS)
             return fail(
                 error,

@@ -71,7 +71,7 @@ static bool keep_usable(SofaFile *file, const SofaRequest *request, const char *
         if (check_usable(file->stored, i, path, first ? NULL : &first))
             keep_measurement(file, i, &kept);
     file->stored->count = kept;
-    if (kept == 0 || (2 * kept < count && !request->trust))
+    if (first && (kept == 0 || (2 * kept < count && !request->trust)))
         return fail(error, "%s", first->message);
     if (first && request->warnings)
         texts_add(request->warnings,

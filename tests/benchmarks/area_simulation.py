@@ -43,7 +43,8 @@ def listener_rows(setup: Setup) -> Rows:
     for name, folder in ears.items():
         for people in [30, 300]:
             write_listeners(table, people, folder)
-            words, runs = ["--listeners", table], 2 if people == 30 else 1
+            words: list[Word] = ["--listeners", table]
+            runs = 2 if people == 30 else 1
             baseline = (simulate(setup.baseline, "default", *words)
                         if setup.baseline and people == 30 else None)
             yield row(f"`--listeners`, {name}", people,
@@ -56,7 +57,7 @@ def listener_rows(setup: Setup) -> Rows:
 
 def database_rows(setup: Setup, cipic: Path) -> Rows:
     """The quicker of two runs finds its models in the cache."""
-    words = ["--database", cipic, "--epochs", "10", "--cache", "kept"]
+    words: list[Word] = ["--database", cipic, "--epochs", "10", "--cache", "kept"]
     baseline = simulate(setup.baseline, "default", *words) if setup.baseline else None
     yield row("`--database`", 31, simulate(setup.earshot, "default", *words), baseline)
     yield row("`--database`, the preset `sphere`", 45, simulate(setup.earshot, "sphere", *words))

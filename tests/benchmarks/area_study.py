@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 import inputs
@@ -88,7 +89,7 @@ def race(job: Job, programs: dict[Path, Path]) -> list[Cost]:
     if job.keeps:
         for folder in programs:
             (folder / ("copy" if job.copy_of else "new")).rename(folder / job.keeps)
-    return [min(costs, key=lambda cost: cost.wall_s) for costs in zip(*rounds)]
+    return [min(costs, key=attrgetter("wall_s")) for costs in zip(*rounds)]
 
 
 def time_jobs(jobs: list[Job], earshot: Path, baseline: Path | None) -> Rows:

@@ -31,7 +31,8 @@ def step_rows(build: Path) -> Rows:
 
 def estimate_rows(build: Path) -> Rows:
     methods = ["average", "dnn17", "dnn37", "cnn-dnn", "jsvr", "spectral"]
-    cost = run(build / "tests/bench_estimate", *(build / f"models/{name}.model" for name in methods))
+    cost = run(build / "tests/bench_estimate",
+               *(build / f"models/{name}.model" for name in methods))
     for method, (*_, first_ms, further_ms) in zip(methods, cost.rows(), strict=True):
         yield [f"`{method}`", first_ms, further_ms]
 

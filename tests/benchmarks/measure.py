@@ -40,7 +40,7 @@ class Cost:
         return list(csv.reader(self.output.splitlines()))[1:]
 
 
-def run(*words: Word, folder: Word = ".", may_fail: bool = False) -> Cost:
+def run(*words: Word, folder: str | Path = ".", may_fail: bool = False) -> Cost:
     command = [str(word) for word in words]
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()

@@ -1,5 +1,7 @@
 """The work of bench_interpolation.c with SciPy, vectorised and in single precision, its fastest."""
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 from peer_render import best_ms
@@ -9,7 +11,7 @@ from scipy.spatial import ConvexHull
 MEASURED, TARGETS, TAPS, SIZE, RATE_HZ = 440, 1000, 256, 1024, 44100
 LAGS_S = np.arange(-76, 77) * 20e-6
 BINS = np.arange(SIZE // 2 + 1, dtype=np.float32)
-Array = NDArray[np.inexact]
+Array: TypeAlias = NDArray[np.inexact]
 
 
 def vectors(directions: Array) -> Array:
@@ -41,7 +43,8 @@ def phasors(angles: Array) -> Array:
 def interpolate(grid: Array, hrirs: Array, targets: Array) -> Array:
     points, wanted = vectors(grid), vectors(targets)
     hull = ConvexHull(points)
-    corners = hull.simplices[(wanted @ (hull.equations[:, :3] / -hull.equations[:, 3:]).T).argmax(1)]
+    planes = hull.equations[:, :3] / -hull.equations[:, 3:]
+    corners = hull.simplices[(wanted @ planes.T).argmax(1)]
     weights = np.linalg.solve(points[corners].transpose(0, 2, 1), wanted[..., None])[..., 0]
     weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)
 
@@ -69,7 +72,8 @@ def main() -> None:
                         np.degrees(np.arcsin(random.uniform(-1, 1, TARGETS)))], 1)
     starts = 45 + np.round(15 * np.outer(vectors(grid)[:, 1], [1, -1]))
     since = np.arange(TAPS) - starts[..., None]
-    hrirs = (since == 0) + (since > 0) * np.exp(-np.abs(since) / 10) * random.normal(0, 0.2, since.shape)
+    decay = (since > 0) * np.exp(-np.abs(since) / 10)
+    hrirs = (since == 0) + decay * random.normal(0, 0.2, since.shape)
     hrirs = hrirs.astype(np.float32)
     grid.tofile("grid.f64")
     targets.tofile("targets.f64")

@@ -1,6 +1,6 @@
-"""Lee & Kim's networks in PyTorch: prints, as CSV, the CPU time of one training step of one network.
+"""Lee & Kim's networks in PyTorch: prints, as CSV, the CPU time of a training step of one network.
 
-A test needs 16 networks, so they are tried one at a time and all side by side, and the quicker counts.
+A test needs 16 networks, so they are tried one at a time and all side by side. The quicker counts.
 """
 
 import time

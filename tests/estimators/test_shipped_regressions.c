@@ -101,7 +101,7 @@ static void between_its_directions_a_model_interpolates(const void *name) {
                                    (hrir_itd_s(set, 0) + hrir_itd_s(set, 2)) / 2, 10e-6);
     g_assert_cmpfloat_with_epsilon(hrir_ild_db(set, 1),
                                    (hrir_ild_db(set, 0) + hrir_ild_db(set, 2)) / 2, 1);
-    for (size_t d = 3; d < set->count; d++) {
+    for (size_t d = 3; d < G_N_ELEMENTS(ring); d++) {
         g_assert_cmpfloat_with_epsilon(hrir_itd_s(set, d), spherical_head_itd_s(ring[d]), 100e-6);
         g_assert_cmpfloat(hrir_ild_db(set, d) * direction_rightward(ring[d]), >, 8);
     }

@@ -17,8 +17,9 @@ static const Direction directions[] = {{45, 0}, {-80, 0}};
 
 // One tap of each response follows the head's width; another tells the direction and the ear.
 static Subject made_up_subject(char *id, Random *random) {
-    Subject subject = {
-        .id = id, .person.has_ear_image = true, .hrirs = hrir_set_new(directions, 2, TAPS, 32000)};
+    Subject subject = {.person.has_ear_image = true,
+                       .hrirs = hrir_set_new(directions, 2, TAPS, 32000)};
+    subject.id = id;
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++)
         subject.person.measurements[i] =
             measurement_at(i)->typical * (1 + 0.05 * random_normal(random));

@@ -124,7 +124,7 @@ static void test_latency_is_true(ServerKind kind) {
     g_autoptr(Recording) recording = recording_start(server, "headphones");
     enum { SOUNDS = 9 };
     g_autoptr(GPtrArray) sounds = g_ptr_array_new_with_free_func((GDestroyNotify)sound_free);
-    double handed_utc_s[SOUNDS], delays_s[SOUNDS];
+    double handed_utc_s[SOUNDS] = {0}, delays_s[SOUNDS];
     Random random = random_from_seed(1);
     while (sounds->len < SOUNDS) {
         g_autoptr(Sound) sound = stereo_noise(0.02, &random);

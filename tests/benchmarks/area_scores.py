@@ -6,7 +6,7 @@ import random
 import sys
 from pathlib import Path
 
-from measure import HERE, Cost, Rows, Setup, best, cells, print_table
+from measure import HERE, Cost, Rows, Setup, best, cells, print_table, ratio
 
 METHODS = ["average", "dnn17", "dnn37", "cnn-dnn", "jsvr"]
 AZIMUTHS = [0, 45, 80, 135, 180, -135, -80, -45]
@@ -44,12 +44,12 @@ def trial_file_rows(earshot: Path) -> Rows:
     for on_sphere, count in itertools.product((False, True), (100_000, 1_000_000)):
         write_trials(Path("trials.csv"), count, on_sphere)
         size = f"{count:,}" + (" on the sphere" if on_sphere else "")
-        ours = best(earshot, "score", "trials.csv", "--format", "csv")
-        peer = best(sys.executable, HERE / "peer_score.py", "trials.csv")
+        ours = best(earshot, "score", "trials.csv", "--format", "csv", runs=5)
+        peer = best(sys.executable, HERE / "peer_score.py", "trials.csv", runs=5)
         check_agreement(ours, peer)
-        yield ["`score`", size, *cells(ours), *cells(peer), f"{peer.wall_s / ours.wall_s:.1f}×"]
+        yield ["`score`", size, *cells(ours), *cells(peer), ratio(peer.wall_s, ours.wall_s)]
         for line in ["compare trials.csv", "report trials.csv --out report.html"]:
-            cost = best(earshot, *line.split())
+            cost = best(earshot, *line.split(), runs=1)
             yield [f"`{line.split()[0]}`", size, *cells(cost), "", "", ""]
 
 

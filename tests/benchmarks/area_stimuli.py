@@ -3,21 +3,21 @@
 import sys
 from pathlib import Path
 
-from measure import HERE, Rows, Setup, print_table, run
+from measure import HERE, Rows, Setup, print_table, ratio, run
 
 
 def render_rows(build: Path) -> Rows:
     ours = {work: float(ms) for work, ms, _ in run(build / "tests/bench_render").rows()}
     for work, peer_ms, _ in run(sys.executable, HERE / "peer_render.py").rows():
         ours_ms = ours[work.split(";")[0]]
-        yield [work, f"{ours_ms:.0f}", f"{float(peer_ms):.0f}", f"{float(peer_ms) / ours_ms:.1f}×"]
+        yield [work, f"{ours_ms:.0f}", f"{float(peer_ms):.0f}", ratio(float(peer_ms), ours_ms)]
 
 
 def interpolation_rows(build: Path) -> Rows:
     [[peer_ms]] = run("env", "OPENBLAS_NUM_THREADS=1", sys.executable,
                       HERE / "peer_interpolation.py").rows()
     [[ms, difference_db]] = run(build / "tests/bench_interpolation").rows()
-    yield [ms, peer_ms, f"{float(peer_ms) / float(ms):.1f}×", difference_db]
+    yield [ms, peer_ms, ratio(float(peer_ms), float(ms)), difference_db]
 
 
 def report(setup: Setup) -> None:

@@ -105,8 +105,8 @@ def time_jobs(jobs: list[Job], earshot: Path, baseline: Path | None) -> Rows:
 def print_study(title: str, jobs: list[Job], earshot: Path, baseline: Path | None) -> None:
     header, rows = ["Command"], [[f"`{job.name}`"] for job in jobs]
     for people, photo_side in PEOPLE_AND_PHOTO_SIDES:
-        inputs.write_people(Path("people.csv"), people, with_ears=False)
-        inputs.write_people(Path("listeners.csv"), people, with_ears=True)
+        inputs.write_people(Path("people.csv"), people)
+        inputs.write_people(Path("listeners.csv"), people, ears=[inputs.KEMAR])
         inputs.write_photo(Path("ear.jpg"), photo_side)
         header += [f"{people} people, ms", "MB"] + ["Gain"] * bool(baseline)
         rows = [row + more for row, more in zip(rows, time_jobs(jobs, earshot, baseline))]

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from measure import HERE, Rows, Setup, best, cells, clear, print_table, run
+from measure import HERE, Rows, Setup, best, cells, clear, print_table, ratio, run
 
 # How PyTorch's own kernels, MKL and oneDNN are each held to an instruction set.
 INSTRUCTION_SETS = {
@@ -26,13 +26,13 @@ def step_rows(build: Path) -> Rows:
         for method, peer_us, version in peer.rows():
             step_us = own_us[method, kernels]
             yield [f"`{method}`", name, f"{step_us:.0f}", f"{float(peer_us):,.0f}",
-                   f"{float(peer_us) / step_us:.1f}×", version]
+                   ratio(float(peer_us), step_us), version]
 
 
 def estimate_rows(build: Path) -> Rows:
     methods = ["average", "dnn17", "dnn37", "cnn-dnn", "jsvr", "spectral"]
-    cost = run(build / "tests/bench_estimate",
-               *(build / f"models/{name}.model" for name in methods))
+    models = [build / f"models/{name}.model" for name in methods]
+    cost = run(build / "tests/bench_estimate", *models)
     for method, (*_, first_ms, further_ms) in zip(methods, cost.rows(), strict=True):
         yield [f"`{method}`", first_ms, further_ms]
 
@@ -45,6 +45,8 @@ def database_rows(earshot: Path, data: Path) -> Rows:
          "train --methods spectral,jsvr --azimuths sphere --out models"),
         ("`train`: the same", "hutubs",
          "train --methods spectral,jsvr --azimuths sphere --out models --measurements hutubs.csv"),
+        ("`train`: `fitted`", "hutubs",
+         "train --methods fitted --out models --measurements hutubs.csv"),
         ("`train`: `dnn37`, 16 networks", "cipic", "train --methods dnn37 --out models"),
         ("`evaluate`: `spectral`, leave-one-out", "cipic",
          "evaluate --methods spectral --cache models"),

@@ -2,16 +2,17 @@
 
 import csv
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from measure import run
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-KEMAR = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
+KEMAR = Path("/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa")
 
 
-def write_people(path: Path, count: int, with_ears: bool) -> None:
-    """The example participants, over and over. `with_ears` gives them KEMAR's to listen with."""
+def write_people(path: Path, count: int, ears: Sequence[Path] = ()) -> None:
+    """The example participants, over and over. They take the SOFA files in turn."""
     with open(EXAMPLES / "people.csv", newline="") as file:
         examples = list(csv.DictReader(file))
     with open(path, "w", newline="") as file:
@@ -22,7 +23,7 @@ def write_people(path: Path, count: int, with_ears: bool) -> None:
             writer.writerow(person | {
                 "id": f"P{number}",
                 "left_ear": str(EXAMPLES / person["left_ear"]),
-                "sofa": KEMAR if with_ears else "",
+                "sofa": ears[number % len(ears)] if ears else "",
             })
 
 

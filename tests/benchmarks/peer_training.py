@@ -1,6 +1,6 @@
-"""Lee & Kim's networks in PyTorch: prints, as CSV, the CPU time of a training step of one network.
+"""Lee & Kim's networks in PyTorch: prints, as CSV, the CPU time of one network's training step.
 
-A test needs 16 networks, so they are tried one at a time and all side by side. The quicker counts.
+A test needs 16 networks. They are tried one at a time and side by side, and the quicker counts.
 """
 
 import time

@@ -60,12 +60,14 @@ Draft *draft_new(const char *destination, int mode, GError **error) {
         return fail_null(error, "cannot write %s: %s", destination, g_strerror(errno));
 
     Draft *draft = g_new(Draft, 1);
-    *draft = (Draft){g_strdup(destination), g_steal_pointer(&path), fdopen(descriptor, "w+b")};
+    *draft =
+        (Draft){g_strdup(destination), g_steal_pointer(&path), .stream = fdopen(descriptor, "w+b")};
     return draft;
 }
 
 bool draft_publish(Draft *draft, GError **error) {
-    if (fflush(draft->stream) != 0 || ferror(draft->stream) || fsync(fileno(draft->stream)) != 0 ||
+    if (fflush(draft->stream) != 0 || ferror(draft->stream) ||
+        (!draft->is_scratch && fsync(fileno(draft->stream)) != 0) ||
         rename(draft->path, draft->destination) != 0)
         return fail(error, "cannot write %s: %s", draft->destination, g_strerror(errno));
     g_clear_pointer(&draft->path, g_free);

@@ -42,8 +42,9 @@ bool file_erase(const char *path, GError **error);
 // A file being written beside its destination. Freeing it unpublished leaves no trace.
 typedef struct {
     char *destination;
-    char *path;   // for libraries that open files by name
-    FILE *stream; // for everything else
+    char *path;      // for libraries that open files by name
+    FILE *stream;    // for everything else
+    bool is_scratch; // nobody needs it after a crash, so publishing does not wait for the disk
 } Draft;
 
 // `mode` is as for open: 0600 for personal data, else 0666.

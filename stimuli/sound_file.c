@@ -166,10 +166,11 @@ Sound *sound_read(const char *path, double excerpt_s, double longest_s, GError *
     return g_steal_pointer(&sound);
 }
 
-bool sound_write(const char *path, const Sound *sound, GError **error) {
+static bool write_wav(const char *path, const Sound *sound, bool is_scratch, GError **error) {
     g_autoptr(Draft) draft = draft_new(path, 0666, error);
     if (!draft)
         return false;
+    draft->is_scratch = is_scratch;
     SF_INFO info = {
         .samplerate = (int)round(sound->rate_hz),
         .channels = (int)sound->channels,
@@ -185,4 +186,12 @@ bool sound_write(const char *path, const Sound *sound, GError **error) {
     if (status != SF_ERR_NO_ERROR)
         return fail(error, "cannot write %s: %s", path, sf_error_number(status));
     return draft_publish(draft, error);
+}
+
+bool sound_write(const char *path, const Sound *sound, GError **error) {
+    return write_wav(path, sound, false, error);
+}
+
+bool sound_write_scratch(const char *path, const Sound *sound, GError **error) {
+    return write_wav(path, sound, true, error);
 }

@@ -13,3 +13,6 @@ Sound *sound_read(const char *path, double excerpt_s, double longest_s, GError *
 
 // Writes 32-bit float WAV, whole or not at all. Equal sounds give equal files.
 bool sound_write(const char *path, const Sound *sound, GError **error);
+
+// The same for a file that is deleted once it has been read. It does not wait for the disk.
+bool sound_write_scratch(const char *path, const Sound *sound, GError **error);

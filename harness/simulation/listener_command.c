@@ -167,7 +167,7 @@ bool listener_command_ask(ListenerCommand *command, const char *id, const Sound 
                           Direction *answer, GError **error) {
     g_autofree char *name = g_uuid_string_random();
     g_autofree char *path = g_strdup_printf("%s/%s.wav", command->folder, name);
-    bool answered = sound_write(path, sound, error) &&
+    bool answered = sound_write_scratch(path, sound, error) &&
                     (command->answered == 0 || check_silent(command, 0, error)) &&
                     send_request(command, id, path, error) && read_answer(command, answer, error);
     g_remove(path);

@@ -6,27 +6,41 @@ pandas and Pillow. The parts on real ears also need --data, and training needs P
 
 import argparse
 import importlib
+import importlib.metadata
 import os
+import platform
 import tempfile
 from pathlib import Path
 
-from measure import HERE, Setup
+from measure import Setup
+
+AREAS = ["study", "session", "simulation", "scores", "stimuli", "training"]
 
 
 def absolute(text: str) -> Path:
     return Path(text).resolve()
 
 
+def describe_machine() -> str:
+    pairs = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
+    cpu = {key.strip(): value.strip() for key, _, value in pairs}
+    vectors = "with" if "avx512f" in cpu.get("flags", "") else "without"
+    return (f"{len(os.sched_getaffinity(0))} cores of {cpu.get('model name', 'unnamed CPU')} "
+            f"{vectors} AVX-512, under {platform.freedesktop_os_release()['PRETTY_NAME']},\n"
+            f"beside SciPy {importlib.metadata.version('scipy')} "
+            f"and pandas {importlib.metadata.version('pandas')}.")
+
+
 def main() -> None:
-    areas = sorted(path.stem.removeprefix("area_") for path in HERE.glob("area_*.py"))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=absolute)
     parser.add_argument("--data", type=absolute, help="holds cipic/, hutubs/ and listeners/")
     parser.add_argument("--baseline", type=absolute, help="another build folder to compare with")
-    parser.add_argument("--only", choices=areas, nargs="+", default=areas)
+    parser.add_argument("--only", choices=AREAS, nargs="+", default=AREAS)
     arguments = parser.parse_args()
     setup = Setup(arguments.build, arguments.data,
                   arguments.baseline and arguments.baseline / "earshot")
+    print(f"## The machine\n\n{describe_machine()}")
     for area in arguments.only:
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)

@@ -55,10 +55,6 @@ Folds *folds_split(const Cohort *cohort, size_t training_count, GError **error) 
     return deal(cohort, 1, training_count);
 }
 
-Folds *folds_all_seen(const Cohort *cohort) {
-    return folds_across(cohort, cohort);
-}
-
 Folds *folds_across(const Cohort *cohort, const Cohort *tested) {
     Folds *folds = deal(tested, 1, 0);
     folds->cohort = cohort;

@@ -13,9 +13,6 @@ Folds *folds_new(const Cohort *cohort, size_t count, GError **error);
 // One fold: the first subjects train, and the rest are tested.
 Folds *folds_split(const Cohort *cohort, size_t training_count, GError **error);
 
-// No cross-validation: one model has seen every subject that it is tested on.
-Folds *folds_all_seen(const Cohort *cohort);
-
 // One model learns from the whole cohort, and is tested on another.
 Folds *folds_across(const Cohort *cohort, const Cohort *tested);
 

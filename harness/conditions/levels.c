@@ -60,7 +60,8 @@ static HrirSet one_direction(const HrirSet *set, size_t index) {
                      &set->directions[index],
                      &set->distances_m[index],
                      &set->interpolated[index],
-                     hrir_set_response(set, index, EAR_LEFT)};
+                     hrir_set_response(set, index, EAR_LEFT),
+                     set->has_other_distances};
 }
 
 bool leveller_match(const Leveller *leveller, Stimuli *stimuli, GError **error) {

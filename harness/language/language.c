@@ -41,10 +41,6 @@ static const char *shipped_text(const char *name) {
     return NULL;
 }
 
-bool language_is_shipped(const char *name) {
-    return shipped_text(name);
-}
-
 static Language *parse_named(const char *text, const char *name, GError **error) {
     g_autoptr(Language) language = g_new0(Language, 1);
     language->template = catalogue_parse(shipped_text("en"), TEMPLATE_FILE, error);

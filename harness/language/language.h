@@ -8,9 +8,6 @@ enum { TRANSLATION_LIMIT_BYTES = 256 * 1024 };
 
 typedef struct Language Language;
 
-// True for "en", "de" and "ko", also as in "de_AT".
-bool language_is_shipped(const char *name);
-
 // The text of a shipped language, or else of the file `name` in `folder`. NULL names English.
 // Fails for a file with a sentence that is missing, unknown, too long for a screen of 80 by 24, or
 // has other placeholders than the English.

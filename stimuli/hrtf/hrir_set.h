@@ -7,10 +7,11 @@ typedef struct {
     double rate_hz;
     size_t taps;
     size_t count;
-    Direction *directions; // [count]
-    double *distances_m;   // [count]
-    bool *interpolated;    // [count]: made from its neighbours by hrir_set_at
-    float *samples;        // [count][EAR_COUNT][taps]
+    Direction *directions;    // [count]
+    double *distances_m;      // [count]
+    bool *interpolated;       // [count]: made from its neighbours by hrir_set_at
+    float *samples;           // [count][EAR_COUNT][taps]
+    bool has_other_distances; // its file has, but they were left out
 } HrirSet;
 
 // Silent responses, at 1 m, for a copy of the directions.

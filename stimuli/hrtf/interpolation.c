@@ -164,12 +164,15 @@ HrirSet *hrir_set_blended(const HrirSet *set, const Blend *blends, const Directi
 static void *fail_in_hole(const HrirSet *set, Direction target, const char *name, GError **error) {
     Direction nearest = set->directions[hrir_set_nearest(set, target, 180, 0)];
     g_autofree char *holds = grid_description(set->directions, set->count);
+    g_autofree char *distance = g_strdup_printf(
+        ", at %g m of the several distances that distance_m chooses from,", set->distances_m[0]);
     return fail_null(error,
-                     "%s has a hole at azimuth %g and elevation %g, too wide to interpolate: it "
+                     "%s%s has a hole at azimuth %g and elevation %g, too wide to interpolate: it "
                      "holds %s, and the nearest, at azimuth %g and elevation %g, is %.1f degrees "
                      "off; choose other directions, or raise max_offset_deg to play that one",
-                     name, target.azimuth_deg, target.elevation_deg, holds, nearest.azimuth_deg,
-                     nearest.elevation_deg, direction_separation_deg(target, nearest));
+                     name, set->has_other_distances ? distance : "", target.azimuth_deg,
+                     target.elevation_deg, holds, nearest.azimuth_deg, nearest.elevation_deg,
+                     direction_separation_deg(target, nearest));
 }
 
 HrirSet *hrir_set_at(const HrirSet *set, const Direction *targets, size_t count,

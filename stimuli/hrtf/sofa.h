@@ -8,8 +8,6 @@
 // The two mistakes that mirror a file, and a protocol's words for them: `flip = azimuths|ears`.
 typedef enum { SOFA_FLIP_NONE, SOFA_FLIP_AZIMUTHS, SOFA_FLIP_EARS } SofaFlip;
 
-enum { SOFA_DEFAULT_TOLERANCE_DEG = 5 };
-
 // What sofa_read_all would give at the farthest distance, as far as that is known without reading
 // the responses: it leaves out any that are silent.
 typedef struct {
@@ -24,10 +22,7 @@ void sofa_outline_free(SofaOutline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SofaOutline, sofa_outline_free)
 
 typedef struct {
-    const Direction *directions;
-    size_t count;
-    double tolerance_deg; // the nearest measured direction may be this far off, inclusive
-    double distance_m;    // the nearest measured distance is used; 0 asks for the farthest
+    double distance_m; // the nearest measured distance is used; 0 asks for the farthest
     SofaFlip flip;
     bool trust;          // its cues were altered on purpose, so they are not checked
     bool itd_replaced;   // the caller gives it other ITDs, so it need have none
@@ -36,13 +31,10 @@ typedef struct {
     SofaOutline **outline; // if not NULL, sofa_read_all sets it too
 } SofaRequest;
 
-// All the measurements at one distance, at the file's rate and with Data.Delay applied. The
-// request's directions and tolerance play no part. Fails for a file that is damaged or past the
-// limits, and for one whose cues, after `flip`, do not fit its directions.
+// All the measurements at one distance, at the file's rate and with Data.Delay applied. Fails for
+// a file that is damaged or past the limits, and for one whose cues, after `flip`, do not fit its
+// directions.
 HrirSet *sofa_read_all(const char *path, const SofaRequest *request, GError **error);
-
-// The wanted directions of that set, as hrir_set_at gives them.
-HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error);
 
 typedef struct {
     const char *title;

@@ -5,7 +5,6 @@
 #include "stimuli/dsp/delay.h"
 #include "stimuli/dsp/spectrum.h"
 #include "stimuli/hrtf/interaural.h"
-#include "stimuli/hrtf/interpolation.h"
 #include "stimuli/hrtf/plausibility.h"
 #include "stimuli/hrtf/sofa_file.h"
 #include "stimuli/hrtf/survey.h"
@@ -34,8 +33,8 @@ static void keep_measurement(SofaFile *file, size_t index, size_t *kept) {
     ++*kept;
 }
 
-// Keeps the measurements at this distance, and those that state none. Tells whether that is all.
-static bool keep_distance(SofaFile *file, double distance_m) {
+// Keeps the measurements at this distance, and those that state none.
+static void keep_distance(SofaFile *file, double distance_m) {
     const double radius_spread = 0.08; // the loudspeakers of one arc are not all equally far
     size_t count = file->stored->count, kept = 0;
     for (size_t i = 0; i < count; i++)
@@ -43,7 +42,7 @@ static bool keep_distance(SofaFile *file, double distance_m) {
             fabs(file->stored->distances_m[i] - distance_m) <= radius_spread * distance_m)
             keep_measurement(file, i, &kept);
     file->stored->count = kept;
-    return kept == count;
+    file->stored->has_other_distances = kept < count;
 }
 
 static bool check_usable(const HrirSet *set, size_t index, const char *path, GError **error) {
@@ -129,21 +128,15 @@ static HrirSet *whole_set(SofaFile *file, const SofaRequest *request, const char
         return NULL;
     if (request->warnings && !hrir_set_is_wideband(set))
         texts_add(request->warnings, NARROW_BAND_WARNING, path);
+    set->has_other_distances = file->stored->has_other_distances;
     return g_steal_pointer(&set);
 }
 
-// `name` gets the path, and the distance if the file has several.
-static SofaFile *read_at_distance(const char *path, const SofaRequest *request, char **name,
-                                  GError **error) {
+static SofaFile *read_at_distance(const char *path, const SofaRequest *request, GError **error) {
     SofaFile *file = sofa_file_read(path, request->ignore_pose, true, error);
     if (!file)
         return NULL;
-    double distance_m = nearest_distance_m(file->stored, request->distance_m);
-    *name =
-        keep_distance(file, distance_m)
-            ? g_strdup(path)
-            : g_strdup_printf("%s, at %g m of the several distances that distance_m chooses from,",
-                              path, distance_m);
+    keep_distance(file, nearest_distance_m(file->stored, request->distance_m));
     for (size_t i = 0; i < file->stored->count; i++) {
         double *azimuth_deg = &file->stored->directions[i].azimuth_deg;
         double *delays = &file->delays_frames[i * EAR_COUNT];
@@ -175,44 +168,11 @@ static SofaOutline *outline_of(SofaFile *file) {
 }
 
 HrirSet *sofa_read_all(const char *path, const SofaRequest *request, GError **error) {
-    g_autofree char *name = NULL;
-    g_autoptr(SofaFile) file = read_at_distance(path, request, &name, error);
+    g_autoptr(SofaFile) file = read_at_distance(path, request, error);
     HrirSet *set = file ? whole_set(file, request, path, error) : NULL;
     if (set && request->outline)
         *request->outline = outline_of(file);
     return set;
-}
-
-HrirSet *sofa_read(const char *path, const SofaRequest *request, GError **error) {
-    g_autofree char *name = NULL;
-    g_autoptr(SofaFile) file = read_at_distance(path, request, &name, error);
-    if (!file)
-        return NULL;
-    // Targets that were all measured are padded for their own delays alone.
-    const HrirSet *stored = file->stored;
-    double distance_m = nearest_distance_m(stored, request->distance_m);
-    g_autoptr(HrirSet) nearest =
-        hrir_set_new(request->directions, request->count, stored->taps, stored->rate_hz);
-    g_autofree double *delays_frames = g_malloc0_n(request->count, EAR_COUNT * sizeof(double));
-    size_t measured = 0;
-    for (size_t i = 0; i < request->count; i++) {
-        gssize index =
-            hrir_set_nearest(stored, request->directions[i], request->tolerance_deg, distance_m);
-        if (index < 0)
-            continue;
-        if (!check_usable(stored, index, path, error))
-            return NULL;
-        hrir_set_copy_pair(nearest, i, stored, index);
-        memcpy(delays_frames + i * EAR_COUNT, file->delays_frames + index * EAR_COUNT,
-               EAR_COUNT * sizeof(double));
-        measured++;
-    }
-    g_autoptr(HrirSet) all = whole_set(file, request, path, error);
-    if (!all)
-        return NULL;
-    return measured == request->count ? delayed(nearest, delays_frames)
-                                      : hrir_set_at(all, request->directions, request->count,
-                                                    request->tolerance_deg, name, error);
 }
 
 SofaOutline *sofa_outline(const char *path, GError **error) {

@@ -147,11 +147,14 @@ static void test_estimate_comes_back_as_a_condition(void) {
     earshot_refuses(1, "a study's own file",
                     "estimate whole Q --method average --out whole/study.db");
     earshot_refuses(2, "not an estimator", "estimate whole Q --method measured --out q.sofa");
+    earshot_refuses(2, ".sofa", "estimate whole Q --method spectral --out q.wav");
     earshot_ok("estimate whole Q --method spectral --out q.sofa");
     int status;
     struct MYSOFA_HRTF *file = mysofa_load("q.sofa", &status);
     g_assert_true(status == MYSOFA_OK && mysofa_check(file) == MYSOFA_OK);
     g_assert_cmpuint(file->M, >, 1000);
+    assert_contains(mysofa_getAttribute(file->attributes, "License"), "Regents");
+    assert_contains(mysofa_getAttribute(file->attributes, "References"), "CIPIC");
     mysofa_free(file);
 
     outcome_free(shell("printf '[hrtf again]\\nfile = ../q.sofa\\n' >> whole/protocol.ini"));

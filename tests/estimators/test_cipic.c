@@ -3,6 +3,7 @@
 #include "estimators/demo_person.h"
 #include "estimators/measurements/table.h"
 #include "estimators/photo/ear_image.h"
+#include "stimuli/hrtf/interpolation.h"
 #include "stimuli/hrtf/sofa.h"
 #include "tests/support/testing.h"
 
@@ -38,9 +39,8 @@ static void the_sofa_copy_equals_the_mat_file(void) {
     g_autoptr(Dataset) dataset = dataset_open(folder, NULL, NULL);
     g_autoptr(HrirSet) mat =
         dataset_read_subject(dataset, dataset_find(dataset, "003", NULL), NULL);
-    SofaRequest request = {
-        .directions = mat->directions, .count = mat->count, .tolerance_deg = 0.01};
-    g_autoptr(HrirSet) sofa = sofa_read(path, &request, NULL);
+    g_autoptr(HrirSet) all = sofa_read_all(path, &(SofaRequest){0}, NULL);
+    g_autoptr(HrirSet) sofa = hrir_set_at(all, mat->directions, mat->count, 0.01, path, NULL);
     g_assert_cmpuint(sofa->taps, ==, mat->taps);
     g_assert_cmpfloat(sofa->rate_hz, ==, mat->rate_hz);
     for (size_t i = 0; i < mat->count * EAR_COUNT * mat->taps; i++)

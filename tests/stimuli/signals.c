@@ -3,7 +3,7 @@
 #include "stimuli/dsp/decibels.h"
 #include "stimuli/dsp/delay.h"
 #include "stimuli/hrtf/interaural.h"
-#include "stimuli/hrtf/sofa.h"
+#include "stimuli/hrtf/interpolation.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -91,14 +91,19 @@ double gain_db_at(const HrirSet *set, size_t index, Ear ear, double frequency_hz
     return gain_to_db(cabs(response_at(response, set->taps, frequency_hz / set->rate_hz)));
 }
 
+HrirSet *sofa_at(const char *path, const SofaRequest *request, const Direction *targets,
+                 size_t count, GError **error) {
+    g_autoptr(HrirSet) all = sofa_read_all(path, request, error);
+    return all ? hrir_set_at(all, targets, count, 5, path, error) : NULL;
+}
+
 HrirSet *real_ears(const char *name) {
     g_autofree char *relative = g_build_filename("sofa", name, NULL);
     const char *path = data_path(relative);
     if (!path)
         return NULL;
-    SofaRequest request = {eight_azimuths, 8, .tolerance_deg = SOFA_DEFAULT_TOLERANCE_DEG};
     GError *error = NULL;
-    HrirSet *set = sofa_read(path, &request, &error);
+    HrirSet *set = sofa_at(path, &(SofaRequest){0}, eight_azimuths, 8, &error);
     g_assert_no_error(error);
     return set;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/random.h"
-#include "stimuli/hrtf/hrir_set.h"
+#include "stimuli/hrtf/sofa.h"
 #include "stimuli/sound.h"
 
 #include <complex.h>
@@ -42,3 +42,7 @@ HrirSet *real_ears(const char *name);
 extern const Direction eight_azimuths[8];
 
 void assert_same_samples(const float *a, size_t a_count, const float *b, size_t b_count);
+
+// A file at these targets, as a condition gets it by default.
+HrirSet *sofa_at(const char *path, const SofaRequest *request, const Direction *targets,
+                 size_t count, GError **error);

@@ -38,7 +38,7 @@ static void edit(const char *variable, const double *values, const char *attribu
 }
 
 static HrirSet *read_at(double azimuth_deg, SofaFlip flip, GError **error) {
-    return sofa_read(PATH, &(SofaRequest){&(Direction){azimuth_deg, 0}, 1, 5, .flip = flip}, error);
+    return sofa_at(PATH, &(SofaRequest){.flip = flip}, &(Direction){azimuth_deg, 0}, 1, error);
 }
 
 static void assert_refused(const char *reason) {
@@ -65,8 +65,7 @@ static void libmysofa_reads_what_is_written(void) {
     g_assert_cmpint(stat(PATH, &facts), ==, 0);
     g_assert_cmpint(facts.st_mode & 0777, ==, 0600);
 
-    g_autoptr(HrirSet) read =
-        sofa_read(PATH, &(SofaRequest){.directions = eight_azimuths, .count = 8}, NULL);
+    g_autoptr(HrirSet) read = sofa_at(PATH, &(SofaRequest){0}, eight_azimuths, 8, NULL);
     g_assert_cmpmem(read->directions, sizeof eight_azimuths, eight_azimuths, sizeof eight_azimuths);
     assert_same_samples(read->samples, 8 * EAR_COUNT * read->taps, set->samples,
                         8 * EAR_COUNT * set->taps);
@@ -93,8 +92,8 @@ static void cartesian_positions_and_distances(void) {
          "cartesian");
     const double cases[][3] = {{90, 0, 2}, {90, 1, 0.5}, {90, 1.25, 2}, {45, 0, 2}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        SofaRequest request = {&(Direction){cases[i][0], 0}, 1, .distance_m = cases[i][1]};
-        g_autoptr(HrirSet) set = sofa_read(PATH, &request, NULL);
+        SofaRequest request = {.distance_m = cases[i][1]};
+        g_autoptr(HrirSet) set = sofa_at(PATH, &request, &(Direction){cases[i][0], 0}, 1, NULL);
         g_assert_cmpfloat(set->directions[0].azimuth_deg, ==, cases[i][0]);
         g_assert_cmpfloat(set->distances_m[0], ==, cases[i][2]);
     }

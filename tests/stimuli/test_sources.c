@@ -140,7 +140,8 @@ static void files_that_state_no_length_are_read_to_their_end(void) {
     const char *paths[] = {"piped.mp3",  "mp3.wav", "whole.mp3",
                            "piped.flac", "unnamed", "twice.mp3"};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (g_str_equal(paths[i], "mp3.wav") && strstr(sf_version_string(), "-1.0.")) {
+        bool is_disguised = g_str_equal(paths[i], "mp3.wav") || g_str_equal(paths[i], "unnamed");
+        if (is_disguised && strstr(sf_version_string(), "-1.0.")) {
             assert_path_refused(paths[i], "Save it as WAV or FLAC"); // as on Ubuntu 22.04
             continue;
         }

@@ -26,9 +26,13 @@ static char **read_order(const Booth *booth) {
                         booth->id);
 }
 
-// The n-th answer is n degrees, so that a lost or doubled one shows.
+// The n-th answer is n degrees, so that a lost or doubled one shows. An answer that was killed
+// between SQLite's log and its index appears only once no booth has the study open.
 static void answer_next(Booth *booth, Console *console, bool confirm) {
-    g_assert_cmpint(await_trial(console), ==, ++booth->sent);
+    int trial = await_trial(console);
+    g_assert_cmpint(trial, >, booth->stored);
+    g_assert_cmpint(trial, <=, booth->sent + 1);
+    booth->sent = trial;
     g_autofree char *keys = g_strdup_printf("%d%s", booth->sent, confirm ? "" : PRESS_ENTER);
     if (confirm) {
         answer_trial(console, keys);
@@ -40,7 +44,7 @@ static void answer_next(Booth *booth, Console *console, bool confirm) {
 
 // Stops during start-up, during a sound, or just as an answer is being stored.
 static Console *run_for_a_while(Booth *booth) {
-    booth->sent = booth->confirmed = booth->stored;
+    booth->confirmed = booth->stored;
     size_t moment = random_below(&booth->random, 4);
     g_autofree char *who = g_strdup_printf("%s --device for%s", booth->id, booth->id);
     Console *console = moment == 0 ? console_start("run " STUDY " %s", who) : start_run(STUDY, who);

@@ -54,7 +54,10 @@ Store *store_create(const char *path, uint64_t seed, bool simulated, GError **er
     g_autoptr(Store) store = store_new(path, true, false);
     store->seed = seed;
     store->simulated = simulated;
+    // The file holds nothing yet, so its first commit may do all the waiting for the disk.
+    sql_script(store, "PRAGMA synchronous = OFF");
     choose_journal(store);
+    sql_script(store, settings);
     store_begin(store);
     format_create(store);
     sql_run(store, "INSERT INTO study (id, seed, simulated, program_version) VALUES (1, ?, ?, ?)",

@@ -82,16 +82,24 @@ static double peak_with_player_mb(GPid pid) {
 }
 
 // A study in memory has no disk to wait for.
+static char *folder_in_memory(void) {
+    char *folder = g_mkdtemp(g_strdup("/dev/shm/earshot-XXXXXX"));
+    g_assert_nonnull(folder);
+    return folder;
+}
+
+static void remove_folder(const char *folder) {
+    outcome_free(shell("rm -r '%s'", folder));
+}
+
 static void time_own_work(void) {
-    char study[] = "/dev/shm/earshot-XXXXXX";
-    g_assert_nonnull(g_mkdtemp(study));
+    g_autofree char *study = folder_in_memory();
     make_study(study);
     g_autoptr(Console) console = start_run(study, "P01");
     report(answer_ms(console), "ms", "`run`: key to stored answer and new screen, in memory");
     report(peak_with_player_mb(console_pid(console)), "MB", "`run`: memory");
-    g_clear_pointer(&console, console_free);
-    g_assert_true(g_spawn_sync(NULL, (char *[]){"rm", "-r", study, NULL}, NULL, G_SPAWN_SEARCH_PATH,
-                               NULL, NULL, NULL, NULL, NULL, NULL));
+    quit_run(console, "y");
+    remove_folder(study);
 }
 
 static void time_session(void) {
@@ -157,8 +165,7 @@ static bool hears_in_front(const char *study, int trial) {
 
 // From each answer until it is on the disk and the next sound is rendered, without the minutes
 // that playing would take.
-static void time_fit(int trials) {
-    g_autofree char *folder = g_strdup_printf("fit-%d", trials);
+static void time_fit(const char *name, const char *folder, int trials) {
     make_fit(folder, trials);
     g_autoptr(Study) study = study_open(folder, STUDY_WRITE, NULL);
     g_assert_true(study_enrol(study, &(Enrolment){.id = "me"}, NULL));
@@ -178,11 +185,9 @@ static void time_fit(int trials) {
         waits_ms[trial - 1] = ms_since(start_us);
     }
     g_assert_cmpfloat(query_number(folder, "SELECT verdict = 'fitted' FROM fits"), ==, 1);
-    report(gsl_stats_median(waits_ms, 1, trials - 1), "ms", "Fit of %d: answer to next sound",
-           trials);
-    report(gsl_stats_max(waits_ms, 1, trials - 1), "ms", "Fit of %d: the longest such wait",
-           trials);
-    report(waits_ms[trials - 1], "ms", "Fit of %d: last answer to result", trials);
+    report(gsl_stats_median(waits_ms, 1, trials - 1), "ms", "%s: answer to next sound", name);
+    report(gsl_stats_max(waits_ms, 1, trials - 1), "ms", "%s: the longest such wait", name);
+    report(waits_ms[trials - 1], "ms", "%s: last answer to result", name);
 }
 
 // The model and the result take the memory, so a short fit will do.
@@ -204,8 +209,11 @@ static void measure_fit_memory(void) {
 
 static void time_fits(void) {
     measure_fit_memory();
-    time_fit(80);
-    time_fit(800);
+    time_fit("Fit of 80", "usual", 80);
+    time_fit("Fit of 800", "long", 800);
+    g_autofree char *folder = folder_in_memory();
+    time_fit("Fit of 80, in memory", folder, 80);
+    remove_folder(folder);
 }
 
 int main(int argc, char **argv) {

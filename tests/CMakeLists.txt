@@ -63,12 +63,6 @@ list(FILTER long_tests INCLUDE REGEX "_run_|_fit$")
 set_tests_properties(${long_tests} PROPERTIES COST 2)
 set_tests_properties(end_to_end_fit PROPERTIES COST 3)
 
-# CTest counts programs, so the cases that skipped inside them are listed after its run.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake CONTENT [=[
-set(CTEST_CUSTOM_POST_TEST
-  [[sh -c "sed -n 's/^ok [0-9]* \\(.*\\) # SKIP/Skipped \\1:/p' Testing/Temporary/LastTest.log*"]])
-]=])
-
 file(CREATE_LINK ../models ${CMAKE_CURRENT_BINARY_DIR}/models SYMBOLIC)
 
 include(benchmarks/benchmarks.cmake)

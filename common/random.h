@@ -21,6 +21,10 @@ uint64_t random_bits(Random *random);
 // Uniform in [0, 1).
 double random_uniform(Random *random);
 
+static inline double random_between(Random *random, double low, double high) {
+    return low + (high - low) * random_uniform(random);
+}
+
 // Uniform over 0 to count - 1.
 size_t random_below(Random *random, size_t count);
 

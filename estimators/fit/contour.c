@@ -21,17 +21,18 @@ static double position_of(double frequency_hz) {
     return log1p(frequency_hz / NODE_OFFSET_HZ) / node_step();
 }
 
-// No two nodes are closer than 100 Hz, so each has a bin nearby.
+// No two nodes are closer than 100 Hz, so each has bins of its own.
 static size_t fft_size_of(const HrirSet *set) {
-    return fft_size_for(MAX(set->taps, (size_t)(set->rate_hz / 100)));
+    return fft_size_for(MAX(set->taps, (size_t)(set->rate_hz / 50)));
 }
 
-// Each bin's power goes to the two nodes around it. Nodes above the last bin repeat the one before.
+// Each bin's power goes to the nearest node, or is shared if it lies midway, so that notches keep
+// their depth. Nodes above the last bin repeat the one before.
 static Contour contour_of_spectrum(const Fft *fft, const double *positions, const double *gains) {
     double powers[CONTOUR_NODES + 1] = {0}, weights[CONTOUR_NODES + 1] = {0};
     for (size_t bin = 0; bin < fft->bins && positions[bin] < CONTOUR_NODES; bin++) {
         size_t node = (size_t)positions[bin];
-        double above = positions[bin] - (double)node;
+        double above = CLAMP(0.5 + 4 * (positions[bin] - (double)node - 0.5), 0, 1);
         double power = gains[bin] * squared_magnitude(fft->spectrum[bin]);
         powers[node] += (1 - above) * power;
         weights[node] += 1 - above;
@@ -49,8 +50,8 @@ static Contour contour_of_spectrum(const Fft *fft, const double *positions, cons
 ContourPair *contours_of_set(const HrirSet *set) {
     g_autoptr(HrirSet) filter = diffuse_field_filter(set);
     g_autoptr(Fft) fft = fft_new(fft_size_of(set));
-    g_autofree double *positions = g_new(double, fft->bins);
-    g_autofree double *gains = g_new(double, fft->bins);
+    g_autofree double *positions = g_new0(double, fft->bins);
+    g_autofree double *gains = g_new0(double, fft->bins);
     fft_forward_signal(fft, filter->samples, filter->taps);
     for (size_t bin = 0; bin < fft->bins; bin++) {
         positions[bin] = position_of((double)bin * set->rate_hz / (double)fft->size);
@@ -128,7 +129,7 @@ static float area_below(const Contour *contour, const float *sums, float positio
 }
 
 // Returns their mean.
-static float band_levels(const Contour *contour, const Bands *bands, float *levels_db) {
+static float band_means(const Contour *contour, const Bands *bands, float *levels_db) {
     float sums[CONTOUR_NODES] = {0}, total_db = 0;
     for (size_t node = 1; node < CONTOUR_NODES; node++)
         sums[node] = sums[node - 1] + contour->db[node - 1];
@@ -144,7 +145,7 @@ static float band_levels(const Contour *contour, const Bands *bands, float *leve
 
 static float contour_level_db(const Contour *contour) {
     float levels_db[MOST_BANDS];
-    return band_levels(contour, bands_auditory(), levels_db);
+    return band_means(contour, bands_auditory(), levels_db);
 }
 
 Contour contour_departure(const Contour *contour, const Contour *mean) {
@@ -161,13 +162,37 @@ float contours_ild_db(const ContourPair *pair) {
     return contour_level_db(&pair->ears[EAR_RIGHT]) - contour_level_db(&pair->ears[EAR_LEFT]);
 }
 
+EarLevels contour_levels(const Contour *contour, const Bands *bands) {
+    enum { AUDIBLE_NODES = CONTOUR_NODES - 2 };
+    const float db_per_neper = 10 / (float)G_LN10, lowest_power = 1e-5F;
+    float total = 0, width = 1, widening = (float)exp(node_step());
+    Contour powers;
+    for (size_t node = 0; node < CONTOUR_NODES; node++) {
+        powers.db[node] = expf(contour->db[node] / db_per_neper);
+        total += node < AUDIBLE_NODES ? width * powers.db[node] : 0;
+        width *= widening;
+    }
+    EarLevels levels = {.broadband_db = db_per_neper * logf(total)};
+    band_means(&powers, bands, levels.bands_db);
+    for (size_t band = 0; band < bands->count; band++) {
+        levels.bands_db[band] = db_per_neper * logf(MAX(levels.bands_db[band], lowest_power));
+        levels.mean_db += levels.bands_db[band] / (float)bands->count;
+    }
+    return levels;
+}
+
 Pattern pattern_of(const Contour *contour, const Bands *bands, PatternKind kind) {
-    float levels_db[MOST_BANDS];
-    float mean_db = band_levels(contour, bands, levels_db);
+    EarLevels levels;
+    levels.mean_db = band_means(contour, bands, levels.bands_db);
+    return pattern_of_levels(&levels, bands, kind);
+}
+
+Pattern pattern_of_levels(const EarLevels *levels, const Bands *bands, PatternKind kind) {
+    const float *levels_db = levels->bands_db;
     Pattern pattern = {0};
     if (kind == PATTERN_LEVELS) {
         for (size_t band = 0; band < bands->count; band++)
-            pattern.db[band] = levels_db[band] - mean_db;
+            pattern.db[band] = levels_db[band] - levels->mean_db;
         return pattern;
     }
     for (size_t band = 0; band + 1 < bands->count; band++) {

@@ -62,6 +62,17 @@ typedef struct {
     float db[MOST_BANDS]; // zeros after the last band
 } Pattern;
 
+typedef struct {
+    float bands_db[MOST_BANDS], mean_db;
+    float broadband_db; // of a white sound, up to a constant
+} EarLevels;
+
+// As an ear takes them: from the power in each band.
+EarLevels contour_levels(const Contour *contour, const Bands *bands);
+
+Pattern pattern_of_levels(const EarLevels *levels, const Bands *bands, PatternKind kind);
+
+// From the mean of the decibels in each band, so that levels and slopes add up as contours do.
 Pattern pattern_of(const Contour *contour, const Bands *bands, PatternKind kind);
 
 static inline void pattern_add(Pattern *restrict sum, float weight, const Pattern *restrict term) {

@@ -36,13 +36,14 @@ static void learn_typicals(Ears *ears, const Direction *directions) {
 }
 
 static void learn_shapes(Ears *ears) {
+    size_t grid_count = MAX(ears->grid_count, 1);
     enum { MOST_ROWS = 30000 };
     size_t all = ears->subject_count * ears->grid_count * EAR_COUNT, rows = MIN(all, MOST_ROWS);
     g_autofree double *departures = g_new(double, rows *CONTOUR_NODES);
     for (size_t row = 0; row < rows; row++) {
-        size_t pair = row * all / rows / EAR_COUNT, d = pair % ears->grid_count;
+        size_t pair = row * all / rows / EAR_COUNT, d = pair % grid_count;
         Ear ear = row % EAR_COUNT;
-        Contour departure = contour_departure(&ears->spectra[pair / ears->grid_count][d].ears[ear],
+        Contour departure = contour_departure(&ears->spectra[pair / grid_count][d].ears[ear],
                                               &ears->typicals[d].mean.ears[ear]);
         for (size_t node = 0; node < CONTOUR_NODES; node++)
             departures[row * CONTOUR_NODES + node] = departure.db[node];
@@ -81,4 +82,10 @@ void ears_free(Ears *ears) {
     g_free(ears->typicals);
     grid_free(ears->grid);
     g_free(ears);
+}
+
+Typical ears_typical(const Ears *ears, Direction direction) {
+    Blend blend;
+    grid_blend(ears->grid, direction, &blend);
+    return typical_blend(ears->typicals, &blend);
 }

@@ -16,3 +16,5 @@ typedef struct {
 Ears *ears_learn(const Training *training);
 void ears_free(Ears *ears);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ears, ears_free)
+
+Typical ears_typical(const Ears *ears, Direction direction);

@@ -1,27 +1,25 @@
 #include "estimators/fit/fit.h"
 
 #include "common/random.h"
-#include "estimators/fit/prior.h"
+#include "estimators/fit/belief.h"
 #include "stimuli/hrtf/interaural.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
 // An answer is the sign of the margin plus noise, which also stands for what the model lacks.
-static const double NOISE_VARIANCE = 2.5;
-static const double LAPSE_RATE = 0.06;
+static const double NOISE_VARIANCE = 1.6;
+static const double LAPSE_RATE = 0.12; // of answers that are random
 
 // Questions that are a toss-up tell most, but then a good listener looks like a guesser. So they
 // get easier for as long as fewer than this share were heard on the intended half.
 static const double INTENDED_SHARE = 0.75;
-static const double EASE_BASE = 1;
-static const double EASE_STEP = 1;
 
 // Answers are followed if guessing would do as well less often than this.
 static const double GUESSING_CHANCE = 0.02;
 
 // A question is the best at a few spots, drawn anew each time so that all of them are heard.
-static const double SPOT_DRAWS = 3;
+enum { SPOT_DRAWS = 3 };
 
 // A normal belief about one sound's margin.
 typedef struct {
@@ -40,28 +38,21 @@ struct Fit {
     bool *asks_front; // [trials]
 
     size_t answers, fronts, as_intended;
-    float traits[TRAITS], covariance[TRAITS][TRAITS]; // a normal belief about the listener
-    Forecast forecasts[SPOTS][SOUNDS_PER_SPOT];       // what follows from it
+    Belief belief;
+    Forecast forecasts[SPOTS][SOUNDS_PER_SPOT]; // what follows from it
 };
 
 static const Terms *sound_at(const Fit *fit, size_t spot, size_t sound) {
     return &fit->prior.sounds[spot * SOUNDS_PER_SPOT + sound];
 }
 
-// How much each trait adds to a sound's margin.
-static void find_loadings(const MarginModel *model, const Terms *sound, float *loadings) {
-    for (size_t trait = 0; trait < TRAITS; trait++)
-        loadings[trait] = terms_dot(&model->by_trait[trait], sound);
-}
-
 static void start_belief(Fit *fit) {
-    for (size_t trait = 0; trait < TRAITS; trait++)
-        fit->covariance[trait][trait] = 1;
+    belief_init(&fit->belief);
     for (size_t spot = 0; spot < SPOTS; spot++) {
         const MarginModel *model = &fit->prior.spots[spot];
         for (size_t sound = 0; sound < SOUNDS_PER_SPOT; sound++) {
             float loadings[TRAITS];
-            find_loadings(model, sound_at(fit, spot, sound), loadings);
+            margin_loadings(model, sound_at(fit, spot, sound), loadings);
             fit->forecasts[spot][sound] =
                 (Forecast){terms_dot(&model->mean, sound_at(fit, spot, sound)),
                            floats_dot(loadings, loadings, TRAITS)};
@@ -136,7 +127,7 @@ FitQuestion fit_question(const Fit *fit) {
     g_assert(fit->answers < fit->trials);
     Random random = random_from_seed(seed_derive(fit->seed, "spots", fit->answers));
     double shortfall = INTENDED_SHARE * (double)fit->answers - (double)fit->as_intended;
-    double ease = EASE_BASE + EASE_STEP * CLAMP(shortfall, 0, 10), best = -INFINITY;
+    double ease = 1 + CLAMP(shortfall, 0, 10), best = -INFINITY;
     FitQuestion question = {0};
     for (int draw = 0; draw < SPOT_DRAWS; draw++) {
         size_t spot = random_below(&random, SPOTS_PER_HALF) +
@@ -181,32 +172,16 @@ HrirSet *fit_sound(const Fit *fit, FitQuestion question) {
     return set;
 }
 
-// Moves the belief by `step` times `shift`, and takes `narrowing` times its square off.
 static void move_belief(Fit *fit, const float *shift, float step, float narrowing) {
-    for (size_t row = 0; row < TRAITS; row++) {
-        fit->traits[row] += step * shift[row];
-        for (size_t column = 0; column < TRAITS; column++)
-            fit->covariance[row][column] -= narrowing * (shift[row] * shift[column]);
-    }
+    belief_move(&fit->belief, shift, step, narrowing);
     for (size_t spot = 0; spot < SPOTS; spot++) {
-        Terms change = {0};
-        for (size_t trait = 0; trait < TRAITS; trait++)
-            terms_add(&change, shift[trait], &fit->prior.spots[spot].by_trait[trait]);
+        Terms change = margin_change(&fit->prior.spots[spot], shift);
         for (size_t sound = 0; sound < SOUNDS_PER_SPOT; sound++) {
             float moved = terms_dot(&change, sound_at(fit, spot, sound));
             fit->forecasts[spot][sound].mean += step * moved;
             fit->forecasts[spot][sound].variance -= narrowing * moved * moved;
         }
     }
-}
-
-// The covariance of each trait with a sound's margin. Returns the margin's variance.
-static float find_shift(const Fit *fit, size_t spot, const Terms *sound, float *shift) {
-    float loadings[TRAITS];
-    find_loadings(&fit->prior.spots[spot], sound, loadings);
-    for (size_t trait = 0; trait < TRAITS; trait++)
-        shift[trait] = floats_dot(fit->covariance[trait], loadings, TRAITS);
-    return floats_dot(shift, loadings, TRAITS);
 }
 
 // The new belief is the normal one with the mean and covariance that Bayes' rule gives.
@@ -216,7 +191,8 @@ bool fit_answer(Fit *fit, FitQuestion question, bool heard_in_front, GError **er
         return fail(error, "the fit has no sound %u at azimuth %g and elevation %g", question.sound,
                     question.direction.azimuth_deg, question.direction.elevation_deg);
     float sign = heard_in_front ? 1 : -1, shift[TRAITS];
-    find_shift(fit, spot, sound_at(fit, spot, question.sound), shift);
+    belief_covariances(&fit->belief, &fit->prior.spots[spot], sound_at(fit, spot, question.sound),
+                       shift);
     Outlook o = outlook_of(fit->forecasts[spot][question.sound], sign);
     double pull = o.slope / o.chance;
     move_belief(fit, shift, sign * (float)(pull / o.spread),
@@ -242,25 +218,27 @@ const char *fit_verdict_name(FitVerdict verdict) {
     return names[verdict];
 }
 
-static const float *trusted_traits(const Fit *fit) {
-    return fit_verdict(fit) == FIT_FITTED ? fit->traits : NULL;
-}
-
 HrirSet *fit_result(const Fit *fit) {
     HrirSet *set = hrir_set_new_like(fit->layout, fit->layout->taps, fit->layout->rate_hz);
-    prior_make_hrirs(&fit->prior, trusted_traits(fit), NULL, set);
+    Terms aims[ANCHORS];
+    bool is_fitted = fit_verdict(fit) == FIT_FITTED;
+    if (is_fitted)
+        belief_aims(&fit->belief, &fit->prior, aims);
+    prior_make_hrirs(&fit->prior, is_fitted ? aims : fit->prior.unfitted_aims, NULL, set);
     for (size_t i = 0; i < set->count; i++)
         hrir_restore_itd(set, i, fit->itds_s[i]);
     return set;
 }
 
-static double chance_of_confusion(const Fit *fit, size_t spot, const ContourPair *spectra) {
+static double chance_of_confusion(const Fit *fit, const Belief *belief, size_t spot,
+                                  const ContourPair *spectra) {
     Typical typical = typical_blend(fit->prior.typicals, &fit->spots[spot]);
     Terms sound = shaper_terms(&fit->shaper, &typical.mean, spectra);
-    const float *traits = trusted_traits(fit);
-    Terms margin = margin_for(&fit->prior.spots[spot], traits);
-    float shift[TRAITS];
-    Forecast forecast = {terms_dot(&margin, &sound), find_shift(fit, spot, &sound, shift)};
+    const MarginModel *model = &fit->prior.spots[spot];
+    Terms margin = belief_mean_margin(belief, model);
+    float covariances[TRAITS];
+    Forecast forecast = {terms_dot(&margin, &sound),
+                         belief_covariances(belief, model, &sound, covariances)};
     return outlook_of(forecast, -spot_sign(spot)).chance;
 }
 
@@ -268,6 +246,9 @@ bool fit_expected_confusions(const Fit *fit, const HrirSet *set, double *share, 
     const double farthest_deg = 25;
     g_autoptr(Grid) grid = grid_new(set->directions, set->count);
     g_autofree ContourPair *spectra = contours_of_set(set);
+    Belief belief = fit->belief;
+    if (fit_verdict(fit) != FIT_FITTED)
+        belief_init(&belief);
     *share = 0;
     for (size_t spot = 0; spot < SPOTS; spot++) {
         Direction direction = spot_direction(spot);
@@ -279,7 +260,7 @@ bool fit_expected_confusions(const Fit *fit, const HrirSet *set, double *share, 
                         "judge it",
                         farthest_deg, direction.azimuth_deg);
         ContourPair pair = contours_blend(spectra, &blend);
-        *share += chance_of_confusion(fit, spot, &pair) / SPOTS;
+        *share += chance_of_confusion(fit, &belief, spot, &pair) / SPOTS;
     }
     return true;
 }

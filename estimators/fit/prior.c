@@ -3,6 +3,18 @@
 #include <math.h>
 #include <string.h>
 
+Terms margin_change(const MarginModel *model, const float traits[TRAITS]) {
+    Terms change = {0};
+    for (size_t trait = 0; trait < TRAITS; trait++)
+        terms_add(&change, traits[trait], &model->by_trait[trait]);
+    return change;
+}
+
+void margin_loadings(const MarginModel *model, const Terms *sound, float loadings[TRAITS]) {
+    for (size_t trait = 0; trait < TRAITS; trait++)
+        loadings[trait] = terms_dot(&model->by_trait[trait], sound);
+}
+
 Direction spot_direction(size_t spot) {
     static const double azimuths_deg[SPOTS] = {0, 20, -20, 45, -45, 180, 160, -160, 135, -135};
     return (Direction){azimuths_deg[spot], 0};
@@ -23,22 +35,23 @@ Direction anchor_direction(size_t anchor) {
 }
 
 // Each array is made of nothing but floats, so it is stored as those.
-enum { TYPICALS, SHAPE_LIST, SPOT_MARGINS, SOUNDS, ANCHOR_MARGINS, ARRAYS };
+enum { TYPICALS, SHAPE_LIST, SPOT_MARGINS, SOUNDS, ANCHOR_LIST, AIMS, ARRAYS };
 
-static const char *const array_names[ARRAYS] = {"typical", "shapes", "spots", "sounds", "anchors"};
+static const char *const array_names[ARRAYS] = {"typical", "shapes",  "spots",
+                                                "sounds",  "anchors", "unfitted"};
 
 static size_t array_count(size_t array, size_t grid_count) {
     const size_t bytes[ARRAYS] = {
-        grid_count * sizeof(Typical),  SHAPES * sizeof(Contour),
-        SPOTS * sizeof(MarginModel),   sizeof(Terms) * SPOTS * SOUNDS_PER_SPOT,
-        ANCHORS * sizeof(MarginModel),
+        grid_count * sizeof(Typical), SHAPES * sizeof(Contour),
+        SPOTS * sizeof(MarginModel),  sizeof(Terms) * SPOTS * SOUNDS_PER_SPOT,
+        ANCHORS * sizeof(Anchor),     ANCHORS * sizeof(Terms),
     };
     return bytes[array] / sizeof(float);
 }
 
 void prior_save(const Prior *prior, size_t grid_count, Weights *weights) {
-    const void *arrays[ARRAYS] = {prior->typicals, prior->shapes, prior->spots, prior->sounds,
-                                  prior->anchors};
+    const void *arrays[ARRAYS] = {prior->typicals, prior->shapes,  prior->spots,
+                                  prior->sounds,   prior->anchors, prior->unfitted_aims};
     for (size_t i = 0; i < ARRAYS; i++) {
         size_t count = array_count(i, grid_count);
         memcpy(weights_add(weights, array_names[i], count), arrays[i], count * sizeof(float));
@@ -59,16 +72,9 @@ bool prior_load(Prior *prior, size_t grid_count, const Weights *weights, GError 
                             array_names[i], (double)values[k]);
         arrays[i] = values;
     }
-    *prior = (Prior){arrays[TYPICALS], arrays[SHAPE_LIST], arrays[SPOT_MARGINS], arrays[SOUNDS],
-                     arrays[ANCHOR_MARGINS]};
+    *prior = (Prior){arrays[TYPICALS], arrays[SHAPE_LIST],  arrays[SPOT_MARGINS],
+                     arrays[SOUNDS],   arrays[ANCHOR_LIST], arrays[AIMS]};
     return true;
-}
-
-Terms margin_for(const MarginModel *model, const float *traits) {
-    Terms margin = model->mean;
-    for (size_t trait = 0; traits && trait < TRAITS; trait++)
-        terms_add(&margin, traits[trait], &model->by_trait[trait]);
-    return margin;
 }
 
 // By inverse distance, steeply enough that only the anchors around it count.
@@ -86,18 +92,16 @@ static Terms margin_between(const Vector *anchors, const Terms *margins, Directi
     return margin;
 }
 
-void prior_make_hrirs(const Prior *prior, const float *traits, const size_t *places, HrirSet *set) {
+void prior_make_hrirs(const Prior *prior, const Terms aims[ANCHORS], const size_t *places,
+                      HrirSet *set) {
     Shaper shaper;
     shaper_init(&shaper, prior->shapes);
     Vector anchors[ANCHORS];
-    Terms margins[ANCHORS];
-    for (size_t i = 0; i < ANCHORS; i++) {
+    for (size_t i = 0; i < ANCHORS; i++)
         anchors[i] = direction_vector(anchor_direction(i));
-        margins[i] = margin_for(&prior->anchors[i], traits);
-    }
     for (size_t i = 0; i < set->count; i++) {
         const Typical *typical = &prior->typicals[places ? places[i] : i];
-        Terms margin = margin_between(anchors, margins, set->directions[i]);
+        Terms margin = margin_between(anchors, aims, set->directions[i]);
         Terms sound = shaper_best_sound(&shaper, typical, &margin);
         ContourPair spectra = shaper_spectra(&shaper, &typical->mean, &sound);
         contours_to_hrirs(&spectra, set, i);

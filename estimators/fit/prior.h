@@ -12,6 +12,12 @@ typedef struct {
     Terms mean, by_trait[TRAITS];
 } MarginModel;
 
+// What the traits add to the mean margin.
+Terms margin_change(const MarginModel *model, const float traits[TRAITS]);
+
+// What each trait adds to one sound's margin.
+void margin_loadings(const MarginModel *model, const Terms *sound, float loadings[TRAITS]);
+
 // The questions come from a few spots in the horizontal plane: those in front, then those behind.
 enum { SPOTS_PER_HALF = 5, SPOTS = 2 * SPOTS_PER_HALF, SOUNDS_PER_SPOT = 256 };
 Direction spot_direction(size_t spot);
@@ -25,13 +31,20 @@ static inline float spot_sign(size_t spot) {
 enum { ANCHORS = 96 };
 Direction anchor_direction(size_t anchor);
 
+typedef struct {
+    Typical typical;
+    MarginModel margin;       // by how much it is preferred to its far side
+    Terms unexplained[TERMS]; // the covariance of what the traits leave open of that
+} Anchor;
+
 // A view of a model's arrays.
 typedef struct {
     const Typical *typicals;    // [the grid's directions]
     const Contour *shapes;      // [SHAPES]
     const MarginModel *spots;   // [SPOTS]: by how much "front" is preferred to "back"
     const Terms *sounds;        // [SPOTS][SOUNDS_PER_SPOT]: sounds on which listeners disagree
-    const MarginModel *anchors; // [ANCHORS]: the same for the anchor against its far side
+    const Anchor *anchors;      // [ANCHORS]
+    const Terms *unfitted_aims; // [ANCHORS]: those of listeners at large
 } Prior;
 
 // Copies the arrays into the weights.
@@ -40,9 +53,7 @@ void prior_save(const Prior *prior, size_t grid_count, Weights *weights);
 // Fails if an array is missing or holds what no training gives. The weights must outlive the view.
 bool prior_load(Prior *prior, size_t grid_count, const Weights *weights, GError **error);
 
-// `traits` is NULL for the mean listener.
-Terms margin_for(const MarginModel *model, const float *traits);
-
-// Writes the minimum-phase HRIRs that suit a listener, without ITDs. `places` has the index in the
-// model's grid of each of the set's directions, or is NULL if the set has that grid.
-void prior_make_hrirs(const Prior *prior, const float *traits, const size_t *places, HrirSet *set);
+// Writes the minimum-phase HRIRs that make the most of each anchor's aim, without ITDs. `places`
+// has the index in the model's grid of each of the set's directions, or is NULL for that grid.
+void prior_make_hrirs(const Prior *prior, const Terms aims[ANCHORS], const size_t *places,
+                      HrirSet *set);

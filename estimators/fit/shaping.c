@@ -7,11 +7,16 @@ G_STATIC_ASSERT(TERMS % 4 == 0 && (int)SHAPES <= (int)MOST_BANDS);
 
 // In standard deviations. A real ear lies about the root of SHAPES from the mean.
 static const double FARTHEST = 4;
-// Little more than real ears scatter, since the ILD also moves the sound sideways.
-static const double LARGEST_ILD_CHANGE_DB = 2;
+// Little more than real ears scatter.
+static const double LARGEST_ILD_CHANGE_DB = 2.5;
 // A term grows by at most this times its weight, so what hardly matters stays near the mean.
 static const double SHAPE_EAGERNESS = 30;
-static const double ILD_EAGERNESS = 20;
+// The ILD also moves the sound sideways, so it changes only where that gains much.
+static const double ILD_EAGERNESS = 6;
+
+// Factors on the typical contrasts, with which those of the result lie just below real ears'. The
+// diffuse-field filter of the result adds to its levels, and a sound is smoother than its contour.
+static const float ALLOWANCES[CONTRASTS] = {[PATTERN_LEVELS] = 0.95F, [PATTERN_SLOPES] = 1.2F};
 
 enum { DISTANCE = CONTRASTS, SWEEPS = 16 };
 
@@ -89,7 +94,7 @@ static void shape_ear(const Shaper *shaper, const Typical *typical, Ear ear, con
     bounds[DISTANCE] = (Bound){.most = (float)(FARTHEST * FARTHEST), .price = least_price};
     for (size_t kind = 0; kind < CONTRASTS; kind++) {
         Pattern start = pattern_of(&typical->mean.ears[ear], bands_auditory(), (PatternKind)kind);
-        float contrast = fmaxf(typical->contrasts[ear][kind], least_contrast);
+        float contrast = ALLOWANCES[kind] * fmaxf(typical->contrasts[ear][kind], least_contrast);
         bounds[kind] = (Bound){start, start, contrast * contrast, 0.3F / (contrast * contrast)};
     }
     for (int round = 0; round < SWEEPS; round++) {
@@ -105,13 +110,25 @@ static void shape_ear(const Shaper *shaper, const Typical *typical, Ear ear, con
         amounts[shape] = share * bounds[DISTANCE].now.db[shape];
 }
 
+static float broadband_ild_db(const ContourPair *pair) {
+    return contour_levels(&pair->ears[EAR_RIGHT], bands_auditory()).broadband_db -
+           contour_levels(&pair->ears[EAR_LEFT], bands_auditory()).broadband_db;
+}
+
+static double within_ild_bound(double change_db) {
+    return CLAMP(change_db, -LARGEST_ILD_CHANGE_DB, LARGEST_ILD_CHANGE_DB);
+}
+
 Terms shaper_best_sound(const Shaper *shaper, const Typical *typical, const Terms *margin) {
     Terms sound = {.values[TERM_CONSTANT] = 1};
-    sound.values[TERM_ILD] = (float)CLAMP(ILD_EAGERNESS * margin->values[TERM_ILD],
-                                          -LARGEST_ILD_CHANGE_DB, LARGEST_ILD_CHANGE_DB);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
         shape_ear(shaper, typical, ear, &margin->values[shape_term(ear, 0)],
                   &sound.values[shape_term(ear, 0)]);
+    // Shapes keep an ear's mean level, but a peak in one ear still makes it the louder.
+    ContourPair shaped = shaper_spectra(shaper, &typical->mean, &sound);
+    double drift_db = broadband_ild_db(&shaped) - broadband_ild_db(&typical->mean);
+    double wanted_db = within_ild_bound(ILD_EAGERNESS * margin->values[TERM_ILD]);
+    sound.values[TERM_ILD] = (float)(within_ild_bound(wanted_db + drift_db) - drift_db);
     return sound;
 }
 

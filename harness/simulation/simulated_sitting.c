@@ -47,8 +47,9 @@ static bool accustom(const Attendance *attendance, bool of_fit, Accustomed *accu
         g_autoptr(HrirSet) filter = diffuse_field_filter(attendance->ears);
         hearing_add_filter(accustomed->hearing, filter);
     }
-    bool with_elevation = protocol_has_elevations(protocol) || protocol_has_fit(protocol);
-    accustomed->listener = listener_new(accustomed->hearing, attendance->ears, with_elevation);
+    // It hears a fit as it hears the test, like a person or an outside model.
+    accustomed->listener =
+        listener_new(accustomed->hearing, attendance->ears, protocol_has_elevations(protocol));
     return accustomed->listener ||
            fail(error, "a virtual listener's ears must go all around the horizontal plane, with "
                        "no gap over 30 degrees");

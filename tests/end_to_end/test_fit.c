@@ -238,12 +238,12 @@ static void refuses_before_the_test(void) {
 // ---- Training
 
 static void any_dataset_trains_a_model(void) {
-    const char *cipic = data_path("cipic");
-    if (!cipic)
+    const char *hutubs = data_path("hutubs");
+    if (!hutubs)
         return;
+    g_autoptr(Outcome) linked = shell("mkdir few; ln -s '%s'/pp[2-5]_*.sofa few", hutubs);
     for (int jobs = 1; jobs <= 2; jobs++)
-        earshot_ok("train --database '%s' --subjects 3,10 --methods fitted --jobs %d --out m%d",
-                   cipic, jobs, jobs);
+        earshot_ok("train --database few --methods fitted --jobs %d --out m%d", jobs, jobs);
     g_autoptr(Outcome) comparison = shell("cmp m1/fitted.model m2/fitted.model");
     g_assert_cmpint(comparison->status, ==, 0);
 

@@ -1,4 +1,4 @@
-// The fit's contract, with the shipped model. What it gains is tested in tests/analysis.
+// The fit's contract, with the shipped model. tests/analysis/test_fit_gain.c has its gain.
 #include "common/random.h"
 #include "estimators/fit/fit.h"
 #include "estimators/fit/prior.h"
@@ -114,12 +114,13 @@ static void an_answer_changes_what_is_asked(void) {
 static void assert_sides_are_right(const HrirSet *set) {
     for (size_t i = 0; i < set->count; i++) {
         double rightward = direction_rightward(set->directions[i]);
+        bool is_behind_torso = set->directions[i].elevation_deg < -60;
         g_assert_cmpfloat_with_epsilon(hrir_itd_s(set, i), spherical_head_itd_s(set->directions[i]),
-                                       200e-6);
+                                       is_behind_torso ? 400e-6 : 200e-6);
         if (fabs(rightward) > 0.5)
             g_assert_cmpfloat(hrir_ild_db(set, i) * rightward, >, 1);
         else if (fabs(rightward) < 0.01)
-            g_assert_cmpfloat(fabs(hrir_ild_db(set, i)), <, 6);
+            g_assert_cmpfloat(fabs(hrir_ild_db(set, i)), <, 3.2); // the most of CIPIC's ears
     }
 }
 

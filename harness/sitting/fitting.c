@@ -74,6 +74,17 @@ static bool take_answers(Fitting *fitting, GError **error) {
     return store_check(fitting->store, error);
 }
 
+// The same question would follow from the answers again, so the next sound waits for no disk.
+static bool store_question(const Fitting *fitting, const FitStimulus *question, GError **error) {
+    store_set_durable(fitting->store, false);
+    store_begin(fitting->store);
+    store_add_question(fitting->store, fitting->participant->id,
+                       (int)fitting->plan->questions->len + 1, question);
+    bool is_stored = store_commit(fitting->store, error);
+    store_set_durable(fitting->store, true);
+    return is_stored;
+}
+
 // Each question is matched in loudness by itself, so that loudness does not tell front from back.
 static bool ask_next(Fitting *fitting, GError **error) {
     FitQuestion chosen = fit_question(fitting->fit);
@@ -83,10 +94,7 @@ static bool ask_next(Fitting *fitting, GError **error) {
                                                          &chosen.direction, fitting->equaliser)}};
     GArray *questions = fitting->plan->questions;
     if (leveller_match(fitting->leveller, &question.stimulus, error)) {
-        store_begin(fitting->store);
-        store_add_question(fitting->store, fitting->participant->id, (int)questions->len + 1,
-                           &question);
-        if (store_commit(fitting->store, error))
+        if (store_question(fitting, &question, error))
             return g_array_append_val(questions, question);
     }
     stimuli_clear(&question.stimulus);

@@ -13,9 +13,12 @@ enum { PATIENCE_MS = 20000 }; // with another program that is writing
 
 // With a write-ahead log no reader can hold up an answer. Each commit is copied on into study.db
 // at once, so the file is whole in itself unless a reader still needs its old pages.
-static const char settings[] = "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA;"
-                               "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
-                               "PRAGMA wal_autocheckpoint = 1; PRAGMA journal_size_limit = 262144;";
+#define DURABLE_COMMITS "PRAGMA synchronous = EXTRA; PRAGMA wal_autocheckpoint = 1;"
+#define QUICK_COMMITS "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0;"
+
+static const char settings[] =
+    DURABLE_COMMITS "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                    "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 262144;";
 
 static void connect_to(Store *store, const char *uri) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
@@ -133,6 +136,11 @@ Store *store_open(const char *path, bool writable, GError **error) {
 
 void store_set_patience(Store *store, int patience_ms) {
     sqlite3_busy_timeout(store->connection, patience_ms);
+}
+
+void store_set_durable(Store *store, bool durable) {
+    if (store->depth == 0)
+        sql_script(store, durable ? DURABLE_COMMITS : QUICK_COMMITS);
 }
 
 void store_free(Store *store) {

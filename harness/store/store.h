@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 // How long a change waits for another program that is writing, before it fails.
 void store_set_patience(Store *store, int patience_ms);
 
+// While it is off, a commit does not wait for the disk, and a power cut before the next durable
+// one may undo it. That is only for what can be worked out again.
+void store_set_durable(Store *store, bool durable);
+
 uint64_t store_seed(const Store *store);
 bool store_is_simulated(const Store *store);
 

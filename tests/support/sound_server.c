@@ -137,12 +137,14 @@ static void start_pipewire(SoundServer *server) {
                                              "default.clock.min-quantum = 1024 }\n",
                                              server->rate_hz);
     configure("pipewire/pipewire.conf.d", clock, "test.conf");
-    // These keep WirePlumber 0.4 and 0.5 away from the machine's own devices.
+    // These keep WirePlumber 0.4 and 0.5 away from the machine's own devices, and from logind.
     configure("wireplumber/main.lua.d",
               "for _, monitor in ipairs{alsa_monitor, v4l2_monitor, libcamera_monitor} do\n"
               "  monitor.enable = function() end\n"
               "end\n"
               "default_access.properties['enable-flatpak-portal'] = false\n",
+              "89-test.lua");
+    configure("wireplumber/bluetooth.lua.d", "bluez_monitor.enable = function() end\n",
               "89-test.lua");
     configure("wireplumber/wireplumber.conf.d",
               "wireplumber.profiles = { main = { hardware.audio = disabled\n"

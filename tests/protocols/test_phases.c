@@ -18,7 +18,8 @@ static const char study[] = "[design]\nmethods = fitted, spectral\nazimuths = 0,
                             "[instructions Übung]\nHör hin.\n"
                             "[phase after]\nin_sittings = 3\norder = blocks\n"
                             "[models]\nfitted = own.model\n"
-                            "[labels]\nSpectral = Spectral – all\nbefore = Pre-test\n";
+                            "[labels]\nSpectral = Spectral – all\ncnn-dnn = Not played\n"
+                            "before = Pre-test\n";
 
 static void test_phases_inherit_and_override(void) {
     g_autoptr(Protocol) protocol = valid_protocol(study);

@@ -160,7 +160,7 @@ static const char *const refusals[][2] = {
     {"[hrtf x]\nfile = x\nchoose_from = y", "but not both"},
     {"[hrtf x]\nchoose_from = {id}/", "can have {id}"},
     {"[stimulus]\nsource = {id}.wav", "can have {id}"},
-    {"[labels]\nspectral = S", "not among this protocol's methods or phases"},
+    {"[labels]\nspectra = S", "not among this protocol's methods or phases"},
     {"[labels]\njsvr = A\ndnn17 = A", "the label 'A' is taken"},
     {"[earshot]\nformat = 3", "newer version"},
 };

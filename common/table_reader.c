@@ -117,6 +117,9 @@ static bool read_header(TableReader *reader, GError **error) {
 TableReader *table_reader_open(const char *path, const TableLayout *layout, GError **error) {
     if (!file_check(path, layout->limit_bytes, error))
         return NULL;
+    if (has_extension(path, ".json")) // its commas would pass for those of a table
+        return fail_null(error, "%s is JSON, which is not read. Give the table as CSV or TSV",
+                         path);
     g_autoptr(TableReader) reader = g_new0(TableReader, 1);
     reader->layout = *layout;
     reader->fields = g_new0(Field, layout->field_count);

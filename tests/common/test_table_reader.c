@@ -105,6 +105,13 @@ static void other_encodings_get_advice(void) {
     }
 }
 
+static void json_is_not_taken_for_a_table(void) {
+    g_assert_true(g_file_set_contents("table.json", "[\n{\"id\": 1, \"x\": 2}\n]", -1, NULL));
+    g_autoptr(GError) error = NULL;
+    g_assert_null(table_reader_open("table.json", &(TableLayout){.limit_bytes = 100}, &error));
+    assert_contains(error->message, "Give the table as CSV");
+}
+
 // The file is read in blocks, which may end anywhere in a row.
 static void blocks_leave_no_seams(void) {
     for (size_t padding = SCANNER_BLOCK_BYTES - 40; padding <= SCANNER_BLOCK_BYTES - 15;
@@ -165,5 +172,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/table-reader/limits", limits_are_stated);
     g_test_add_func("/table-reader/units", headings_show_their_units);
     g_test_add_func("/table-reader/numbers", numbers_round_as_strtod_does);
+    g_test_add_func("/table-reader/json", json_is_not_taken_for_a_table);
     return testing_run();
 }

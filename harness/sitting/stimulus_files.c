@@ -124,16 +124,29 @@ static Model *open_study_model(Study *study, const Method *method, GError **erro
     return model_open_for(method, used ? model_path(used) : NULL, error);
 }
 
+// Hardly any database was measured from below, so that hole goes without saying.
+static bool surrounds_listener(const HrirSet *hrirs) {
+    const Direction sides[] = {{0, 0}, {90, 0}, {180, 0}, {-90, 0}, {0, 90}};
+    g_autoptr(Grid) grid = grid_new(hrirs->directions, hrirs->count);
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        if (!grid_blend(grid, sides[i], &(Blend){0}))
+            return false;
+    return true;
+}
+
 static void note_lacking_directions(const HrirSet *hrirs, GPtrArray *notes) {
+    if (surrounds_listener(hrirs))
+        return;
+    bool is_level = true;
     for (size_t i = 0; i < hrirs->count; i++)
-        if (hrirs->directions[i].elevation_deg != 0)
-            return;
+        is_level &= hrirs->directions[i].elevation_deg == 0;
     g_autofree char *grid = grid_description(hrirs->directions, hrirs->count);
-    texts_add(
-        notes,
-        "the model knows only %s, so the file has no elevations and will sound the same above "
-        "and below. The shipped model of spectral covers the whole sphere",
-        grid);
+    texts_add(notes,
+              "the model knows only %s, so the file %s. The shipped model of spectral covers the "
+              "whole sphere",
+              grid,
+              is_level ? "has no elevations and will sound the same above and below"
+                       : "lacks all other directions");
 }
 
 static bool write_hrtfs(const char *path, const char *id, const HrirSet *hrirs, const Model *model,
@@ -177,6 +190,7 @@ static bool write_fit(Study *study, const char *id, const EstimateRequest *reque
         g_strdup_printf(" %s %s answers, and equalised for the diffuse field.",
                         is_fitted ? "Fitted to" : "Left unfitted by",
                         study_is_simulated(study) ? "a simulated listener's" : "the listener's");
+    note_lacking_directions(fit.hrirs, notes);
     *count = fit.hrirs->count;
     return write_hrtfs(request->destination, id, fit.hrirs, model, making, error);
 }

@@ -1,6 +1,7 @@
 #include "analysis/compare/comparison.h"
 
 #include "analysis/names.h"
+#include "estimators/datasets/dataset.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -246,6 +247,41 @@ static Grouping with_last(Grouping grouping, size_t index) {
     return grouping;
 }
 
+static size_t find_group(const Groups *groups, const GroupKey *key) {
+    size_t index = 0;
+    while (!group_key_equal(&groups->items[index].key, key))
+        index++;
+    return index;
+}
+
+static bool have_same_directions(const GArray *a, const GArray *b) {
+    for (size_t i = 0; i < a->len; i++)
+        if (direction_list_find(b, g_array_index(a, Direction, i)) < 0)
+            return false;
+    return a->len == b->len;
+}
+
+// Phases may have targets of their own, and so may the methods that only some phases play.
+static const PairTest *find_unlike_targets(const GArray *pairs, const Groups *groups,
+                                           const TrialSet *trials) {
+    g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    while (targets->len < groups->count)
+        g_ptr_array_add(targets, direction_list_new());
+    for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
+        if (!trial_counts(trial))
+            continue;
+        GroupKey key = group_key_of(trial, &groups->grouping);
+        direction_list_add(targets->pdata[find_group(groups, &key)], trial->target);
+    }
+    for (size_t i = 0; i < pairs->len; i++) {
+        const PairTest *pair = &g_array_index(pairs, PairTest, i);
+        if (!have_same_directions(targets->pdata[find_group(groups, &pair->key)],
+                                  targets->pdata[find_group(groups, &pair->versus)]))
+            return pair;
+    }
+    return NULL;
+}
+
 Comparison *comparison_new(const Results *results, Grouping grouping, const Score *scores,
                            size_t count, GError **error) {
     if (grouping_has(&grouping, BY_PARTICIPANT)) {
@@ -271,6 +307,11 @@ Comparison *comparison_new(const Results *results, Grouping grouping, const Scor
         return fail_null(error, "%s has answers for only one %s%s, so there is nothing to compare",
                          results->name, factor_name(grouping.factors[0]),
                          groups->several_versions ? " in each protocol version" : "");
+    bool is_by_target =
+        grouping_has(&grouping, BY_AZIMUTH) || grouping_has(&grouping, BY_ELEVATION);
+    if (results->procedures->len > 0 && results->trials->phases.items->len > 1 && !is_by_target)
+        comparison->unlike_targets =
+            find_unlike_targets(comparison->pairs, groups, results->trials);
     PairTest *tests = &g_array_index(comparison->pairs, PairTest, 0);
     for (size_t i = 0; i < comparison->pairs->len; i++)
         if (tests[i].family_size == 0)

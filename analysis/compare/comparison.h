@@ -35,6 +35,7 @@ typedef struct {
     GArray *overall; // OverallTest
     GArray *pairs;   // PairTest
     bool several_versions;
+    const PairTest *unlike_targets; // a pair that a study tested at different targets, or NULL
 } Comparison;
 
 // Compares the levels of each factor of the grouping, in each version of the protocol apart. The

@@ -288,7 +288,22 @@ char *comparison_shortfall(const Comparison *comparison, bool planned) {
         plural(largest->family_size), fewest_listeners(largest->family_size));
 }
 
-static void add_notes(Table *table, const Comparison *comparison, double difference) {
+char *comparison_confound(const Comparison *comparison, const Results *results) {
+    const PairTest *pair = comparison->unlike_targets;
+    if (!pair)
+        return NULL;
+    g_autofree char *first = group_key_label(&pair->key, pair->factor, results);
+    g_autofree char *second = group_key_label(&pair->versus, pair->factor, results);
+    return g_strdup_printf("Some pairs, such as %s and %s, were tested at different targets. That "
+                           "alone can make their scores differ.",
+                           first, second);
+}
+
+static void add_notes(Table *table, const Results *results, const Comparison *comparison,
+                      double difference) {
+    g_autofree char *confound = comparison_confound(comparison, results);
+    if (confound)
+        table_add_note(table, "%s", confound);
     for (int planned = true; planned >= false; planned--) {
         g_autofree char *shortfall = comparison_shortfall(comparison, planned);
         if (shortfall)
@@ -321,7 +336,7 @@ GPtrArray *comparison_tables(const Results *results, const Comparison *compariso
         g_ptr_array_add(tables, data_table(blank));
     else
         add_reading_tables(tables, blank);
-    add_notes(tables->pdata[tables->len - 1], comparison, difference);
+    add_notes(tables->pdata[tables->len - 1], results, comparison, difference);
     tables_add_census(tables, results, &comparison->grouping);
     return tables;
 }

@@ -11,3 +11,6 @@ GPtrArray *comparison_tables(const Results *results, const Comparison *compariso
 // A warning if even the best placed of the planned tests, or of the others, cannot be significant.
 // Else NULL.
 char *comparison_shortfall(const Comparison *comparison, bool planned);
+
+// A warning if the two sides of a pair were not tested at the same targets. Else NULL.
+char *comparison_confound(const Comparison *comparison, const Results *results);

@@ -152,6 +152,9 @@ GPtrArray *summary_of_faults(const Results *results, const Groups *groups,
                       plural(census->left_out[status]), fates[status]);
     if (groups->several_versions)
         texts_add(sentences, "The protocol changed during the study. Its versions are kept apart.");
+    char *confound = comparison ? comparison_confound(comparison, results) : NULL;
+    if (confound)
+        g_ptr_array_add(sentences, confound);
     char *shortfall =
         comparison ? comparison_shortfall(comparison, results_have_plan(results)) : NULL;
     if (shortfall)

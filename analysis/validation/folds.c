@@ -33,11 +33,16 @@ static Folds *deal(const Cohort *cohort, size_t count, size_t first) {
 Folds *folds_new(const Cohort *cohort, size_t count, GError **error) {
     size_t subjects = cohort->subjects->len;
     count = count ? count : subjects;
+    if (subjects <= FEWEST_TRAINING_SUBJECTS)
+        return fail_null(
+            error,
+            "cross-validation needs one subject to test and %d to train on, and has only %zu",
+            FEWEST_TRAINING_SUBJECTS, subjects);
     if (count > subjects || subjects - (subjects + count - 1) / count < FEWEST_TRAINING_SUBJECTS)
         return fail_null(error,
                          "%zu subjects are too few for %zu folds: each fold needs one to test and "
-                         "%d to train on",
-                         subjects, count, FEWEST_TRAINING_SUBJECTS);
+                         "%d to train on. Give --folds %zu",
+                         subjects, count, FEWEST_TRAINING_SUBJECTS, subjects);
     g_autoptr(GHashTable) people = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < subjects; i++)
         g_hash_table_add(people, (void *)subject_original(cohort->subjects->pdata[i]));

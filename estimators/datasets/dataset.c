@@ -75,6 +75,7 @@ Dataset *dataset_open_source(const DatasetSource *source, GError **error) {
     *dataset = (Dataset){.kind = cipic_is_in(source->folder) ? &cipic_kind : &sofa_folder_kind,
                          .folder = g_strdup(source->folder),
                          .flip = source->flip,
+                         .trust = source->trust,
                          .grid = direction_list_new(),
                          .notes = texts_new()};
     if (!dataset->kind->list(dataset, source->table, error) ||
@@ -138,6 +139,7 @@ static bool load_subject(size_t index, void *context, GError **error) {
     g_clear_pointer(&subject->hrirs, hrir_set_free);
     subject->hrirs = conformed(chosen, dataset);
     subject->resampled = own->rate_hz != dataset->rate_hz;
+    subject->trusted = dataset->trust;
     return true;
 }
 

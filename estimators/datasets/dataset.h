@@ -13,8 +13,8 @@ typedef struct Subject {
     char *problem; // why the measurements must not be used; NULL in a dataset that has opened
     // The earlier subject who has the very same measurements, and so is the same person; or NULL.
     const struct Subject *repeats;
-    HrirSet *hrirs; // NULL until dataset_load
-    bool resampled; // by dataset_load
+    HrirSet *hrirs;          // NULL until dataset_load
+    bool resampled, trusted; // by dataset_load
 } Subject;
 
 static inline const Subject *subject_original(const Subject *subject) {
@@ -27,6 +27,7 @@ typedef struct {
     const DatasetKind *kind;
     char *folder;
     SofaFlip flip;
+    bool trust;
     char *name, *credit, *licence; // a line each
     double rate_hz;
     size_t taps;
@@ -53,6 +54,7 @@ typedef struct {
     const char *table;         // of measurements; may be NULL
     char *const *excluded_ids; // ended by NULL; may be NULL
     SofaFlip flip;
+    bool trust; // the cues of SOFA files go unchecked
 } DatasetSource;
 
 // Lists the subjects with their measurements. Here and below, a faulty file is named.

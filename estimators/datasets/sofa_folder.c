@@ -293,8 +293,8 @@ static bool describe(Dataset *dataset, GError **error) {
 
 static HrirSet *read_hrirs(const Dataset *dataset, const Subject *subject, GPtrArray *warnings,
                            GError **error) {
-    return sofa_read_all(subject->path, &(SofaRequest){.flip = dataset->flip, .warnings = warnings},
-                         error);
+    SofaRequest request = {.flip = dataset->flip, .trust = dataset->trust, .warnings = warnings};
+    return sofa_read_all(subject->path, &request, error);
 }
 
 const DatasetKind sofa_folder_kind = {.list = list, .describe = describe, .read_hrirs = read_hrirs};

@@ -52,6 +52,8 @@ char *cohort_changes(const GPtrArray *subjects, const GArray *directions) {
         interpolated += any;
     }
     g_autoptr(GPtrArray) changes = texts_new();
+    if (list[0]->trusted)
+        texts_add(changes, "HRIRs taken on trust");
     if (resampled)
         texts_add(changes, "HRIRs of %zu subject%s resampled to %g Hz", resampled,
                   plural(resampled), list[0]->hrirs->rate_hz);

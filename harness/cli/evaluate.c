@@ -53,8 +53,10 @@ static bool check_test_options(const Call *call, GError **error) {
             error,
             "--test-on trains on the whole database, so it takes neither --folds nor --paper");
     if (!call_text(call, "test-on") &&
-        (call_text(call, "test-measurements") || call_text(call, "test-exclude")))
-        return fail_call(error, "--test-measurements and --test-exclude go only with --test-on");
+        (call_text(call, "test-measurements") || call_text(call, "test-exclude") ||
+         call_text(call, "test-flip")))
+        return fail_call(
+            error, "--test-measurements, --test-exclude and --test-flip go only with --test-on");
     return true;
 }
 
@@ -80,10 +82,15 @@ static bool evaluate(const Call *call, GError **error) {
     if (!options || !check_test_options(call, error) || !check_format(call, error) ||
         (plot && !figure_check_path(plot, error)))
         return false;
+    int flip = SOFA_FLIP_NONE;
+    if (!call_choice(call, "test-flip", &flip, error))
+        return false;
     g_auto(GStrv) excluded = call_list(call, "test-exclude");
     request.test = (DatasetSource){.folder = call_text(call, "test-on"),
                                    .table = call_text(call, "test-measurements"),
-                                   .excluded_ids = excluded};
+                                   .excluded_ids = excluded,
+                                   .flip = (SofaFlip)flip,
+                                   .trust = call_flag(call, "trust")};
     g_autoptr(Validation) validation = validation_new(&request, error);
     if (!validation || (plot && !evaluation_plot_check(validation->cohort, error)))
         return false;
@@ -113,6 +120,7 @@ const Command evaluate_command = {
             {"test-on", "DIR", "Train on all of the database, and test on this other one", false},
             {"test-measurements", "CSV", "As --measurements, for that one", false},
             {"test-exclude", "LIST", "As --exclude, for that one", false},
+            {"test-flip", "off|azimuths|ears", "As --flip, for that one", false},
             {"by-subject", NULL, "Give the rows for each subject", false},
             {"plot", "FILE", "Draw measured and estimated spectra: .svg, .pdf or .png", false},
             {"plot-subject", "ID", "The subject to draw (default: the first)", false},

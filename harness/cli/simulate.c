@@ -5,7 +5,7 @@
 #include "harness/participants/sheet.h"
 #include "harness/simulation/simulation.h"
 
-enum { DEFAULT_FOLDS = 5, DEFAULT_TIMEOUT_S = 30, LONGEST_TIMEOUT_S = 86400 };
+enum { DEFAULT_TIMEOUT_S = 30, LONGEST_TIMEOUT_S = 86400 };
 
 // Fails if one of the options, which are separated by spaces, was given although not `allowed`.
 static bool check_allowed(const Call *call, const char *options, bool allowed, const char *rule,
@@ -24,8 +24,6 @@ static bool check_options(const Call *call, GError **error) {
         return fail_call(error, "say who listens, with one of --database, --sofa and --listeners");
     return check_allowed(call, "measurements subjects exclude folds epochs jobs cache",
                          has_database, "goes only with --database", error) &&
-           check_allowed(call, "trust", !has_database, "goes only with --sofa or --listeners",
-                         error) &&
            check_allowed(call, "listener-model guessing", !has_command,
                          "does not go with --listener-command", error) &&
            check_allowed(call, "listener-timeout", has_command, "goes only with --listener-command",
@@ -33,7 +31,7 @@ static bool check_options(const Call *call, GError **error) {
 }
 
 static bool simulate_database(const Call *call, Simulation *simulation, GError **error) {
-    int64_t folds = DEFAULT_FOLDS;
+    int64_t folds = 0;
     g_autoptr(TrainingOptions) options = training_options_read(call, (TrainingDefaults){0}, error);
     if (!options || !call_integer(call, "folds", 2, MOST_FOLDS, &folds, error))
         return false;
@@ -109,7 +107,7 @@ const Command simulate_command = {
             {"sofa", "FILE", "One listener with these ears, and no measurements", false},
             {"listeners", "CSV", "A table of participants, each with a sofa file for ears", false},
             FLIP_OPTION,
-            {"trust", NULL, "Take SOFA files whose cues were altered on purpose", false},
+            TRUST_OPTION,
             {"listener-model", "slopes|levels", "What the listeners match (default: slopes)",
              false},
             {"guessing", "SHARE", "This share of a fit's answers, from 0 to 1, is random", false},

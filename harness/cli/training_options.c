@@ -116,8 +116,9 @@ TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaul
 
     TrainingRequest *request = &options->request;
     options->excluded_ids = call_list(call, "exclude");
-    request->source = (DatasetSource){call_text(call, "database"), call_text(call, "measurements"),
-                                      options->excluded_ids, (SofaFlip)flip};
+    request->source =
+        (DatasetSource){call_text(call, "database"), call_text(call, "measurements"),
+                        options->excluded_ids, (SofaFlip)flip, call_flag(call, "trust")};
     if (options->methods->pdata[0])
         request->methods = (const Method *const *)options->methods->pdata;
     request->subject_ids = options->subject_ids;

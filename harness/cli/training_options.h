@@ -17,10 +17,12 @@
 #define JOBS_OPTION {"jobs", "N", "Use N cores (default: all)", false}
 #define CACHE_OPTION \
     {"cache", "DIR", "Keep the folds' models here (default: ~/.cache/earshot)", false}
+#define TRUST_OPTION {"trust", NULL, "Take SOFA files whose cues were altered on purpose", false}
 #define TRAINING_OPTIONS \
     DATABASE_OPTION, \
     MEASUREMENTS_OPTION, \
     {"flip", "off|azimuths|ears", "What to swap if the SOFA files are mirrored", false}, \
+    TRUST_OPTION, \
     {"methods", "LIST", "The methods, separated by commas", false}, \
     {"azimuths", "LIST", "Degrees, 'all' for the horizontal plane or 'sphere' for the whole " \
                          "grid (default: the test's eight)", false}, \

@@ -24,8 +24,11 @@ static size_t target_count(const Origin *origin) {
 
 static HrirSet *hrirs_at(const Origin *origin, const HrirSet *all, const char *name,
                          GError **error) {
-    return hrir_set_at(all, targets_of(origin), target_count(origin),
-                       origin->setting->protocol->max_offset_deg, name, error);
+    g_autoptr(GError) hole = NULL;
+    HrirSet *hrirs = hrir_set_at(all, targets_of(origin), target_count(origin),
+                                 origin->setting->protocol->max_offset_deg, name, &hole);
+    return hrirs ? hrirs
+                 : fail_null(error, "%s, or raise max_offset_deg to play that one", hole->message);
 }
 
 static bool take_from(const Origin *origin, const HrirSet *all, const char *name, Hrtfs *hrtfs,

@@ -62,8 +62,9 @@ static char *id_in_path(const char *pattern, const char *path) {
     return NULL;
 }
 
+// `ids` is NULL for everyone's.
 static bool copy_personal_files(const char *folder, const char *name, const char *original,
-                                GError **error) {
+                                const char *const *ids, GError **error) {
     g_autoptr(GString) wildcards = g_string_new(original);
     for (const char *const *sign = (const char *[]){"\\", "[", "?", "*", NULL}; *sign; sign++)
         g_string_replace(wildcards, *sign, (char[]){'\\', **sign, '\0'}, 0);
@@ -74,7 +75,8 @@ static bool copy_personal_files(const char *folder, const char *name, const char
     bool copied = file_name_has_id(parent) || folder_make(parent, 0700, error);
     for (size_t i = 0; copied && i < found.gl_pathc; i++) {
         g_autofree char *id = id_in_path(original, found.gl_pathv[i]);
-        g_autofree char *own = id ? file_name_for_id(name, id, NULL) : NULL;
+        bool is_wanted = id && (!ids || g_strv_contains(ids, id));
+        g_autofree char *own = is_wanted ? file_name_for_id(name, id, NULL) : NULL;
         copied = !own || copy_into(folder, own, found.gl_pathv[i], error);
     }
     globfree(&found);
@@ -92,7 +94,8 @@ static char *name_for_personal_files(const char *folder, const char *name) {
 }
 
 // `origin` is the folder in which the files now lie. The protocol then names the copies.
-static bool copy_files(const char *folder, Protocol *protocol, const char *origin, GError **error) {
+static bool copy_files(const char *folder, Protocol *protocol, const char *origin,
+                       const char *const *ids, GError **error) {
     g_autoptr(GPtrArray) files = protocol_files(protocol);
     for (size_t i = 0; i < files->len; i++) {
         char **name = files->pdata[i];
@@ -100,7 +103,7 @@ static bool copy_files(const char *folder, Protocol *protocol, const char *origi
         bool is_personal = file_name_has_id(given);
         *name =
             is_personal ? name_for_personal_files(folder, given) : name_for_copy(folder, original);
-        bool copied = is_personal ? copy_personal_files(folder, *name, original, error)
+        bool copied = is_personal ? copy_personal_files(folder, *name, original, ids, error)
                       : g_file_test(original, G_FILE_TEST_IS_DIR)
                           ? copy_candidates(folder, *name, original, error)
                           : copy_into(folder, *name, original, error);
@@ -112,8 +115,8 @@ static bool copy_files(const char *folder, Protocol *protocol, const char *origi
 
 // `typed` is the text from which the protocol was read. Discards the study if it fails.
 static Study *fill_study(Study *study, Protocol *protocol, const char *typed, const char *origin,
-                         GError **error) {
-    if (study && copy_files(study_folder(study), protocol, origin, error)) {
+                         const char *const *ids, GError **error) {
+    if (study && copy_files(study_folder(study), protocol, origin, ids, error)) {
         g_autofree char *path = path_within(study_folder(study), PROTOCOL_FILE);
         g_autofree char *fresh = protocol_commented_text(protocol);
         g_autofree char *text = protocol_carry_comments(typed, fresh);
@@ -163,14 +166,15 @@ Study *study_create(const char *folder, const StudyRecipe *recipe, GError **erro
         texts_add_all(recipe->warnings, materials->warnings);
     Study *study =
         study_new(folder, recipe->seed ? recipe->seed : seed_fresh(), recipe->simulated, error);
-    return fill_study(study, protocol, text, origin, error);
+    return fill_study(study, protocol, text, origin, NULL, error);
 }
 
-Study *study_create_simulated(const char *folder, Study *original, GError **error) {
+Study *study_create_simulated(const char *folder, Study *original, const char *const *ids,
+                              GError **error) {
     if (!study_protocol(original, error))
         return NULL;
     const char *text = study_protocol_text(original);
     g_autoptr(Protocol) copy = parse_known_protocol(text, PROTOCOL_FILE, error);
     Study *study = study_new(folder, store_seed(study_store(original)), true, error);
-    return fill_study(study, copy, text, study_folder(original), error);
+    return fill_study(study, copy, text, study_folder(original), ids, error);
 }

@@ -14,5 +14,7 @@ typedef struct {
 // As study_new, with the protocol and a copy of every file that it names.
 Study *study_create(const char *folder, const StudyRecipe *recipe, GError **error);
 
-// The same for simulated listeners, with the protocol, files and seed of another study.
-Study *study_create_simulated(const char *folder, Study *original, GError **error);
+// The same for simulated listeners, with the protocol, files and seed of another study. Of the
+// files named with {id} it takes only those of `ids`, which NULL ends: the rest are people's.
+Study *study_create_simulated(const char *folder, Study *original, const char *const *ids,
+                              GError **error);

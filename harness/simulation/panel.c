@@ -3,6 +3,7 @@
 #include "common/parallel.h"
 #include "common/text.h"
 #include "estimators/datasets/sofa_folder.h"
+#include "harness/participants/details.h"
 #include "harness/preparation/creation.h"
 #include "harness/simulation/simulated_sitting.h"
 #include "harness/store/records.h"
@@ -26,10 +27,18 @@ static void draft_study_clear(DraftStudy *draft) {
     g_free(draft->destination);
 }
 
-static bool draft_study_begin(DraftStudy *draft, const Simulation *simulation, GError **error) {
+static bool draft_study_begin(DraftStudy *draft, const Panel *panel, const Simulation *simulation,
+                              GError **error) {
+    g_auto(GStrv) ids = g_new0(char *, panel->count + 1);
+    for (size_t i = 0; i < panel->count; i++) {
+        ids[i] = participant_id_parse(panel->listeners[i].id, error);
+        if (!ids[i])
+            return false;
+    }
     draft->destination = g_canonicalize_filename(simulation->folder, NULL);
     g_autofree char *folder = g_strdup_printf("%s.unfinished-%d", draft->destination, getpid());
-    draft->study = study_create_simulated(folder, simulation->original, error);
+    draft->study =
+        study_create_simulated(folder, simulation->original, (const char *const *)ids, error);
     draft->answerer = (Answerer){.model = simulation->model, .guessing = simulation->guessing};
     if (!draft->study || !study_begin_batch(draft->study, error))
         return false;
@@ -220,9 +229,14 @@ static bool turn_task(size_t index, void *context, GError **error) {
 static bool enrol(const Turns *turns, GError **error) {
     const Panel *panel = turns->panel;
     g_autofree Enrolment *listeners = g_memdup2(panel->listeners, panel->count * sizeof *listeners);
-    if (protocol_find_condition(turns->protocol, MEASURED_METHOD) < 0)
-        for (size_t i = 0; i < panel->count; i++)
-            listeners[i].sofa = NULL;
+    bool is_played = protocol_find_condition(turns->protocol, MEASURED_METHOD) >= 0;
+    for (size_t i = 0; i < panel->count; i++) {
+        if (is_played && listeners[i].sofa)
+            continue;
+        listeners[i].sofa = NULL;
+        listeners[i].sofa_flip = FLIP_OFF;
+        listeners[i].sofa_trust = false;
+    }
     return study_enrol_all(turns->draft.study, listeners, panel->count, error);
 }
 
@@ -241,6 +255,13 @@ static void report_seen_ears(const Turns *turns) {
               fact, first, count > 1 ? " and others" : "");
 }
 
+static void report_trust(const Turns *turns) {
+    const Panel *panel = turns->panel;
+    if (panel->cohort ? panel->cohort->dataset->trust : panel->listeners->sofa_trust)
+        store_add_event(study_store(turns->draft.study), panel->listeners->id, "listener",
+                        "listeners whose ears were taken on trust, with no check of their cues");
+}
+
 bool panel_take_test(const Panel *panel, Simulation *simulation, GError **error) {
     g_auto(Turns) turns = {.panel = panel,
                            .simulation = simulation,
@@ -248,7 +269,7 @@ bool panel_take_test(const Panel *panel, Simulation *simulation, GError **error)
                            .present = panel->count,
                            .seen_ids = texts_new(),
                            .seeing_methods = texts_new()};
-    if (!draft_study_begin(&turns.draft, simulation, error) || !enrol(&turns, error))
+    if (!draft_study_begin(&turns.draft, panel, simulation, error) || !enrol(&turns, error))
         return false;
     for (size_t turn = 0; turn <= panel->count; turn++) {
         if (!parallel_for(2, 0, turn_task, &turns, error))
@@ -263,6 +284,7 @@ bool panel_take_test(const Panel *panel, Simulation *simulation, GError **error)
     }
     simulation->listeners = panel->count;
     report_seen_ears(&turns);
+    report_trust(&turns);
     turns_clear_fold(&turns); // it points into the study
     return draft_study_publish(&turns.draft, error);
 }

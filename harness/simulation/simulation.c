@@ -5,6 +5,8 @@
 #include "harness/simulation/panel.h"
 #include "harness/simulation/simulated_sitting.h"
 
+enum { USUAL_FOLDS = 5 };
+
 static char *find_kemar(GError **error) {
     const char *name = "libmysofa/MIT_KEMAR_normal_pinna.sofa";
     for (const char *const *folder = g_get_system_data_dirs(); *folder; folder++) {
@@ -76,12 +78,13 @@ static char *participant_id(const Dataset *dataset, const Subject *subject) {
 static bool simulate_cohort(Simulation *simulation, const Cohort *cohort,
                             const CrossValidation *validation, GError **error) {
     const Method *const *methods = cohort->request.methods;
-    g_autoptr(Folds) folds = methods[0] ? folds_new(cohort, validation->folds, error) : NULL;
+    size_t count = cohort->subjects->len;
+    size_t fold_count = validation->folds ? validation->folds : MIN(count, USUAL_FOLDS);
+    g_autoptr(Folds) folds = methods[0] ? folds_new(cohort, fold_count, error) : NULL;
     for (const Method *const *method = methods; *method; method++)
         if (!folds || !folds_train(folds, *method, validation->cache, &validation->trainer, error))
             return false;
 
-    size_t count = cohort->subjects->len;
     g_autoptr(GPtrArray) ids = texts_new();
     g_autofree Enrolment *listeners = g_new(Enrolment, count);
     for (size_t i = 0; i < count; i++) {
@@ -89,7 +92,7 @@ static bool simulate_cohort(Simulation *simulation, const Cohort *cohort,
         g_ptr_array_add(ids, participant_id(cohort->dataset, subject));
         listeners[i] = (Enrolment){.id = ids->pdata[i], .person = &subject->person};
     }
-    Panel panel = {listeners, count, cohort, folds, folds ? validation->folds : 1};
+    Panel panel = {listeners, count, cohort, folds, folds ? fold_count : 1};
     return panel_take_test(&panel, simulation, error);
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     TrainingRequest request; // its methods and directions are ignored, for the protocol's
     Trainer trainer;
-    size_t folds;
+    size_t folds;      // 0 for five, or one for each of fewer subjects
     const char *cache; // as for folds_train
 } CrossValidation;
 

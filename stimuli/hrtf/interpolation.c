@@ -169,7 +169,7 @@ static void *fail_in_hole(const HrirSet *set, Direction target, const char *name
     return fail_null(error,
                      "%s%s has a hole at azimuth %g and elevation %g, too wide to interpolate: it "
                      "holds %s, and the nearest, at azimuth %g and elevation %g, is %.1f degrees "
-                     "off; choose other directions, or raise max_offset_deg to play that one",
+                     "off; choose other directions",
                      name, set->has_other_distances ? distance : "", target.azimuth_deg,
                      target.elevation_deg, holds, nearest.azimuth_deg, nearest.elevation_deg,
                      direction_separation_deg(target, nearest));

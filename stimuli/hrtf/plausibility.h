@@ -14,4 +14,5 @@ bool plausibility_check_cues(const HrirSet *set, const SofaRequest *request, con
 
 // How each of these refusals ends.
 #define TRUST_ADVICE                                                                               \
-    "If that is on purpose, write 'trust = on' in its [hrtf] section, or give --trust with --sofa"
+    "If that is on purpose, write 'trust = on' in its [hrtf] section, or give --trust with "       \
+    "--sofa or --database"

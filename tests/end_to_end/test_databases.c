@@ -5,6 +5,7 @@
 #include "stimuli/dsp/delay.h"
 #include "stimuli/dsp/spectrum.h"
 #include "stimuli/hrtf/interaural.h"
+#include "tests/support/study_query.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -169,7 +170,10 @@ static void a_faulty_file_is_named_and_can_be_left_out(void) {
     earshot_refuses(1, "faulty/pp4.sofa", "%s", call);
     g_assert_false(g_file_test("some", G_FILE_TEST_EXISTS));
     earshot_ok("%s --exclude 4", call);
-    earshot_refuses(1, "faulty/pp1.sofa has a hole", "%s --exclude 4 --directions 0/-60", call);
+    g_autoptr(Outcome) hole = earshot("%s --exclude 4 --directions 0/-60", call);
+    g_assert_cmpint(hole->status, ==, 1);
+    assert_contains(hole->err, "faulty/pp1.sofa has a hole");
+    g_assert_null(strstr(hole->err, "max_offset_deg")); // only a protocol has that
 
     write_text("typo.csv", "id,x1\n1,15\n2,150\n");
     earshot_refuses(1, "--exclude 2", "%s --exclude 4 --measurements typo.csv", call);
@@ -240,6 +244,60 @@ static void another_database_is_tested(void) {
     assert_contains(table, "2 subjects resampled to 48000 Hz");
 }
 
+// Mirrored, or else with a right ear that is 20 dB too weak.
+static void write_altered_head(const char *path, bool mirrored) {
+    write_head(path, usual, 1);
+    g_autoptr(HrirSet) set = sofa_read_all(path, &(SofaRequest){0}, NULL);
+    for (size_t d = 0; d < set->count; d++) {
+        if (mirrored)
+            set->directions[d].azimuth_deg = azimuth_wrap(-set->directions[d].azimuth_deg);
+        for (size_t i = 0; !mirrored && i < set->taps; i++)
+            hrir_set_response(set, d, EAR_RIGHT)[i] *= 0.1F;
+    }
+    SofaDescription description = {
+        .title = "", .listener = "", .comment = "", .licence = "CC0", .credit = "Nobody"};
+    g_assert_true(sofa_write(path, set, &description, NULL));
+}
+
+static void the_advice_to_trust_or_flip_works(void) {
+    make_lab();
+    for (int id = 1; id <= 3; id++) {
+        g_autofree char *weak = g_strdup_printf("weak/%d.sofa", id);
+        g_autofree char *mirrored = g_strdup_printf("mirrored/%d.sofa", id);
+        write_altered_head(weak, false);
+        write_altered_head(mirrored, true);
+    }
+    const char *train = "train --database weak --out trusted --methods average --azimuths 60";
+    earshot_refuses(1, "--trust with --sofa or --database", "%s", train);
+    earshot_ok("%s --trust", train);
+    g_autoptr(Model) model = open_model("trusted/average.model");
+    assert_contains(model_record(model)->changes, "taken on trust");
+    earshot_ok("evaluate --database lab --test-on mirrored --test-flip azimuths --methods average "
+               "--azimuths 60");
+
+    // The ears are not played, and three subjects are fewer than the usual folds.
+    write_text("plain.ini", "[design]\nmethods = average\nazimuths = 0\nrepetitions = 1\n");
+    earshot_ok("init plain --protocol plain.ini");
+    earshot_ok("simulate plain --sofa mirrored/1.sofa --flip azimuths --out flipped");
+    earshot_ok("simulate plain --sofa weak/1.sofa --trust --out one");
+    earshot_ok("simulate plain --database weak --trust --out three");
+    const char *on_record = "SELECT count(*) FROM events WHERE detail LIKE '%taken on trust%'";
+    g_assert_cmpfloat(query_number("one", "%s", on_record), ==, 1);
+    g_assert_cmpfloat(query_number("three", "%s", on_record), ==, 1);
+    g_assert_cmpfloat(query_number("flipped", "%s", on_record), ==, 0);
+}
+
+static void an_estimate_says_what_it_lacks(void) {
+    make_lab();
+    earshot_ok("train --database lab --out raised --methods average --directions 0/20,60/40");
+    earshot_ok("init lacking");
+    write_text("a.csv", "id\nA\n");
+    earshot_ok("participant import lacking a.csv");
+    g_autoptr(Outcome) run =
+        earshot("estimate lacking A --method average --model raised/average.model --out a.sofa");
+    assert_contains(run->err, "only 2 directions, so the file lacks");
+}
+
 // The reference, from NumPy, leaves out one of the 93 people at a time. Ten folds learn from nine
 // fewer, which costs less than 0.01 dB.
 static void mean_spectrum_on_hutubs_matches_the_reference(void) {
@@ -264,6 +322,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/databases/advice", the_advice_to_train_works);
     g_test_add_func("/databases/gaps", only_dense_networks_are_interpolated);
     g_test_add_func("/databases/across", another_database_is_tested);
+    g_test_add_func("/databases/trust", the_advice_to_trust_or_flip_works);
+    g_test_add_func("/databases/lacking", an_estimate_says_what_it_lacks);
     g_test_add_func("/databases/hutubs", mean_spectrum_on_hutubs_matches_the_reference);
     return testing_run();
 }

@@ -160,8 +160,9 @@ static void both_models_hear_elevation_with_or_without_the_diffuse_field(void) {
 static void listeners_with_the_same_ears_differ(void) {
     init_study("triplets", "[design]\nmethods = scan\nazimuths = 0, 180\nrepetitions = 2\n"
                            "[hrtf scan]\nfile = scans/{id}.sofa\n");
-    g_autoptr(Outcome) copied = shell("mkdir -p triplets/scans && for id in A B C; do cp " KEMAR
-                                      " triplets/scans/$id.sofa; done");
+    g_autoptr(Outcome) copied =
+        shell("mkdir -p triplets/scans && for id in A B C Person; do cp " KEMAR
+              " triplets/scans/$id.sofa; done");
     write_text("triplets.csv", "id,sofa\nA," KEMAR "\nB," KEMAR "\nC," KEMAR "\n");
     earshot_ok("simulate triplets --listeners triplets.csv --out three");
     g_assert_cmpfloat(
@@ -169,6 +170,18 @@ static void listeners_with_the_same_ears_differ(void) {
                      "SELECT count(DISTINCT detail) FROM events WHERE kind = 'listener traits'"),
         ==, 3);
     g_assert_cmpfloat(over_scored("three", WITHIN_30, "scan"), >, 0.7);
+    g_assert_false(g_file_test("three/scans/Person.sofa", G_FILE_TEST_EXISTS));
+}
+
+static void phases_with_other_targets_are_pointed_out(void) {
+    init_study("moved", "[design]\nmethods = average\nazimuths = 0, 180\nrepetitions = 1\n"
+                        "[phase a]\n[phase b]\nazimuths = 180, 0\n[phase c]\nazimuths = 0, 45\n");
+    earshot_ok("simulate moved --sofa " KEMAR " --out unlike");
+    const char *warning = "such as c and a";
+    assert_contains(earshot_ok("compare unlike"), warning);
+    g_assert_null(strstr(earshot_ok("compare unlike --phases a,b"), "Some pairs"));
+    g_autofree char *report = report_of("unlike");
+    assert_contains(report, warning);
 }
 
 static void ears_that_a_model_has_seen_are_pointed_out(void) {
@@ -240,5 +253,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/simulate/coloured", the_listener_knows_the_source_and_the_equaliser);
     g_test_add_func("/simulate/kemar", kemar_answers_only_in_a_simulated_study);
     g_test_add_func("/simulate/refusals", a_refusal_leaves_nothing);
+    g_test_add_func("/simulate/unlike-targets", phases_with_other_targets_are_pointed_out);
     return testing_run();
 }

@@ -17,6 +17,7 @@
 // It gets its name last, so that a run that is killed does not stand in the way of the next.
 typedef struct {
     char *destination;
+    char **ids; // of the panel's listeners, as the study spells them
     Study *study;
     Answerer answerer;
 } DraftStudy;
@@ -24,12 +25,13 @@ typedef struct {
 static void draft_study_clear(DraftStudy *draft) {
     g_clear_pointer(&draft->answerer.command, listener_command_free);
     g_clear_pointer(&draft->study, study_discard);
+    g_strfreev(draft->ids);
     g_free(draft->destination);
 }
 
 static bool draft_study_begin(DraftStudy *draft, const Panel *panel, const Simulation *simulation,
                               GError **error) {
-    g_auto(GStrv) ids = g_new0(char *, panel->count + 1);
+    char **ids = draft->ids = g_new0(char *, panel->count + 1);
     for (size_t i = 0; i < panel->count; i++) {
         ids[i] = participant_id_parse(panel->listeners[i].id, error);
         if (!ids[i])
@@ -183,7 +185,7 @@ static void note_models_that_saw(Turns *turns, const Enrolment *listener) {
     for (size_t i = 0; turns->ears.outline && i < turns->materials->models->len; i++) {
         const Model *model = turns->materials->models->pdata[i];
         if (was_trained_on(model, turns->ears.outline, listener->sofa)) {
-            add_once(turns->seen_ids, listener->id);
+            add_once(turns->seen_ids, turns->draft.ids[turns->present]);
             add_once(turns->seeing_methods, model_record(model)->method->name);
         }
     }
@@ -195,8 +197,9 @@ static bool take_test(Turns *turns, GError **error) {
         return false;
     note_models_that_saw(turns, listener);
     SittingOptions options = {.materials = turns->materials, .measured = turns->ears.hrirs};
-    return simulate_sittings(turns->draft.study, listener->id, &turns->draft.answerer,
-                             turns->ears.hrirs, &options, &turns->simulation->scored, error);
+    return simulate_sittings(turns->draft.study, turns->draft.ids[turns->present],
+                             &turns->draft.answerer, turns->ears.hrirs, &options,
+                             &turns->simulation->scored, error);
 }
 
 static bool next_has_same_ears(const Turns *turns) {
@@ -258,7 +261,7 @@ static void report_seen_ears(const Turns *turns) {
 static void report_trust(const Turns *turns) {
     const Panel *panel = turns->panel;
     if (panel->cohort ? panel->cohort->dataset->trust : panel->listeners->sofa_trust)
-        store_add_event(study_store(turns->draft.study), panel->listeners->id, "listener",
+        store_add_event(study_store(turns->draft.study), turns->draft.ids[0], "listener",
                         "listeners whose ears were taken on trust, with no check of their cues");
 }
 

@@ -1,5 +1,6 @@
 #include "harness/study/study_files.h"
 
+#include "harness/store/participant.h"
 #include "harness/store/version.h"
 #include "harness/study/versions.h"
 
@@ -53,53 +54,6 @@ Model *study_find_model(const char *folder, const char *sha256) {
     return model ? model : open_in_folder(folder, sha256);
 }
 
-// ---- Each participant's own files
-
-char *personal_path(const char *folder, const char *name, const char *id, GError **error) {
-    g_autofree char *own = file_name_for_id(name, id, error);
-    return own ? path_within(folder, own) : NULL;
-}
-
-char *personal_file_missing(const char *folder, const char *name, const char *id) {
-    g_autofree char *path = file_name_has_id(name) ? personal_path(folder, name, id, NULL) : NULL;
-    return path && !g_file_test(path, G_FILE_TEST_EXISTS) ? g_strconcat("the file ", path, NULL)
-                                                          : NULL;
-}
-
-// An ID can make a name with {id} stand for a file that everyone shares, which must stay.
-static bool erase_named_by(Study *study, const Protocol *protocol, const char *id, GError **error) {
-    g_autoptr(GPtrArray) files = protocol_files((Protocol *)protocol);
-    for (size_t i = 0; i < files->len; i++) {
-        const char *name = *(char **)files->pdata[i];
-        g_autofree char *path = file_name_has_id(name) && path_stays_within(name)
-                                    ? personal_path(study_folder(study), name, id, NULL)
-                                    : NULL;
-        if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-            !study_check_destination(study, path, NULL))
-            continue;
-        if (!file_erase(path, error))
-            return false;
-        g_autofree char *pattern_folder = g_path_get_dirname(name),
-                        *folder = g_path_get_dirname(path);
-        if (file_name_has_id(pattern_folder))
-            remove(folder); // its name is theirs too; it stays unless it is empty
-    }
-    return true;
-}
-
-bool study_erase_personal_files(Study *study, const char *id, GError **error) {
-    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
-    for (size_t i = 0; i < versions->len; i++) {
-        g_autoptr(Protocol) stored =
-            stored_protocol(study, ((const Version *)versions->pdata[i])->number, error);
-        if (!stored || !erase_named_by(study, stored, id, error))
-            return false;
-    }
-    const Protocol *protocol = study_protocol(study, NULL);
-    return store_check(study_store(study), error) &&
-           (!protocol || erase_named_by(study, protocol, id, error));
-}
-
 // ---- Destinations
 
 static bool is_same_file(const char *path, const char *other) {
@@ -141,7 +95,7 @@ static bool is_or_holds(const char *study_folder, const char *name, const char *
     return is_same_file(path, own) || is_same_file(folder, own);
 }
 
-bool study_check_destination(Study *study, const char *path, GError **error) {
+static bool check_not_shared(Study *study, const char *path, GError **error) {
     const char *folder = study_folder(study);
     bool is_own =
         is_or_holds(folder, MEASURED_FOLDER, path) || is_or_holds(folder, MODELS_FOLDER, path);
@@ -151,4 +105,74 @@ bool study_check_destination(Study *study, const char *path, GError **error) {
     for (size_t i = 0; i < files->len && !is_own; i++)
         is_own = is_or_holds(folder, *(char **)files->pdata[i], path);
     return is_own ? refuse_own_file(path, error) : check_destination(path, NULL, error);
+}
+
+// ---- Each participant's own files
+
+char *personal_path(const char *folder, const char *name, const char *id, GError **error) {
+    g_autofree char *own = file_name_for_id(name, id, error);
+    return own ? path_within(folder, own) : NULL;
+}
+
+char *personal_file_missing(const char *folder, const char *name, const char *id) {
+    g_autofree char *path = file_name_has_id(name) ? personal_path(folder, name, id, NULL) : NULL;
+    return path && !g_file_test(path, G_FILE_TEST_EXISTS) ? g_strconcat("the file ", path, NULL)
+                                                          : NULL;
+}
+
+// An ID can make a name with {id} stand for a file that everyone shares, which must stay.
+static bool erase_named_by(Study *study, const Protocol *protocol, const char *id, GError **error) {
+    g_autoptr(GPtrArray) files = protocol_files((Protocol *)protocol);
+    for (size_t i = 0; i < files->len; i++) {
+        const char *name = *(char **)files->pdata[i];
+        g_autofree char *path = file_name_has_id(name) && path_stays_within(name)
+                                    ? personal_path(study_folder(study), name, id, NULL)
+                                    : NULL;
+        if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+            !check_not_shared(study, path, NULL))
+            continue;
+        if (!file_erase(path, error))
+            return false;
+        g_autofree char *pattern_folder = g_path_get_dirname(name),
+                        *folder = g_path_get_dirname(path);
+        if (file_name_has_id(pattern_folder))
+            remove(folder); // its name is theirs too; it stays unless it is empty
+    }
+    return true;
+}
+
+bool study_erase_personal_files(Study *study, const char *id, GError **error) {
+    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
+    for (size_t i = 0; i < versions->len; i++) {
+        g_autoptr(Protocol) stored =
+            stored_protocol(study, ((const Version *)versions->pdata[i])->number, error);
+        if (!stored || !erase_named_by(study, stored, id, error))
+            return false;
+    }
+    const Protocol *protocol = study_protocol(study, NULL);
+    return store_check(study_store(study), error) &&
+           (!protocol || erase_named_by(study, protocol, id, error));
+}
+
+static bool is_personal_file(Study *study, const char *path) {
+    const Protocol *protocol = study_protocol(study, NULL);
+    if (!protocol || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return false;
+    g_autoptr(GPtrArray) files = protocol_files((Protocol *)protocol);
+    g_autoptr(GPtrArray) participants = store_load_participants(study_store(study));
+    for (size_t i = 0; i < files->len; i++) {
+        const char *name = *(char **)files->pdata[i];
+        for (size_t j = 0; file_name_has_id(name) && j < participants->len; j++) {
+            const Participant *participant = participants->pdata[j];
+            g_autofree char *own = personal_path(study_folder(study), name, participant->id, NULL);
+            if (own && is_same_file(path, own))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool study_check_destination(Study *study, const char *path, GError **error) {
+    return is_personal_file(study, path) ? refuse_own_file(path, error)
+                                         : check_not_shared(study, path, error);
 }

@@ -171,6 +171,8 @@ static void listeners_with_the_same_ears_differ(void) {
         ==, 3);
     g_assert_cmpfloat(over_scored("three", WITHIN_30, "scan"), >, 0.7);
     g_assert_false(g_file_test("three/scans/Person.sofa", G_FILE_TEST_EXISTS));
+    earshot_refuses(1, "a study's own file",
+                    "estimate three A --method average --out three/scans/B.sofa");
 }
 
 static void phases_with_other_targets_are_pointed_out(void) {
@@ -182,6 +184,13 @@ static void phases_with_other_targets_are_pointed_out(void) {
     g_assert_null(strstr(earshot_ok("compare unlike --phases a,b"), "Some pairs"));
     g_autofree char *report = report_of("unlike");
     assert_contains(report, warning);
+}
+
+static void a_decomposed_id_is_one_listener(void) {
+    init_study("accents", "[design]\nmethods = average\nazimuths = 0\nrepetitions = 1\n");
+    write_text("accents.csv", "id,sofa\nZoe\u0308," KEMAR "\n");
+    earshot_ok("simulate accents --listeners accents.csv --trust --out composed");
+    g_assert_cmpfloat(query_number("composed", "SELECT count(*) FROM participants"), ==, 1);
 }
 
 static void ears_that_a_model_has_seen_are_pointed_out(void) {
@@ -254,5 +263,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/simulate/kemar", kemar_answers_only_in_a_simulated_study);
     g_test_add_func("/simulate/refusals", a_refusal_leaves_nothing);
     g_test_add_func("/simulate/unlike-targets", phases_with_other_targets_are_pointed_out);
+    g_test_add_func("/simulate/decomposed-id", a_decomposed_id_is_one_listener);
     return testing_run();
 }

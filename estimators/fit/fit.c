@@ -9,14 +9,14 @@
 
 // An answer is the sign of the margin plus noise, which also stands for what the model lacks.
 static const double NOISE_VARIANCE = 1.6;
-static const double LAPSE_RATE = 0.12; // of answers that are random
+static const double LAPSE_RATE = 0.2; // of answers that are random, or that the model lacks
 
 // Questions that are a toss-up tell most, but then a good listener looks like a guesser. So they
 // get easier for as long as fewer than this share were heard on the intended half.
 static const double INTENDED_SHARE = 0.75;
 
 // Answers are followed if guessing would do as well less often than this.
-static const double GUESSING_CHANCE = 0.02;
+static const double GUESSING_CHANCE = 0.025;
 
 // A question is the best at a few spots, drawn anew each time so that all of them are heard.
 enum { SPOT_DRAWS = 3 };

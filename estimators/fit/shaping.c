@@ -7,8 +7,8 @@ G_STATIC_ASSERT(TERMS % 4 == 0 && (int)SHAPES <= (int)MOST_BANDS);
 
 // In standard deviations. A real ear lies about the root of SHAPES from the mean.
 static const double FARTHEST = 4;
-// Little more than real ears scatter.
-static const double LARGEST_ILD_CHANGE_DB = 2.5;
+// How far real ears' ILDs lie from the mean: this much, plus a share of it at the sides.
+static const double ILD_ROOM_DB = 2.5, ILD_ROOM_SHARE = 0.25;
 // A term grows by at most this times its weight, so what hardly matters stays near the mean.
 static const double SHAPE_EAGERNESS = 30;
 // The ILD also moves the sound sideways, so it changes only where that gains much.
@@ -115,10 +115,6 @@ static float broadband_ild_db(const ContourPair *pair) {
            contour_levels(&pair->ears[EAR_LEFT], bands_auditory()).broadband_db;
 }
 
-static double within_ild_bound(double change_db) {
-    return CLAMP(change_db, -LARGEST_ILD_CHANGE_DB, LARGEST_ILD_CHANGE_DB);
-}
-
 Terms shaper_best_sound(const Shaper *shaper, const Typical *typical, const Terms *margin) {
     Terms sound = {.values[TERM_CONSTANT] = 1};
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
@@ -126,9 +122,11 @@ Terms shaper_best_sound(const Shaper *shaper, const Typical *typical, const Term
                   &sound.values[shape_term(ear, 0)]);
     // Shapes keep an ear's mean level, but a peak in one ear still makes it the louder.
     ContourPair shaped = shaper_spectra(shaper, &typical->mean, &sound);
-    double drift_db = broadband_ild_db(&shaped) - broadband_ild_db(&typical->mean);
-    double wanted_db = within_ild_bound(ILD_EAGERNESS * margin->values[TERM_ILD]);
-    sound.values[TERM_ILD] = (float)(within_ild_bound(wanted_db + drift_db) - drift_db);
+    double mean_db = broadband_ild_db(&typical->mean);
+    double drift_db = broadband_ild_db(&shaped) - mean_db;
+    double room_db = ILD_ROOM_DB + ILD_ROOM_SHARE * fabs(mean_db);
+    double wanted_db = CLAMP(ILD_EAGERNESS * margin->values[TERM_ILD], -ILD_ROOM_DB, ILD_ROOM_DB);
+    sound.values[TERM_ILD] = (float)(CLAMP(wanted_db + drift_db, -room_db, room_db) - drift_db);
     return sound;
 }
 

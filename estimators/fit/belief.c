@@ -33,13 +33,13 @@ void belief_move(Belief *belief, const float shift[TRAITS], float step, float na
 }
 
 // Half the gradient of the variance of a sound's margin.
-static Terms doubt_about(const Belief *belief, const Anchor *anchor, const Terms *sound) {
+static Terms variance_slope(const Belief *belief, const Anchor *anchor, const Terms *sound) {
     float covariances[TRAITS];
     belief_covariances(belief, &anchor->margin, sound, covariances);
-    Terms doubt = margin_change(&anchor->margin, covariances);
+    Terms slope = margin_change(&anchor->margin, covariances);
     for (size_t term = 0; term < TERMS; term++)
-        terms_add(&doubt, sound->values[term], &anchor->unexplained[term]);
-    return doubt;
+        terms_add(&slope, sound->values[term], &anchor->unexplained[term]);
+    return slope;
 }
 
 static void terms_move_toward(Terms *terms, float share, Terms goal) {
@@ -56,9 +56,9 @@ static Terms aim_at(const Belief *belief, const Anchor *anchor, const Shaper *sh
     for (int round = 0; round < ROUNDS; round++) {
         terms_move_toward(&sound, 2 / (float)(round + 2),
                           shaper_best_sound(shaper, &anchor->typical, &aim));
-        Terms doubt = doubt_about(belief, anchor, &sound), gradient = mean;
-        float variance = fmaxf(terms_dot(&doubt, &sound), 0) + noise_variance;
-        terms_add(&gradient, -fmaxf(terms_dot(&mean, &sound), 0) / variance, &doubt);
+        Terms slope = variance_slope(belief, anchor, &sound), gradient = mean;
+        float variance = fmaxf(terms_dot(&slope, &sound), 0) + noise_variance;
+        terms_add(&gradient, -fmaxf(terms_dot(&mean, &sound), 0) / variance, &slope);
         terms_move_toward(&aim, 2 / (float)(round + 3), gradient);
     }
     return aim;

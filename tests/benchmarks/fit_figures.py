@@ -115,10 +115,11 @@ def report_methods(lab: Lab, published: list[str]) -> None:
     fitted = lab.scores(USUAL, "fitted")
     others = {PUBLISHED[name]: lab.scores(Design(name), name) for name in published}
     others |= {name.title(): lab.scores(USUAL, name) for name in ["spectral", "unfitted"]}
-    others |= {"Fitted": fitted, "Own ears": lab.scores(USUAL, "measured")}
-    print_table("Methods", ["Method", "Listeners", *HEADER, "Fitted over it"],
-                ([name, str(len(scores[0])), *cells(scores), ratios(fitted, scores)]
-                 for name, scores in others.items()))
+    rows = [[name, str(len(scores[0])), *cells(scores), ratios(fitted, scores)]
+            for name, scores in others.items()]
+    rows += [[name, str(len(scores[0])), *cells(scores), ""]
+             for name, scores in [("Fitted", fitted), ("Own ears", lab.scores(USUAL, "measured"))]]
+    print_table("Methods", ["Method", "Listeners", *HEADER, "Fitted over it"], rows)
 
 
 def report_choice(lab: Lab) -> None:

@@ -66,6 +66,8 @@ static bool run_demo(const Call *call, GError **error) {
         return false;
     g_autofree char *folder = g_build_filename(scratch, "demo", NULL);
     Study *study = study_create(folder, &recipe, error);
+    if (study)
+        study_mark_scratch(study);
     bool done = study && take_test(study, call, error);
     g_clear_pointer(&study, study_discard);
     g_rmdir(scratch);

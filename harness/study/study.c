@@ -15,6 +15,7 @@ struct Study {
     char *protocol_text; // NULL until study_protocol has read it
     Protocol *protocol;
     GPtrArray *made_folders; // by study_new, the innermost first
+    bool is_scratch;
 };
 
 static Study *study_around(const char *folder, Store *store) {
@@ -59,6 +60,15 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     if (place->level > 0)
         remove(path);
     return 0;
+}
+
+void study_mark_scratch(Study *study) {
+    study->is_scratch = true;
+    store_set_durable(study->store, false);
+}
+
+bool study_is_scratch(const Study *study) {
+    return study->is_scratch;
 }
 
 void study_discard(Study *study) {

@@ -24,6 +24,10 @@ bool study_check_new_folder(const char *folder, GError **error);
 // Frees a study that this program has just made, and removes it with all that is in it.
 void study_discard(Study *study);
 
+// For one that will be discarded whatever happens: it waits for no disk, and keeps no models.
+void study_mark_scratch(Study *study);
+bool study_is_scratch(const Study *study);
+
 typedef enum { STUDY_READ, STUDY_WRITE } StudyAccess;
 
 // Fails, changing nothing, for a study that is damaged or of a newer format, and with STUDY_WRITE

@@ -26,7 +26,7 @@ static char *kept_model_path(const char *folder, const char *sha256) {
 bool study_keep_model(Study *study, const Model *model, GError **error) {
     g_autofree char *copy = kept_model_path(study_folder(study), model_sha256(model)),
                     *folder = g_path_get_dirname(copy);
-    return g_file_test(copy, G_FILE_TEST_EXISTS) ||
+    return study_is_scratch(study) || g_file_test(copy, G_FILE_TEST_EXISTS) ||
            (folder_make(folder, 0700, error) && file_copy(model_path(model), copy, error));
 }
 

@@ -73,3 +73,15 @@ bool direction_equal(Direction a, Direction b) {
            fabs(azimuth_wrap(a.azimuth_deg - b.azimuth_deg)) * cos(to_radians(a.elevation_deg)) <
                tolerance_deg;
 }
+
+gssize direction_list_find(const GArray *list, Direction direction) {
+    for (size_t i = 0; i < list->len; i++)
+        if (direction_equal(g_array_index(list, Direction, i), direction))
+            return (gssize)i;
+    return -1;
+}
+
+void direction_list_add(GArray *list, Direction direction) {
+    if (direction_list_find(list, direction) < 0)
+        g_array_append_val(list, direction);
+}

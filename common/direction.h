@@ -59,3 +59,14 @@ Direction direction_front_back_mirror(Direction direction);
 
 // True within a thousandth of a degree. At a pole the azimuth does not matter.
 bool direction_equal(Direction a, Direction b);
+
+// A new, empty array of Direction.
+static inline GArray *direction_list_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(Direction));
+}
+
+// The first index of the direction in such an array, or -1.
+gssize direction_list_find(const GArray *list, Direction direction);
+
+// Appends the direction unless the array has it.
+void direction_list_add(GArray *list, Direction direction);

@@ -6,21 +6,17 @@
 
 #include <math.h>
 
-// Between -1 and 1.
-static double random_offset(Random *random) {
-    return 2 * random_uniform(random) - 1;
-}
-
 static void make_up_measurements(unsigned variant, double values[MEASUREMENT_COUNT]) {
     Random random = random_from_seed(seed_derive(0, "demo person", variant));
-    double build = random_offset(&random);
+    double build = random_between(&random, -1, 1);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++) {
         const Measurement *measurement = measurement_at(i);
         double span = measurement->highest - measurement->lowest;
         // A right ear differs only a little from the left one.
-        double value = i >= pinna_measurement(EAR_RIGHT, 0)
-                           ? values[i - PINNA_MEASUREMENTS] + 0.02 * span * random_offset(&random)
-                           : measurement->typical + 0.06 * span * (build + random_offset(&random));
+        double value =
+            i >= pinna_measurement(EAR_RIGHT, 0)
+                ? values[i - PINNA_MEASUREMENTS] + 0.02 * span * random_between(&random, -1, 1)
+                : measurement->typical + 0.06 * span * (build + random_between(&random, -1, 1));
         double steps = measurement_is_angle(i) ? 1 : i < BODY_MEASUREMENTS ? 10 : 100;
         values[i] = round(value * steps) / steps;
     }

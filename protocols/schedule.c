@@ -126,7 +126,7 @@ GArray *schedule_make(const Protocol *protocol, uint64_t seed, size_t slot) {
         if (trial->role != ROLE_FIT)
             trial->target =
                 (size_t)protocol_condition(protocol, trial->condition)->target_of[trial->direction];
-        trial->roving_db = protocol->roving_db * (2 * random_uniform(&roving) - 1) + 0.0;
+        trial->roving_db = protocol->roving_db * random_between(&roving, -1, 1) + 0.0;
         trial->noise_seed = seed_derive(seed, "noise", trial->number);
     }
     return trials;

@@ -1,7 +1,6 @@
 #include "analysis/compare/comparison.h"
 
 #include "analysis/names.h"
-#include "estimators/datasets/dataset.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -247,13 +246,6 @@ static Grouping with_last(Grouping grouping, size_t index) {
     return grouping;
 }
 
-static size_t find_group(const Groups *groups, const GroupKey *key) {
-    size_t index = 0;
-    while (!group_key_equal(&groups->items[index].key, key))
-        index++;
-    return index;
-}
-
 static bool have_same_directions(const GArray *a, const GArray *b) {
     for (size_t i = 0; i < a->len; i++)
         if (direction_list_find(b, g_array_index(a, Direction, i)) < 0)
@@ -271,12 +263,12 @@ static const PairTest *find_unlike_targets(const GArray *pairs, const Groups *gr
         if (!trial_counts(trial))
             continue;
         GroupKey key = group_key_of(trial, &groups->grouping);
-        direction_list_add(targets->pdata[find_group(groups, &key)], trial->target);
+        direction_list_add(targets->pdata[groups_find(groups, &key)], trial->target);
     }
     for (size_t i = 0; i < pairs->len; i++) {
         const PairTest *pair = &g_array_index(pairs, PairTest, i);
-        if (!have_same_directions(targets->pdata[find_group(groups, &pair->key)],
-                                  targets->pdata[find_group(groups, &pair->versus)]))
+        if (!have_same_directions(targets->pdata[groups_find(groups, &pair->key)],
+                                  targets->pdata[groups_find(groups, &pair->versus)]))
             return pair;
     }
     return NULL;

@@ -37,10 +37,7 @@ void panels_free(Panels *panels) {
 
 size_t panel_of(const Panels *panels, const Trial *trial) {
     GroupKey key = group_key_of(trial, &panels->groups->grouping);
-    size_t panel = 0;
-    while (!group_key_equal(&panels->groups->items[panel].key, &key))
-        panel++;
-    return panel;
+    return groups_find(panels->groups, &key);
 }
 
 unsigned *density_at(const Density *density, size_t panel, int x, int y) {

@@ -174,6 +174,13 @@ static bool differ_only_in(Factor factor, const Grouping *grouping, const GroupK
     return a->protocol_version == b->protocol_version;
 }
 
+size_t groups_find(const Groups *groups, const GroupKey *key) {
+    size_t index = 0;
+    while (!group_key_equal(&groups->items[index].key, key))
+        index++;
+    return index;
+}
+
 size_t groups_count_levels(const Groups *groups, size_t start) {
     const Grouping *by = &groups->grouping;
     size_t end = start;

@@ -33,6 +33,9 @@ Groups *groups_new(const TrialSet *trials, Grouping grouping);
 void groups_free(Groups *groups);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Groups, groups_free)
 
+// The index of the group with this key, which must be there.
+size_t groups_find(const Groups *groups, const GroupKey *key);
+
 // How many groups from `start` on differ only in the grouping's last factor.
 size_t groups_count_levels(const Groups *groups, size_t start);
 

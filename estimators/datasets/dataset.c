@@ -218,15 +218,3 @@ InputRange input_range(const Subject *const *subjects, size_t count, size_t meas
         return (InputRange){NAN, NAN, NAN, NAN};
     return (InputRange){lowest, highest, mean, sqrt(squares / known)};
 }
-
-gssize direction_list_find(const GArray *list, Direction direction) {
-    for (size_t i = 0; i < list->len; i++)
-        if (direction_equal(g_array_index(list, Direction, i), direction))
-            return (gssize)i;
-    return -1;
-}
-
-void direction_list_add(GArray *list, Direction direction) {
-    if (direction_list_find(list, direction) < 0)
-        g_array_append_val(list, direction);
-}

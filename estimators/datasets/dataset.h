@@ -91,14 +91,3 @@ typedef struct {
 } InputRange;
 
 InputRange input_range(const Subject *const *subjects, size_t count, size_t measurement);
-
-// A new, empty array of Direction.
-static inline GArray *direction_list_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(Direction));
-}
-
-// The first index of the direction in such an array, or -1.
-gssize direction_list_find(const GArray *list, Direction direction);
-
-// Appends the direction unless the array has it.
-void direction_list_add(GArray *list, Direction direction);

@@ -36,7 +36,7 @@ static void learn_typicals(Ears *ears, const Direction *directions) {
 }
 
 static void learn_shapes(Ears *ears) {
-    size_t grid_count = MAX(ears->grid_count, 1);
+    size_t grid_count = MAX(ears->grid_count, 1); // never 0, which the analyser cannot see
     enum { MOST_ROWS = 30000 };
     size_t all = ears->subject_count * ears->grid_count * EAR_COUNT, rows = MIN(all, MOST_ROWS);
     g_autofree double *departures = g_new(double, rows *CONTOUR_NODES);

@@ -100,7 +100,7 @@ void network_initialise(Network *network, Random *random) {
         for (size_t row = 0; row < fan_in; row++)
             for (size_t column = 0; column < block->columns; column++)
                 block_row(network, block, row)[column] =
-                    (float)(limit * (2 * random_uniform(random) - 1));
+                    (float)(limit * random_between(random, -1, 1));
     }
 }
 

@@ -17,7 +17,7 @@ Pointer pointer_at(Direction start, bool has_elevation) {
 
 Pointer pointer_at_random(Random *random, bool has_elevation) {
     double azimuth_steps = (double)random_below(random, 360 / POINTER_STEP_DEG);
-    double elevation_deg = has_elevation ? to_degrees(asin(2 * random_uniform(random) - 1)) : 0;
+    double elevation_deg = has_elevation ? to_degrees(asin(random_between(random, -1, 1))) : 0;
     long elevation_steps = lround(elevation_deg / POINTER_STEP_DEG);
     Pointer pointer = pointer_at((Direction){azimuth_wrap(azimuth_steps * POINTER_STEP_DEG),
                                              (double)elevation_steps * POINTER_STEP_DEG},

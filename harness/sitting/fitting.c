@@ -93,10 +93,9 @@ static bool ask_next(Fitting *fitting, GError **error) {
                             {.hrirs = hrirs_as_convolved(fitting->materials->protocol, pair,
                                                          &chosen.direction, fitting->equaliser)}};
     GArray *questions = fitting->plan->questions;
-    if (leveller_match(fitting->leveller, &question.stimulus, error)) {
-        if (store_question(fitting, &question, error))
-            return g_array_append_val(questions, question);
-    }
+    if (leveller_match(fitting->leveller, &question.stimulus, error) &&
+        store_question(fitting, &question, error))
+        return g_array_append_val(questions, question);
     stimuli_clear(&question.stimulus);
     return false;
 }

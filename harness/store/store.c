@@ -60,7 +60,7 @@ Store *store_create(const char *path, uint64_t seed, bool simulated, GError **er
     // The file holds nothing yet, so its first commit may do all the waiting for the disk.
     sql_script(store, "PRAGMA synchronous = OFF");
     choose_journal(store);
-    sql_script(store, settings);
+    store_set_durable(store, true);
     store_begin(store);
     format_create(store);
     sql_run(store, "INSERT INTO study (id, seed, simulated, program_version) VALUES (1, ?, ?, ?)",

@@ -2,6 +2,7 @@
 #include "stimuli/hrtf/sofa.h"
 
 #include "common/files.h"
+#include "stimuli/dsp/decibels.h"
 #include "stimuli/hrtf/grid.h"
 #include "stimuli/hrtf/interpolation.h"
 #include "stimuli/hrtf/netcdf_copy.h"
@@ -206,7 +207,7 @@ static double raise_lower_pole(HrirSet *set) {
     float *pair = hrir_set_response(set, pole, EAR_LEFT);
     for (size_t i = 0; i < EAR_COUNT * set->taps; i++)
         pair[i] *= (float)sqrt(ratio);
-    return 10 * log10(ratio);
+    return power_to_db(ratio);
 }
 
 bool sofa_write(const char *path, const HrirSet *set, const SofaDescription *description,

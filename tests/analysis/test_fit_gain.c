@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-#define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
-
 enum { TRIALS = 80, REPETITIONS = 40 };
 
 static const Direction TARGETS[] = {{0, 0}, {40, 0}, {-40, 0}, {180, 0}, {140, 0}, {-140, 0}};
@@ -55,9 +53,7 @@ static bool hears_in_front(Volunteer *volunteer, const Cues *cues) {
 
 // The result of a fit with so many answers, of which a share is random.
 static HrirSet *fitted_to(Volunteer *volunteer, size_t answers, double guessing) {
-    Person person = {0};
-    for (size_t i = 0; i < MEASUREMENT_COUNT; i++)
-        person.measurements[i] = NAN;
+    Person person = person_unknown();
     g_autoptr(Fit) fit =
         fit_new(model, &person, random_bits(&volunteer->random), TRIALS, NULL, NULL);
     g_autoptr(Hearing) hearing = hearing_through(volunteer->kind, NULL);

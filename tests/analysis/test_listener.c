@@ -219,8 +219,7 @@ static void cues_follow_the_sound_but_not_its_level_or_rate(void) {
 }
 
 static Member *kemar(void) {
-    g_autoptr(HrirSet) ears =
-        sofa_read_all("/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa", &(SofaRequest){0}, NULL);
+    g_autoptr(HrirSet) ears = sofa_read_all(KEMAR, &(SofaRequest){0}, NULL);
     return member_new(LISTENER_SLOPES, ears, 1);
 }
 

@@ -119,7 +119,7 @@ static void time_directions(int count) {
     for (int i = 1; i < count / 5; i++)
         g_string_append_printf(design, ", %g", 5 * 360.0 * i / count);
     g_string_append(design, "\n[hrtf kemar]\n"
-                            "file = /usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa\n"
+                            "file = " KEMAR "\n"
                             "[stimulus]\ndiffuse_field = on");
     g_autofree char *study = g_strdup_printf("directions-%d", count);
     make_quick_study(study, design->str, "checks = off");
@@ -195,8 +195,8 @@ static void measure_fit_memory(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     make_fit("short", 16);
     g_autoptr(Console) console = console_start("fit --out short.sofa --keep short");
-    const char *const pages[] = {PROMPT,   "In front or behind?", "Instructions",
-                                 "Ready ", "Sound after sound",   "The sound is back",
+    const char *const pages[] = {PROMPT,   FIT_PROMPT,          "Instructions",
+                                 "Ready ", "Sound after sound", "The sound is back",
                                  NULL};
     for (size_t page; (page = console_wait_for_any(console, pages)) > 0;) {
         int trial = 1 + (int)query_number(

@@ -8,6 +8,7 @@
 #include "tests/support/sound_server.h"
 
 #define PROMPT "Where was the sound?"
+#define FIT_PROMPT "In front or behind?"
 
 // Makes a study of the example people, with one short burst for a sound, which must be heard to
 // its end, and no pauses or practice. `design` and `procedure` are more lines for those sections.

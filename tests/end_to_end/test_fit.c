@@ -12,9 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
-#define FIT_PROMPT "In front or behind?"
-
 enum { RATE_HZ = 44100 };
 
 typedef enum { PAGE_FIT, PAGE_TEST, PAGE_END } Page;

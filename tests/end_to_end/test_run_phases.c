@@ -5,7 +5,6 @@
 
 #include <signal.h>
 
-#define FIT_PROMPT "In front or behind?"
 #define SCORED "FROM responses WHERE status = 'scored' "
 
 // Of the two pictures, at 80 by 24.

@@ -10,8 +10,6 @@
 
 #include <stdio.h>
 
-#define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
-
 static double over_scored(const char *study, const char *aggregate, const char *method) {
     return query_number(study, "SELECT %s FROM responses WHERE status = 'scored' AND method = '%s'",
                         aggregate, method);

@@ -2,8 +2,6 @@
 #include "tests/support/study_query.h"
 #include "tests/support/testing.h"
 
-#define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
-
 static void make_study(const char *study, const char *methods, int fit_trials, const char *more) {
     g_autofree char *protocol = g_strdup_printf(
         "[design]\nmethods = %s\nazimuths = 0, 180\nrepetitions = 1\n[fit]\ntrials = %d\n"

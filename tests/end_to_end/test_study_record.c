@@ -6,7 +6,6 @@
 #include <sqlite3.h>
 #include <string.h>
 
-#define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
 #define SHORT_TEST "[design]\nmethods = average, jsvr\nazimuths = 45, -135\nrepetitions = 1\n"
 
 static const DeviceFacts device = {.name = "Interface", .host_api = "ALSA", .rate_hz = 44100};

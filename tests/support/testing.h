@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+// The dummy head that libmysofa installs, so it needs none of the real data.
+#define KEMAR "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"
+
 // Starts GLib's test framework in a new, empty working folder, which also serves as the home,
 // cache and configuration folder. testing_run removes it, and gives 77 if every case was skipped.
 void testing_init(int *argc, char ***argv);

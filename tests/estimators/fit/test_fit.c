@@ -15,15 +15,8 @@ enum { TRIALS = 80 };
 
 static Model *model;
 
-static Person nobody(void) {
-    Person person = {0};
-    for (size_t i = 0; i < MEASUREMENT_COUNT; i++)
-        person.measurements[i] = NAN;
-    return person;
-}
-
 static Fit *start(uint64_t seed) {
-    Person person = nobody();
+    Person person = person_unknown();
     Fit *fit = fit_new(model, &person, seed, TRIALS, NULL, NULL);
     g_assert_nonnull(fit);
     return fit;
@@ -53,7 +46,7 @@ static bool have_same_samples(const HrirSet *a, const HrirSet *b) {
 
 static HrirSet *unfitted_hrirs(void) {
     const GArray *grid = model_record(model)->directions;
-    Person person = nobody();
+    Person person = person_unknown();
     return model_estimate(model, &person, (const Direction *)grid->data, grid->len, NULL, NULL);
 }
 
@@ -142,7 +135,7 @@ static void every_sound_is_on_its_side(void) {
 static void a_wider_head_has_longer_itds(void) {
     double itds_s[2];
     for (int wide = 0; wide < 2; wide++) {
-        Person person = nobody();
+        Person person = person_unknown();
         person.measurements[HEAD_WIDTH] = wide ? 16.5 : 14;
         g_autoptr(Fit) fit = fit_new(model, &person, 1, TRIALS, NULL, NULL);
         g_autoptr(HrirSet) result = fit_result(fit);

@@ -129,16 +129,9 @@ static char **label_of(const Parser *parser, const char *name) {
     return condition ? &condition->label : phase ? &phase->label : NULL;
 }
 
-static bool is_method_name(const Parser *parser, const char *name) {
-    const char *const *known = parser->vocabulary.methods;
-    while (*known && g_ascii_strcasecmp(*known, name) != 0)
-        known++;
-    return *known;
-}
-
 static void add_label(Parser *parser, const IniEntry *entry, GHashTable *taken) {
     char **label = label_of(parser, entry->name);
-    if (!label && is_method_name(parser, entry->name))
+    if (!label && value_read_choice(entry->name, parser->vocabulary.methods, NULL) >= 0)
         return; // a lab's labels serve whichever methods a protocol picks
     if (!label)
         outline_fault(parser->outline, entry, "'%s' is not among this protocol's methods or phases",

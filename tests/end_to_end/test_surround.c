@@ -72,9 +72,11 @@ static void sparse_files_move_the_loudspeakers_or_are_refused(void) {
 // The ratio of the ears' energies tells the seven apart, and survives a lost click.
 static void pipewire_plays_each_channel_from_its_place(void) {
     g_autoptr(SoundServer) server = sound_server_start_kind(PIPEWIRE, 44100);
-    // A process of its own loads the filter, so that the server need not start again.
+    // A process of its own loads the filter, so that the server need not start again. An unpacked
+    // server has its settings in the first of these folders, and an installed one in the second.
     g_autoptr(Outcome) installed =
-        shell("cp /usr/share/pipewire/client.conf \"$XDG_CONFIG_HOME\"/pipewire/filter-chain.conf; "
+        shell("find \"$XDG_CONFIG_HOME\" /usr/share -maxdepth 2 -path '*/pipewire/client.conf' "
+              "-exec cp {} \"$XDG_CONFIG_HOME\"/pipewire/filter-chain.conf ';' -quit; "
               "earshot surround " KEMAR " --out 'a \"b\" \\ #ü' 2>&1 | grep '^ *install' | "
               "sed 's|~/.config|\"$XDG_CONFIG_HOME\"|; s|pipewire.conf.d|filter-chain.conf.d|' | "
               "bash -e");

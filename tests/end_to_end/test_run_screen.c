@@ -146,6 +146,16 @@ static void test_plain_terminal_and_resizing(void) {
     assert_answers("plain", "response_deg", "180.0");
 }
 
+static void test_long_sink_name(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    sound_server_add_sink(server, "alsa_output.usb-Focusrite_Scarlett_Solo_USB_Y7ABCDE1234567-00."
+                                  "HiFi__scarlett2i_stereo_out_USB_0_0_1__sink");
+    make_quick_study("named", "methods = average", "");
+    g_autoptr(Console) console = console_start("run named P01 --device Scarlett");
+    console_wait_for(console, "Sound: ");
+    console_wait_for(console, "(44100 Hz, 0.0 dB)");
+}
+
 static void test_own_instructions(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
     g_autoptr(GString) procedure = g_string_new("checks = off\n[instructions]\nÉcoutez 100%s\n");
@@ -212,6 +222,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/screen/every-hearing", test_every_hearing_is_exported);
     g_test_add_func("/screen/quiet-start", test_enter_alone_does_not_keep_the_quiet_start);
     g_test_add_func("/screen/plain-terminal-and-resizing", test_plain_terminal_and_resizing);
+    g_test_add_func("/screen/long-sink-name", test_long_sink_name);
     g_test_add_func("/screen/own-instructions", test_own_instructions);
     g_test_add_func("/screen/ratings-breaks-and-sittings", test_ratings_breaks_and_sittings);
     g_test_add_func("/screen/demo", test_demo);

@@ -85,10 +85,19 @@ static void no_listener_is_in_the_model_of_their_fit(void) {
 static void a_flat_phase_gets_flat_answers(void) {
     make_study("mixed", "unfitted, fitted", 2,
                "[phase flat]\nrepetitions = 5\n[phase high]\nelevations = 40\n");
-    earshot_ok("simulate mixed --sofa " KEMAR " --guessing 0,3 --out answered");
+    earshot_ok("simulate mixed --sofa " KEMAR " --out answered");
 #define RAISED "SELECT count(*) FROM responses WHERE phase = '%s' AND response_elevation_deg <> 0"
     g_assert_cmpfloat(query_number("answered", RAISED, "flat"), ==, 0);
     g_assert_cmpfloat(query_number("answered", RAISED, "high"), >, 0);
+}
+
+static void guessing_takes_a_decimal_comma(void) {
+    make_study("comma", "fitted", 20, "");
+    earshot_ok("simulate comma --sofa " KEMAR " --guessing 0.3 --out with-point");
+    earshot_ok("simulate comma --sofa " KEMAR " --guessing 0,3 --out with-comma");
+    const char *answers = "SELECT sum(response_deg * trial) FROM responses";
+    g_assert_cmpfloat(query_number("with-comma", "%s", answers), ==,
+                      query_number("with-point", "%s", answers));
 }
 
 int main(int argc, char **argv) {
@@ -97,5 +106,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/simulate-fit/command", a_command_answers_the_fit_too);
     g_test_add_func("/simulate-fit/unseen", no_listener_is_in_the_model_of_their_fit);
     g_test_add_func("/simulate-fit/flat-phase", a_flat_phase_gets_flat_answers);
+    g_test_add_func("/simulate-fit/comma", guessing_takes_a_decimal_comma);
     return testing_run();
 }

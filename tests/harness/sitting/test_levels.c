@@ -148,6 +148,9 @@ static const char *deviations_after(const char *name, double first_db, double se
 
 static void test_the_level_at_the_ear_is_reported(void) {
     g_assert_cmpstr(deviations_after("down", 0, -31), ==, "level up to 31 dB below the protocol's");
+}
+
+static void test_a_rise_that_was_made_up_for_is_no_deviation(void) {
     g_assert_null(deviations_after("up", -31, 0));
 }
 
@@ -237,6 +240,7 @@ static void test_a_tracked_trial_is_safe_and_made_again(void) {
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/levels/reported-at-the-ear", test_the_level_at_the_ear_is_reported);
+    g_test_add_func("/levels/made-up-for", test_a_rise_that_was_made_up_for_is_no_deviation);
     g_test_add_func("/levels/headroom-and-ceiling", test_nothing_clips_or_passes_the_ceiling);
     g_test_add_func("/levels/calibration", test_calibration_sets_the_level_for_one_volume);
     g_test_add_func("/levels/check-sounds", test_check_sounds_have_their_side);

@@ -6,7 +6,9 @@
 #include "tests/support/testing.h"
 
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <sqlite3.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -73,7 +75,7 @@ static void test_a_read_only_study_is_read_with_its_log(void) {
     run_shell(
         "for drop in none study.db-shm; do"
         "  cp -r live $drop; rm -f $drop/$drop; chmod -R a-w $drop; before=$(cksum $drop/*);"
-        "  count=$(earshot export $drop --out t.csv; cat t.csv | grep -c scored) || true;"
+        "  count=$(earshot export $drop --out t.csv && grep -c scored t.csv) || true;"
         "  after=$(cksum $drop/*); chmod -R u+w $drop; test \"$count $before\" = \"3 $after\";"
         "done");
     run_shell("earshot status none; test ! -e none/study.db-stale");
@@ -83,7 +85,7 @@ static void test_a_read_only_study_is_read_with_its_log(void) {
 static void test_a_read_only_study_is_read_without_a_stale_log(void) {
     copy_in_mid_test(4);
     run_shell("cp -r live/. killed; chmod -R a-w killed;"
-              "count=$(earshot export killed --out t.csv; cat t.csv | grep -c scored) || true;"
+              "count=$(earshot export killed --out t.csv && grep -c scored t.csv) || true;"
               "chmod -R u+w killed; test $count = 8; test -s killed/study.db-wal");
 }
 
@@ -111,6 +113,7 @@ static void test_nothing_drops_the_locks(void) {
 
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
+    prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE); // or root's commands could write to any file
     g_test_add_func("/log/stale", test_a_stale_log_takes_nothing_back);
     g_test_add_func("/log/read-only", test_a_read_only_study_is_read_with_its_log);
     g_test_add_func("/log/read-only-stale", test_a_read_only_study_is_read_without_a_stale_log);

@@ -14,6 +14,17 @@ static const char *output_of(Outcome *outcome) {
 static const char *const PEOPLE[] = {"Quokka", "Wombat", "L01"};
 static const float OWN_TAPS[] = {0.3125F, 0.4375F, 0.5625F}; // exact in any precision
 
+static void rate_next(Sitting *sitting) {
+    const IssuedTrial *page = sitting_next(sitting);
+    Answer answer = {.trial = page->number, .slider_count = page->sound_count};
+    for (size_t i = 0; i < page->sound_count; i++)
+        answer.sliders[i] = (Slider){10 * (int)i, 1, 2};
+    hear_next(sitting);
+    assert_ok(
+        sitting_record(sitting, &(Record){RECORD_ANSWER, page->number, .answer = answer}, &error));
+}
+
+// The people's own scans are also the candidates that they rate, so ratings.csv could name them.
 static void make_study(void) {
     output_of(shell("mkdir scans"));
     write_text("head.csv", "x1\n16.8765\n");
@@ -25,10 +36,12 @@ static void make_study(void) {
     output_of(shell("cp scans/Wombat.sofa copy.sofa"));
     write_text("secret.ini",
                "# Ask Zanzibar\n[design]\nazimuths = 0, 180\nrepetitions = 1\n"
-               "methods = plain, named, copied, own, measured, average, spectral\n"
+               "methods = plain, named, copied, own, measured, average, spectral, best\n"
                "[procedure]\npractice = 1\n[hrtf plain]\nfile = plain.sofa\n"
                "[hrtf named]\nfile = scans/Quokka.sofa\n[hrtf copied]\nfile = copy.sofa\n"
-               "[hrtf own]\nfile = scans/{id}.sofa\n");
+               "[hrtf own]\nfile = scans/{id}.sofa\n"
+               "[hrtf best]\nchoose_from = scans/\nchoose_by = quality\n"
+               "[phase quality]\ntask = rating\n[phase all]\ntask = rating\n[phase test]\n");
     earshot_ok("init Zanzibar --protocol secret.ini");
     g_autofree char *outside = g_canonicalize_filename("plain.sofa", NULL);
     g_autofree char *line = g_strconcat("file = ", outside, NULL);
@@ -41,8 +54,12 @@ static void make_study(void) {
     g_autoptr(Study) study = study_open("Zanzibar", STUDY_WRITE, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(PEOPLE); i++) {
         g_autoptr(Sitting) sitting = sit(study, PEOPLE[i], NULL);
-        while (sitting_next(sitting))
-            answer_next(sitting);
+        for (const IssuedTrial *trial; (trial = sitting_next(sitting));) {
+            if (trial->response == RESPONSE_RATINGS)
+                rate_next(sitting);
+            else
+                answer_next(sitting);
+        }
     }
     query("Zanzibar", "INSERT INTO head_paths (presentation, participant, turn_deg, poses) "
                       "SELECT presentation, participant, 0, zeroblob(32) FROM presentations");
@@ -59,6 +76,7 @@ static void need_data_set(void) {
 
 static void test_nothing_personal_is_in_its_bytes(void) {
     need_data_set();
+    output_of(shell("grep -q ,quality, public/ratings.csv; grep -q ,own, public/ratings.csv"));
     // The report's figures are searched too, unpacked. Their letters would match short words.
     const char *found = output_of(
         shell("find public -type f | while read -r file; do echo $file; cat $file; done | "
@@ -93,6 +111,7 @@ static void test_the_dictionary_explains_every_column(void) {
                                           "-1 $file | tr -d '\\r' | tr , '\\n' | "
                                           "sed \"s|^|$file,|\"; done | sort"));
     assert_contains(columns, "trials.csv,target_deg\n");
+    assert_contains(columns, "ratings.csv,rating\n");
     assert_contains(columns, "head-paths.csv,participant\n");
     g_assert_cmpstr(
         output_of(shell("grep -E '^[^,]+,[^,]+,(text|number),.{8}' public/columns.csv | "

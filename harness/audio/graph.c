@@ -346,7 +346,8 @@ Wiring graph_wiring(const Graph *graph, uint32_t stream_node, uint32_t sink_node
     g_autoptr(GPtrArray) links = outlets(graph, stream_node);
     g_autoptr(GPtrArray) outputs = select_objects(graph, OUTPUT_PORT, stream_node);
     g_autoptr(GPtrArray) inputs = select_objects(graph, INPUT_PORT, sink_node);
-    if (links->len == 0)
+    // The PulseAudio face can still show a stream on a sink that has gone, after it has been moved.
+    if (links->len == 0 || inputs->len == 0)
         return WIRED_TO_NOTHING;
     g_autoptr(GHashTable) ports = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < links->len; i++) {

@@ -143,8 +143,7 @@ static void check_virtual_sink(ServerKind kind, const char *line, double gain_db
     output = open_output(remembered);
     sound_server_add_sink(server, "speakers");
     sound_server_remove_sink(server, "headphones");
-    // PipeWire takes a sink's links away before the sink, and either may be noticed first.
-    assert_lost(output, kind == PIPEWIRE ? "headphones'" : "no longer goes to 'eq > headphones'");
+    assert_lost(output, "no longer goes to 'eq > headphones'");
     assert_refused(remembered, "'eq > headphones' is not there");
 }
 

@@ -6,6 +6,8 @@ enum { LEVEL_STEP_DB = 3, QUIET_START_STEPS = -6, LOWEST_STEPS = -12 };
 
 // A rise is stopped a moment after it has become too loud.
 enum { REACTION_STEPS = 2 };
+// Where no check follows, this silence leaves time for that, and sets the first trial apart.
+static const double AFTER_RISE_S = 1;
 
 // A level must be heard before it can be raised, so that a held key gives no sudden loud sound.
 static const double LEAST_HEARD_S = 0.15;
@@ -13,7 +15,8 @@ static const double LEAST_HEARD_S = 0.15;
 static const double LEAST_READ_S = 0.3;
 
 void require_checks(Dialogue *dialogue) {
-    dialogue->level_due = dialogue->sides_due = dialogue->protocol->checks;
+    dialogue->level_due |= dialogue->protocol->checks;
+    dialogue->sides_due = dialogue->protocol->checks;
     dialogue->ready_due |= dialogue->protocol->checks;
     dialogue->rise_due = true;
     dialogue->level_begun = dialogue->level_moved = false;
@@ -48,8 +51,10 @@ static int start_steps(Levels levels) {
 }
 
 void level_begin(Dialogue *dialogue) {
+    const Booth *booth = dialogue->booth;
     if (!dialogue->level_begun)
-        dialogue->level_steps = start_steps(dialogue->booth->levels(dialogue->booth->context));
+        dialogue->level_steps =
+            dialogue->level_due ? start_steps(booth->levels(booth->context)) : 0;
     dialogue->level_begun = true;
     enter_stage(dialogue, dialogue->rise_due ? STAGE_RISE : STAGE_LEVEL);
     play_level(dialogue);
@@ -57,10 +62,13 @@ void level_begin(Dialogue *dialogue) {
         dialogue->view.notice = NOTICE_NONE;
 }
 
-// The check goes on in silence, from under the level that the sound had reached.
+// The check goes on in silence, from under the level that the sound had reached. Someone who found
+// it too loud chooses a level even if the protocol has no checks.
 static void stop_rise(Dialogue *dialogue) {
     double risen = dialogue->cue.started ? CLAMP(dialogue->cue.report.heard_s / RISE_S, 0, 1) : 0;
     dialogue->level_steps -= (int)ceil((1 - risen) * RISE_DB / LEVEL_STEP_DB) + REACTION_STEPS;
+    dialogue->rise_due = false;
+    dialogue->level_due = true;
     log_note(dialogue, "level check", "rise stopped");
     enter_stage(dialogue, STAGE_LEVEL);
     set_level(dialogue);
@@ -68,12 +76,13 @@ static void stop_rise(Dialogue *dialogue) {
 }
 
 Step rise_handle(Dialogue *dialogue, const Event *event) {
-    dialogue->rise_due = event->kind != EVENT_CANCEL && !cue_was_heard(dialogue, RISE_S);
-    if (event->kind == EVENT_CANCEL)
+    if (event->kind == EVENT_CANCEL) {
         stop_rise(dialogue);
-    else if (!dialogue->rise_due)
-        level_begin(dialogue);
-    return STEP_STAY;
+        return STEP_STAY;
+    }
+    double end_s = RISE_S + (dialogue->level_due ? 0 : AFTER_RISE_S);
+    dialogue->rise_due = !dialogue->cue.started || dialogue->cue.report.heard_s < end_s;
+    return dialogue->rise_due ? STEP_STAY : STEP_LEAVE;
 }
 
 // A step down is put on record at once, so that no later check starts above it.

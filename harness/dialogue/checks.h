@@ -1,4 +1,5 @@
-// The level check, and the left/right check: one ear at a time, in an order that cannot be guessed.
+// The rise of an output's first sound, which no protocol can turn off, the level check, and the
+// left/right check: one ear at a time, in an order that cannot be guessed.
 #pragma once
 
 #include "harness/dialogue/stage.h"

@@ -55,7 +55,7 @@ static Step go_to_agenda(Dialogue *dialogue) {
                                                          : dialogue->protocol->instructions;
     } else if (dialogue->break_due) {
         enter_stage(dialogue, STAGE_BREAK);
-    } else if (dialogue->level_due) {
+    } else if (dialogue->rise_due || dialogue->level_due) {
         level_begin(dialogue);
     } else if (dialogue->sides_due) {
         sides_begin(dialogue);

@@ -1,5 +1,6 @@
 // The built program on emulated sound cards, judged by what the cards play.
 #include "common/direction.h"
+#include "harness/dialogue/booth.h"
 #include "stimuli/dsp/decibels.h"
 #include "stimuli/sound_file.h"
 #include "tests/booth/computer.h"
@@ -107,7 +108,7 @@ static Match match_next(const Sound *played, size_t from, const Sound *wanted) {
     return match_at(played, best.start, wanted, wanted->frames);
 }
 
-// Asserts that the USB card played the answered trials and nothing else, all at one gain.
+// Asserts that the USB card played the rise, the answered trials at one gain, and nothing else.
 static void assert_trials_played(size_t count) {
     earshot_ok("render study P01 --trials --out wanted");
     g_auto(GStrv) names = query_column(
@@ -115,7 +116,7 @@ static void assert_trials_played(size_t count) {
     g_assert_cmpuint(g_strv_length(names), ==, count);
     g_autoptr(Sound) played = computer_usb_sound();
     double gain_db = NAN, worst_db = -INFINITY;
-    size_t end = 0;
+    size_t end = first_sounding(played, 0, 3e-4) + (size_t)(RISE_S * CARD_RATE_HZ);
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Sound) wanted = sound_read(names[i], 0, 10, NULL);
         Match match = match_next(played, end, wanted);
@@ -153,6 +154,10 @@ static void test_five_methods(const System *system) {
     assert_trials_played(40);
 }
 
+static void await_sleeping_sinks(void) {
+    shell_ok("while pactl list short sinks | grep -qv SUSPENDED; do sleep 6; done");
+}
+
 // The trials come in five runs, each of which wakes the card.
 static void test_false_gaps(const System *system) {
     g_autoptr(SoundServer) server = start_system(system, USB_STEREO);
@@ -160,7 +165,7 @@ static void test_false_gaps(const System *system) {
     const char *output = output_of(system);
     for (int answered = 0; answered < CLEAN_TRIALS;) {
         if (server)
-            shell_ok("while pactl list short sinks | grep -qv SUSPENDED; do sleep 1; done");
+            await_sleeping_sinks();
         g_autoptr(Console) console = run_on(output, "");
         do {
             answer_trial(console, "0");
@@ -206,6 +211,27 @@ static void test_jitter(const System *system) {
     assert_gaps_are_true(server, output);
 }
 
+static void test_long_cycle(const System *system) {
+    g_autoptr(SoundServer) server = start_system(system, USB_STEREO);
+    shell_ok("pw-metadata -n settings 0 clock.force-quantum 2048");
+    g_autoptr(Output) output = open_output((DeviceChoice){.typed = output_of(system)});
+    assert_gaps_are_true(server, output);
+}
+
+// Each sound is the first after a sleep, with no rise before it.
+static void test_waking(const System *system) {
+    g_autoptr(SoundServer) server = start_system(system, USB_STEREO);
+    DeviceChoice choice = {.typed = output_of(system)};
+    int gaps = 0;
+    for (int i = 0; i < CLEAN_TRIALS; i++) {
+        await_sleeping_sinks();
+        g_autoptr(Output) output = open_output(choice);
+        gaps += has_gap(output, 0);
+    }
+    g_test_message("Measured: %d gaps in %d first sounds", gaps, CLEAN_TRIALS);
+    g_assert_cmpint(gaps, <=, 1);
+}
+
 static void test_low_latency(const System *system) {
     g_autoptr(SoundServer) server = start_system(system, USB_STEREO);
     g_autoptr(Output) output =
@@ -218,6 +244,7 @@ static void test_real_gap(const System *system) {
     g_autoptr(SoundServer) server = start_system(system, USB_STEREO);
     make_study(PLAIN_DESIGN "1", 2000);
     g_autoptr(Console) console = run_on(output_of(system), "");
+    console_wait_for(console, "Trial 1 of");
     g_usleep(G_USEC_PER_SEC);
     kill(sound_server_driver_pid(server), SIGSTOP);
     g_usleep(G_USEC_PER_SEC / 3);
@@ -260,6 +287,9 @@ static void test_replug(const System *system) {
     finish_run(console);
     g_test_message("Measured: peaks of %.1f dB before and %.1f dB after", before_db, usb_peak_db());
     g_assert_cmpfloat_with_epsilon(usb_peak_db(), before_db, 3);
+    g_auto(GStrv) causes =
+        query_column("study", "SELECT detail FROM events WHERE kind = 'device lost'");
+    g_test_message("Measured: %s", causes[0]);
 }
 
 static void test_mixer_is_watched(const System *system) {
@@ -274,6 +304,20 @@ static void test_mixer_is_watched(const System *system) {
                       ==, 2);
     shell_ok("amixer -c 1 cset name='Audio Output Volume Control Playback Switch' off");
     console_wait_for(console, "is muted");
+}
+
+static void test_muted_card(const System *system) {
+    g_autoptr(SoundServer) server = start_system(system, USB_STEREO);
+    make_study(PLAIN_DESIGN "1", 100);
+    if (server)
+        sound_server_control(server, "set-sink-mute %s 1", computer_usb_sink());
+    else
+        shell_ok("amixer -c 1 cset name='Audio Output Volume Control Playback Switch' off");
+    g_autoptr(Console) console = console_start("run study P01 --device '%s'", output_of(system));
+    console_wait_for(console, "earshot:", "Instructions");
+    g_assert_false(console_shows(console, "Instructions"));
+    g_assert_cmpint(console_finish(console), ==, 1);
+    assert_contains(console_messages(console), "is muted");
 }
 
 // A soft volume adds a control of any name to its card. With two steps, that is a switch.
@@ -304,7 +348,7 @@ static void test_socket_in_use(const System *system) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
         assert_contains(
-            shell_ok("amixer -q -c 0 cset name='%s' %s; earshot devices | grep -A 2 -x default",
+            shell_ok("amixer -q -c 0 cset name='%s' %s; earshot devices | grep -A 2 '^ *default'",
                      changes[i][0], changes[i][1]),
             changes[i][2]);
     shell_ok("amixer -q -c 0 set Master on; alsactl clean 0");
@@ -365,9 +409,12 @@ static const CardTest tests[] = {
     {"false-gaps", test_false_gaps, {&alsa, &pulseaudio, &pipewire, &virtual_pipewire}},
     {"real-gap", test_real_gap, {&pulseaudio, &pipewire, &virtual_pipewire}},
     {"jitter", test_jitter, {&pulseaudio, &pipewire}},
+    {"long-cycle", test_long_cycle, {&pipewire}},
+    {"waking", test_waking, {&pulseaudio, &pipewire}},
     {"low-latency", test_low_latency, {&alsa, &pulseaudio, &pipewire}},
     {"replug", test_replug, {&alsa, &pulseaudio, &pipewire}},
     {"mixer-is-watched", test_mixer_is_watched, {&alsa}},
+    {"muted-card", test_muted_card, {&alsa, &pulseaudio, &pipewire}},
     {"socket-in-use", test_socket_in_use, {&alsa}},
     {"server-decides", test_server_decides, {&pulseaudio, &pipewire}},
     {"altering-plugins", test_altering_plugins, {&alsa}},

@@ -45,8 +45,11 @@ static bool play_check(void *context, Side side, G_GNUC_UNUSED GError **error) {
 }
 
 static bool play_rise(void *context, GError **error) {
+    Rehearsal *rehearsal = context;
     play_check(context, SIDE_BOTH, error);
-    return ((Rehearsal *)context)->is_rising = true;
+    rehearsal->sounds--;
+    rehearsal->rises++;
+    return rehearsal->is_rising = true;
 }
 
 static bool play_trial(void *context, const IssuedTrial *trial, GError **error) {
@@ -162,6 +165,14 @@ void rehearsal_restart(Rehearsal *rehearsal) {
     rehearsal->view = dialogue_view(rehearsal->dialogue);
     g_assert_cmpint(rehearsal->view->stage, ==, STAGE_INSTRUCTIONS);
     press(rehearsal, EVENT_CONFIRM, 0);
+    if (!rehearsal->protocol.checks)
+        hear_rise(rehearsal);
+}
+
+void hear_rise(Rehearsal *rehearsal) {
+    g_assert_cmpint(rehearsal->view->stage, ==, STAGE_RISE);
+    while (rehearsal->view->stage == STAGE_RISE)
+        pass_time(rehearsal, TICK_S);
 }
 
 void press(Rehearsal *rehearsal, EventKind kind, int value) {

@@ -24,8 +24,8 @@ typedef struct {
     GArray *records;
     double onset_s; // of the latest sound; 0 if there is none
     bool is_rising;
-    int sounds, silenced;
-    size_t place; // of the sound that plays on a page
+    int rises, sounds, silenced; // a rise is not among the sounds
+    size_t place;                // of the sound that plays on a page
     Side side;
     double level_db;
 
@@ -39,7 +39,7 @@ Rehearsal *rehearsal_new(int trials);
 void rehearsal_free(Rehearsal *rehearsal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rehearsal, rehearsal_free)
 
-// Starts the dialogue and leaves the instructions.
+// Starts the dialogue and leaves the instructions. Without checks, it hears the rise too.
 void rehearsal_start(Rehearsal *rehearsal);
 
 // Ends the dialogue as a kill would, and starts another on the same record.
@@ -51,6 +51,7 @@ void rehearsal_raise(Phase *phase);
 void press(Rehearsal *rehearsal, EventKind kind, int value);
 void type_text(Rehearsal *rehearsal, const char *text);
 void pass_time(Rehearsal *rehearsal, double duration_s);
+void hear_rise(Rehearsal *rehearsal);
 void wait_until_answerable(Rehearsal *rehearsal);
 
 // Waits, points and confirms.

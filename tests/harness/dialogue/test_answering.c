@@ -248,8 +248,9 @@ static void test_a_trial_past_recall_is_put_back_and_counted(void) {
             press(test, way == 1 ? EVENT_PAUSE : EVENT_TICK, 0);
             press(test, EVENT_DEVICE_LOST, 0);
             press(test, EVENT_DEVICE_READY, 0);
-            while (test->view->stage != STAGE_TRIAL)
+            while (test->view->stage != STAGE_RISE)
                 press(test, EVENT_CONFIRM, 0);
+            hear_rise(test);
         }
         answer(test, 0);
         g_assert_cmpint(last_record(test, RECORD_ANSWER)->trial, ==, 3);

@@ -85,6 +85,7 @@ static void test_faults_spoil_no_page(void) {
     g_assert_cmpint(rehearsal->view->stage, ==, STAGE_DEVICE);
     press(rehearsal, EVENT_DEVICE_READY, 0);
     press(rehearsal, EVENT_CONFIRM, 0);
+    hear_rise(rehearsal);
     pass_time(rehearsal, 0.5);
     g_assert_cmpint(rehearsal->view->page.ratings[2], ==, 80);
     g_assert_cmpuint(rehearsal->place, ==, 2);

@@ -1,12 +1,6 @@
 #include "harness/dialogue/checks.h"
 #include "tests/harness/dialogue/rehearsal.h"
 
-static void hear_rise(Rehearsal *test) {
-    g_assert_cmpint(test->view->stage, ==, STAGE_RISE);
-    while (test->view->stage == STAGE_RISE)
-        pass_time(test, 0.01);
-}
-
 static Rehearsal *start_with_checks(void) {
     Rehearsal *test = rehearsal_new(2);
     test->protocol.checks = true;
@@ -74,7 +68,7 @@ static void test_the_rise_cannot_be_skipped(void) {
         press(test, EVENT_CONFIRM, 0);
     }
     hear_rise(test);
-    g_assert_cmpint(test->sounds, ==, 4);
+    g_assert_cmpint(test->rises, ==, 3);
     g_assert_cmpfloat(test->level_db, ==, 0);
 }
 
@@ -88,7 +82,7 @@ static void test_a_stopped_rise_stays_below_where_it_was(void) {
         press(test, EVENT_CANCEL, 0);
         pass_time(test, 10);
         press(test, EVENT_CONFIRM, 0);
-        g_assert_true(test->silenced == 1 && test->sounds == 1);
+        g_assert_true(test->silenced == 1 && test->rises == 1 && test->sounds == 0);
         g_assert_cmpint(test->view->notice, ==, NOTICE_RISE_STOPPED);
         g_assert_cmpfloat_with_epsilon(test->level_db, reached_db - 7.5, 1.8);
         double stopped_db = test->level_db;
@@ -97,6 +91,50 @@ static void test_a_stopped_rise_stays_below_where_it_was(void) {
         wait_until_answerable(test);
         press(test, EVENT_STEP, 1);
         g_assert_cmpfloat(test->level_db, <=, stopped_db + 3);
+    }
+}
+
+static void regain_device(Rehearsal *test) {
+    press(test, EVENT_DEVICE_LOST, 0);
+    press(test, EVENT_DEVICE_READY, 0);
+    press(test, EVENT_CONFIRM, 0);
+}
+
+// It needs no key, and leaves the level alone.
+static void test_the_rise_comes_without_checks(void) {
+    g_autoptr(Rehearsal) test = rehearsal_new(2);
+    test->levels.usual_db = -4;
+    rehearsal_start(test);
+    g_assert_true(test->rises == 1 && test->sounds == 0 && test->silenced == 0);
+    answer(test, 0);
+    regain_device(test);
+    hear_rise(test);
+    g_assert_true(test->rises == 2 && test->sounds == 1);
+    answer(test, 0);
+    g_assert_cmpint(test->view->stage, ==, STAGE_FINISHED);
+    g_assert_cmpfloat(test->level_db, ==, -4);
+    g_assert_cmpint(count_records(test, RECORD_LEVEL), ==, 0);
+}
+
+// The key comes just after its loudest moment.
+static void test_a_stopped_rise_brings_the_level_check(void) {
+    for (int is_lost_again = 0; is_lost_again <= 1; is_lost_again++) {
+        g_autoptr(Rehearsal) test = rehearsal_new(1);
+        rehearsal_start(test);
+        regain_device(test);
+        pass_time(test, LATENCY_S + RISE_S + 0.7);
+        press(test, EVENT_CANCEL, 0);
+        pass_time(test, 10);
+        g_assert_cmpint(test->sounds, ==, 0);
+        if (is_lost_again) {
+            regain_device(test);
+            hear_rise(test);
+        }
+        press(test, EVENT_REPLAY, 0);
+        confirm_level(test);
+        answer(test, 0);
+        g_assert_cmpfloat(test->level_db, <=, -6);
+        g_assert_cmpint(count_records(test, RECORD_LEVEL), ==, 1);
     }
 }
 
@@ -132,9 +170,7 @@ static void test_resuming_never_ratchets_the_level_down(void) {
         g_autoptr(Rehearsal) test = start_with_checks();
         pass_checks(test);
         test->levels.usual_db = usual_and_start_db[i][0];
-        press(test, EVENT_DEVICE_LOST, 0);
-        press(test, EVENT_DEVICE_READY, 0);
-        press(test, EVENT_CONFIRM, 0);
+        regain_device(test);
         hear_rise(test);
         g_assert_cmpfloat(test->level_db, ==, usual_and_start_db[i][1]);
     }
@@ -144,9 +180,7 @@ static void test_a_lowered_level_stays_lowered(void) {
     g_autoptr(Rehearsal) test = start_with_checks();
     pass_checks(test);
     test->levels.usual_db = -18;
-    press(test, EVENT_DEVICE_LOST, 0);
-    press(test, EVENT_DEVICE_READY, 0);
-    press(test, EVENT_CONFIRM, 0);
+    regain_device(test);
     hear_rise(test);
     for (int step = 1; step <= 12; step++) {
         press(test, EVENT_STEP, -1);
@@ -307,6 +341,8 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/level/rise-cannot-be-skipped", test_the_rise_cannot_be_skipped);
     g_test_add_func("/level/stopped-rise", test_a_stopped_rise_stays_below_where_it_was);
+    g_test_add_func("/level/rise-without-checks", test_the_rise_comes_without_checks);
+    g_test_add_func("/level/stopped-without-checks", test_a_stopped_rise_brings_the_level_check);
     g_test_add_func("/safeguards/level", test_held_key_raises_level_slowly_to_ceiling);
     g_test_add_func("/safeguards/quiet-start", test_the_quiet_start_is_not_kept_unnoticed);
     g_test_add_func("/safeguards/calibrated", test_a_calibrated_test_runs_at_its_level);

@@ -400,9 +400,10 @@ static void add_method_notes(Table *table, const Sheet *sheet) {
                    sheet->as_data ? " (test_low, test_high)" : "");
     if (compares_groups(sheet->comparison))
         table_add_note(
-            table, "Groups are compared by Welch's t, on each listener's score or change. p is the "
-                   "larger of those from its permutations and from Student's distribution, and the "
-                   "interval is Welch's, widened where needed to agree with it.");
+            table,
+            "Groups are compared by Welch's t, on each listener's score or change. p is the "
+            "larger of those from its permutations and from Student's distribution, which "
+            "allows for skewness. The interval is Welch's, widened where needed to agree with it.");
     if (!isnan(sheet->difference))
         table_add_note(
             table,

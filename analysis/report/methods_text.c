@@ -74,8 +74,9 @@ static void put_tests(GString *text, const Comparison *comparison) {
     if (slices_vary_in(slices, BY_GROUP))
         put(text,
             "Groups were compared by Welch's t, on each listener's score or change. Its p was the "
-            "larger of those from a permutation test and from Student's distribution, and its "
-            "interval was widened where needed to agree with that p. ");
+            "larger of those from a permutation test and from Student's distribution with an "
+            "allowance for skewness, and its interval was widened where needed to agree with that "
+            "p. ");
     put(text, "Holm's correction was over the planned tests, and over each score's other pairs of "
               "a kind. ");
     if (comparison->feedback_trials > 0)

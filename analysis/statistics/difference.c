@@ -281,6 +281,51 @@ static double most_freedom(double count, double other_count) {
     return (few - 1) * (1 + ratio * ratio);
 }
 
+typedef struct {
+    double count, variance; // of its mean
+    double skewness;
+} Sample;
+
+static Sample sample_of(const double *values, size_t count) {
+    double n = (double)count, spread = gsl_stats_sd(values, 1, count);
+    Sample sample = {n, spread * spread / n, 0};
+    if (count > 2 && spread > TIE_TOLERANCE)
+        sample.skewness = gsl_stats_skew(values, 1, count) * n * n / ((n - 1) * (n - 2));
+    return sample;
+}
+
+// A small group hardly shows its shape, so it borrows that of the listeners whom the other has
+// more.
+static double likely_skewness(Sample own, Sample other) {
+    double kept = own.count - 2, borrowed = fmax(other.count - own.count, 0);
+    return (kept * own.skewness + borrowed * other.skewness) / fmax(kept + borrowed, 1);
+}
+
+// The skewness of the difference between the means, as far as it must be allowed for. It is 0 for
+// groups of one size and spread. Welch's test bears a little of it, and samples understate the
+// rest.
+static double harmful_skewness(Sample a, Sample b) {
+    const double harmless = 0.1, understatement = 3;
+    double variance = a.variance + b.variance;
+    if (variance <= TIE_TOLERANCE * TIE_TOLERANCE)
+        return 0;
+    double share = a.variance / variance, rest = 1 - share;
+    double skewness = (share * likely_skewness(a, b) + rest * likely_skewness(b, a)) *
+                      (share * sqrt(share / a.count) - rest * sqrt(rest / b.count));
+    return copysign(understatement * fmax(fabs(skewness) - harmless, 0), skewness);
+}
+
+// A skewness above 0 lengthens the lower tail of t. This is how far that takes one of Student's
+// quantiles, by Cornish and Fisher's expansion. The other tail is left as it is.
+static double stretched(double size, double skewness) {
+    return size + fmax(skewness, 0) * (2 * size * size + 1) / 6;
+}
+
+static double unstretched(double size, double skewness) {
+    double lean = fmax(skewness, 0), rest = fmax(size - lean / 6, 0);
+    return isinf(size) ? size : 2 * rest / (1 + sqrt(1 + 4 * lean * rest / 3));
+}
+
 Difference difference_between(const double *values, size_t count, const double *others,
                               size_t other_count) {
     Difference difference = untested;
@@ -290,9 +335,9 @@ Difference difference_between(const double *values, size_t count, const double *
         difference.mean = gsl_stats_mean(values, 1, count) - gsl_stats_mean(others, 1, other_count);
     if (count < 2 || other_count < 2)
         return difference;
-    double n = (double)count, m = (double)other_count;
-    double a = gsl_stats_variance(values, 1, count) / n;
-    double b = gsl_stats_variance(others, 1, other_count) / m, standard_error = sqrt(a + b);
+    Sample first = sample_of(values, count), second = sample_of(others, other_count);
+    double n = first.count, m = second.count, a = first.variance, b = second.variance;
+    double standard_error = sqrt(a + b);
     difference.spread = sqrt((a * n + b * m) / 2);
     add_t_test(&difference, standard_error,
                standard_error > TIE_TOLERANCE
@@ -303,10 +348,14 @@ Difference difference_between(const double *values, size_t count, const double *
     double critical = count <= other_count ? regroup(values, count, others, other_count, p)
                                            : regroup(others, other_count, values, count, p);
     double freedom = fmin(difference.t.freedom, most_freedom(n, m));
-    difference.p = fmax(*p, t_p(t_size(difference.mean, standard_error), freedom));
-    double reach = fmax(critical, t_critical(freedom)) * standard_error;
-    if (isfinite(reach) && difference_least_p(count, other_count) <= SIGNIFICANCE_LEVEL)
+    double skewness = harmful_skewness(first, second), student = t_critical(freedom);
+    double t = unstretched(t_size(difference.mean, standard_error),
+                           difference.mean < 0 ? skewness : -skewness);
+    difference.p = fmax(*p, t_p(t, freedom));
+    double below = fmax(critical, stretched(student, -skewness)) * standard_error;
+    double above = fmax(critical, stretched(student, skewness)) * standard_error;
+    if (isfinite(critical) && difference_least_p(count, other_count) <= SIGNIFICANCE_LEVEL)
         difference.interval =
-            (Interval){snapped(difference.mean - reach), snapped(difference.mean + reach)};
+            (Interval){snapped(difference.mean - below), snapped(difference.mean + above)};
     return difference;
 }

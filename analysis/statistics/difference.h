@@ -43,7 +43,8 @@ Difference difference_within(const double *differences, size_t count);
 
 // The mean of one group minus that of another, by Welch's t. It must stand out both among all ways
 // to regroup the listeners and in Student's distribution. Either test alone rejects too often if
-// the smaller group varies more.
+// the smaller group varies more. Both do if its scores are skewed too, so t must also stand out
+// once that is allowed for.
 Difference difference_between(const double *values, size_t count, const double *others,
                               size_t other_count);
 

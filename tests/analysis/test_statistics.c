@@ -132,6 +132,37 @@ static void equal_groups_seldom_differ(void) {
     }
 }
 
+// A gamma distribution about 0: exponential for a shape of 1, and nearer to normal for more.
+static void draw_skewed(Random *random, double *values, size_t count, double spread, int shape) {
+    for (size_t i = 0; i < count; i++) {
+        double sum = 0;
+        for (int term = 0; term < shape; term++)
+            sum -= log(1 - random_uniform(random));
+        values[i] = spread * (sum - shape);
+    }
+}
+
+// Here Welch's test rejects 7% to 12% of the time, with or without permutations.
+static void equal_groups_of_skewed_scores_seldom_differ(void) {
+    enum { STUDIES = 2000 };
+    static const struct {
+        size_t few, many;
+        double sign;
+        int shape;
+    } designs[] = {{3, 12, 1, 2}, {4, 14, -1, 2}, {5, 15, 1, 1}, {5, 15, -1, 4}};
+    Random random = random_from_seed(20);
+    for (size_t i = 0; i < G_N_ELEMENTS(designs); i++) {
+        double few[5], many[15], rejected = 0;
+        for (int study = 0; study < STUDIES; study++) {
+            draw_skewed(&random, few, designs[i].few, 4 * designs[i].sign, designs[i].shape);
+            draw_skewed(&random, many, designs[i].many, designs[i].sign, designs[i].shape);
+            rejected += difference_between(few, designs[i].few, many, designs[i].many).p <= 0.05;
+        }
+        g_test_message("%.1f%%", 100 * rejected / STUDIES);
+        g_assert_cmpfloat(rejected / STUDIES, <, 0.05 + 2.5 * sqrt(0.05 * 0.95 / STUDIES));
+    }
+}
+
 // Counts of confusions: skewed, with ties and many zeros.
 static void draw_counts(Random *random, double *values, size_t count, double shift) {
     for (size_t i = 0; i < count; i++)
@@ -250,6 +281,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/statistics/tests", tests_match_r);
     g_test_add_func("/statistics/groups", groups_match_scipy);
     g_test_add_func("/statistics/false-alarms", equal_groups_seldom_differ);
+    g_test_add_func("/statistics/skewed-groups", equal_groups_of_skewed_scores_seldom_differ);
     g_test_add_func("/statistics/agreement", an_interval_agrees_with_its_p);
     g_test_add_func("/statistics/inversion", an_interval_ends_where_its_test_rejects);
     g_test_add_func("/comparison/planned", planned_tests_are_their_own_family);

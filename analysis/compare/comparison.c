@@ -180,13 +180,16 @@ static bool test_pair(size_t index, void *context, G_GNUC_UNUSED GError **error)
 static void test_all(const Listing *listing) {
     GArray *pairs = listing->comparison->pairs;
     parallel_for(pairs->len, 0, test_pair, listing->comparison, NULL);
-    PairTest *tests = (PairTest *)pairs->data;
+    g_autofree PairTest **tests = g_new(PairTest *, pairs->len);
     for (size_t i = 0; i < pairs->len; i++)
-        if (tests[i].family_size == 0)
+        tests[i] = &g_array_index(pairs, PairTest, i);
+    for (size_t i = 0; i < pairs->len; i++) {
+        int version = tests[i]->key.protocol_version;
+        if (tests[i]->family_size == 0)
             pair_tests_correct(&tests[i], pairs->len - i,
-                               tests[i].planned ? planned_family_size(&listing->plan,
-                                                                      tests[i].key.protocol_version)
-                                                : 0);
+                               tests[i]->planned ? planned_family_size(&listing->plan, version)
+                                                 : 0);
+    }
 }
 
 // The whole

@@ -86,13 +86,13 @@ static bool same_family(const PairTest *a, const PairTest *b) {
                            a->is_of_changes == b->is_of_changes && a->changed == b->changed));
 }
 
-void pair_tests_correct(PairTest *tests, size_t count, size_t least_size) {
+void pair_tests_correct(PairTest *const *tests, size_t count, size_t least_size) {
     g_autofree double *p = g_new(double, count), *least_p = g_new(double, count);
     size_t members = 0;
-    for (const PairTest *test = tests; test < tests + count; test++) {
-        if (!same_family(tests, test))
+    for (size_t i = 0; i < count; i++) {
+        if (!same_family(*tests, tests[i]))
             continue;
-        const Difference *difference = &test->difference;
+        const Difference *difference = &tests[i]->difference;
         least_p[members] = isnan(difference->p)
                                ? NAN
                                : difference_least_p(difference->count, difference->other_count);
@@ -102,10 +102,10 @@ void pair_tests_correct(PairTest *tests, size_t count, size_t least_size) {
     holm_correct(p, members, family_size);
     holm_correct(least_p, members, family_size);
     for (size_t i = 0, next = 0; i < count; i++) {
-        if (same_family(tests, &tests[i])) {
-            tests[i].can_be_significant = least_p[next] <= SIGNIFICANCE_LEVEL;
-            tests[i].p_holm = p[next++];
-            tests[i].family_size = family_size;
+        if (same_family(*tests, tests[i])) {
+            tests[i]->can_be_significant = least_p[next] <= SIGNIFICANCE_LEVEL;
+            tests[i]->p_holm = p[next++];
+            tests[i]->family_size = family_size;
         }
     }
 }

@@ -42,4 +42,4 @@ void pair_test_make(PairTest *test, const Slices *slices);
 
 // Applies Holm's correction to those of the tests that are of the first one's family. That has at
 // least the given size, and counts tests that cannot be made.
-void pair_tests_correct(PairTest *tests, size_t count, size_t least_size);
+void pair_tests_correct(PairTest *const *tests, size_t count, size_t least_size);

@@ -3,24 +3,13 @@
 
 #include "analysis/compare/plan.h"
 
-static void correct_version(const GPtrArray *planned, int version, size_t scale_count) {
-    g_autofree double *p = g_new(double, planned->len);
-    size_t count = 0, family_size = 0;
-    for (size_t i = 0; i < planned->len; i++) {
-        const PairTest *test = planned->pdata[i];
-        if (test->key.protocol_version != version)
-            continue;
-        p[count++] = test->difference.p;
-        family_size = MAX(family_size, test->family_size * scale_count);
-    }
-    holm_correct(p, count, family_size);
-    for (size_t i = 0, next = 0; i < planned->len; i++) {
-        PairTest *test = planned->pdata[i];
-        if (test->key.protocol_version != version)
-            continue;
-        test->p_holm = p[next++];
-        test->family_size = family_size;
-    }
+// For the version of the first test.
+static void correct_version(PairTest *const *planned, size_t count, size_t scale_count) {
+    size_t family_size = 0;
+    for (size_t i = 0; i < count; i++)
+        if (planned[i]->key.protocol_version == planned[0]->key.protocol_version)
+            family_size = MAX(family_size, planned[i]->family_size * scale_count);
+    pair_tests_correct(planned, count, family_size);
 }
 
 // Each scale was corrected by itself, for a family that is as large on every scale.
@@ -36,7 +25,7 @@ static void correct_planned(const GPtrArray *comparisons, size_t scale_count) {
     for (size_t i = 0; i < planned->len; i++) {
         int version = ((const PairTest *)planned->pdata[i])->key.protocol_version;
         if (g_hash_table_add(versions, GINT_TO_POINTER(version)))
-            correct_version(planned, version, scale_count);
+            correct_version((PairTest **)&planned->pdata[i], planned->len - i, scale_count);
     }
 }
 

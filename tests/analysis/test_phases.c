@@ -1,5 +1,6 @@
 #include "analysis/compare/comparison_tables.h"
 #include "analysis/names.h"
+#include "analysis/ratings/rating_tables.h"
 #include "analysis/report/summary.h"
 #include "analysis/selection.h"
 #include "tests/analysis/answers.h"
@@ -212,6 +213,25 @@ static void shortened_names_still_differ(void) {
     }
 }
 
+// Six listeners reach p = 1/32, which is enough for one scale and too little for two.
+static void the_scales_are_one_family_in_the_warning_too(void) {
+    g_autoptr(Results) results = results_new("rated");
+    g_array_append_vals(results->planned_pairs, &(LevelPair){"b", "a", BY_METHOD}, 1);
+    for (int i = 0; i < 6 * 4; i++) {
+        g_autofree char *id = g_strdup_printf("P%d", i / 4);
+        Trial rating = answer(id, i % 2 ? "b" : "a", 0, 0);
+        rating.scale = i / 2 % 2 ? "path" : "outside";
+        rating.rating = 50 * (i % 2) + i;
+        add_answers(results, 1, rating);
+    }
+    g_autoptr(Ratings) ratings = ratings_new(results, NULL);
+    g_autoptr(GPtrArray) tables = rating_comparison_tables(ratings, NULL, TESTS_TO_READ, NAN, NULL);
+    g_autofree char *text = tables_as_text(tables, FORMAT_MARKDOWN);
+    assert_contains(text, "0.0625");
+    assert_contains(text, "with 6, no planned pair can be significant");
+    assert_contains(text, "For a family of 2 tests that takes at least 7 listeners");
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/phases/apart", phases_are_apart_and_in_running_order);
@@ -220,6 +240,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/phases/ends", the_last_test_is_set_against_the_first);
     g_test_add_func("/groups/gains", a_controlled_study_opens_with_the_gains);
     g_test_add_func("/groups/planned", one_hypothesis_can_be_planned_alone);
+    g_test_add_func("/scales/one-family", the_scales_are_one_family_in_the_warning_too);
     g_test_add_func("/names/order", listed_methods_keep_their_order);
     g_test_add_func("/names/shortened", shortened_names_still_differ);
     return testing_run();

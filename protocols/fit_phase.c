@@ -6,7 +6,7 @@ static Source bursts = {
     .source = PINK_BURSTS, .bursts = 3, .burst_ms = 120, .gap_ms = 40, .ramp_ms = 10};
 
 void fit_phase_add(Protocol *protocol) {
-    Phase *fit = phase_new(task_names[TASK_FIT]);
+    Phase *fit = phase_new(protocol->pool, task_names[TASK_FIT]);
     for (size_t i = 0; i < protocol->conditions->len; i++) {
         Condition *condition = protocol_condition(protocol, i);
         if (condition->kind == CONDITION_FITTED ||
@@ -15,10 +15,8 @@ void fit_phase_add(Protocol *protocol) {
             g_array_append_val(fit->conditions, i);
         }
     }
-    if (fit->conditions->len == 0) {
-        phase_free(fit);
+    if (fit->conditions->len == 0)
         return;
-    }
     fit->task = TASK_FIT;
     fit->is_implied = true;
     fit->trial_count = protocol->fit_trials;

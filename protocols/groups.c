@@ -3,21 +3,6 @@
 
 #include "common/text.h"
 
-static void copy_free(void *data) {
-    Phase *copy = data;
-    g_array_unref(copy->conditions);
-    g_free(copy);
-}
-
-void study_group_free(StudyGroup *group) {
-    g_free(group->name);
-    g_free(group->label);
-    g_ptr_array_unref(group->phases);
-    g_ptr_array_unref(group->phase_names);
-    g_ptr_array_unref(group->methods);
-    g_free(group);
-}
-
 bool study_group_takes(const StudyGroup *group, const Phase *phase) {
     return group->phase_names->len == 0 || names_have(group->phase_names, phase->name);
 }
@@ -38,10 +23,10 @@ static void check_names(Outline *outline, const Protocol *protocol, const Sectio
 void groups_read(Outline *outline, const Vocabulary *vocabulary, Protocol *protocol) {
     for (size_t i = 0; i < MAX(outline->groups->len, 1); i++) {
         const Section *section = outline->groups->len > 0 ? outline->groups->pdata[i] : NULL;
-        StudyGroup *group = g_new(StudyGroup, 1);
-        *group = (StudyGroup){section ? g_strdup(section->heading->value) : NULL,
-                              .phases = g_ptr_array_new_with_free_func(copy_free),
-                              .phase_names = texts_new(), .methods = texts_new()};
+        StudyGroup *group = pool_alloc(protocol->pool, StudyGroup, 1);
+        *group = (StudyGroup){
+            section ? section->heading->value : NULL, .phases = pool_list(protocol->pool),
+            .phase_names = pool_list(protocol->pool), .methods = pool_list(protocol->pool)};
         g_ptr_array_add(protocol->groups, group);
         if (section) {
             outline_read_section(outline, section, IN_GROUP, vocabulary, group);
@@ -59,15 +44,15 @@ void groups_read(Outline *outline, const Vocabulary *vocabulary, Protocol *proto
 }
 
 // It has no conditions yet.
-static Phase *add_copy(StudyGroup *group, const Phase *phase, int place) {
-    Phase *copy = g_memdup2(phase, sizeof *phase);
-    copy->conditions = g_array_new(FALSE, FALSE, sizeof(size_t));
+static Phase *add_copy(Pool *pool, StudyGroup *group, const Phase *phase, int place) {
+    Phase *copy = pool_keep(pool, g_memdup2(phase, sizeof *phase), g_free);
+    copy->conditions = pool_array(pool, size_t);
     g_ptr_array_insert(group->phases, place, copy);
     return copy;
 }
 
 static void add_phase(const Protocol *protocol, StudyGroup *group, const Phase *phase) {
-    Phase *copy = add_copy(group, phase, -1);
+    Phase *copy = add_copy(protocol->pool, group, phase, -1);
     const GPtrArray *methods = study_group_methods(group, phase);
     for (size_t i = 0; i < methods->len; i++) {
         size_t condition = protocol_find_condition(protocol, methods->pdata[i]);
@@ -80,13 +65,13 @@ static void add_phase(const Protocol *protocol, StudyGroup *group, const Phase *
 }
 
 // A group takes an implied phase if it hears a condition that awaits it.
-static void add_implied(StudyGroup *group, const Phase *phase) {
+static void add_implied(Pool *pool, StudyGroup *group, const Phase *phase) {
     Phase *copy = NULL;
     for (size_t i = 0; i < phase->conditions->len; i++) {
         size_t condition = phase_condition(phase, i);
         if (!group->hears[condition])
             continue;
-        copy = copy ? copy : add_copy(group, phase, 0);
+        copy = copy ? copy : add_copy(pool, group, phase, 0);
         g_array_append_val(copy->conditions, condition);
     }
 }
@@ -100,7 +85,7 @@ void groups_complete(Protocol *protocol) {
                 add_phase(protocol, group, protocol_phase(protocol, j));
         for (size_t j = 0; j < protocol->phases->len; j++)
             if (protocol_phase(protocol, j)->is_implied)
-                add_implied(group, protocol_phase(protocol, j));
+                add_implied(protocol->pool, group, protocol_phase(protocol, j));
     }
 }
 

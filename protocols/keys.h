@@ -20,6 +20,7 @@ typedef struct {
     const char *text;
     const Vocabulary *vocabulary;
     void *holder;
+    Pool *pool; // for what the holder points to
 } ValueContext;
 
 // How one kind of value is read and written.

@@ -42,7 +42,7 @@ static bool read_methods(const ValueContext *reading, GError **error) {
             return false;
         if (g_ptr_array_find_with_equal_func(methods, known[index], g_str_equal, NULL))
             return fail(error, "%s is listed twice", known[index]);
-        g_ptr_array_add(methods, g_strdup(known[index]));
+        g_ptr_array_add(methods, pool_text(reading->pool, known[index]));
     }
     return true;
 }
@@ -56,14 +56,14 @@ static bool read_names(const ValueContext *reading, GError **error) {
     for (size_t i = 0; i < names->len; i++) {
         if (names_have(kept, names->pdata[i]))
             return fail(error, "%s is listed twice", (char *)names->pdata[i]);
-        g_ptr_array_add(kept, g_strdup(names->pdata[i]));
+        g_ptr_array_add(kept, pool_text(reading->pool, names->pdata[i]));
     }
     return names->len > 0 || fail(error, "list some names, or write %s", reading->key->usual);
 }
 
 static bool read_labels(const ValueContext *reading, GError **error G_GNUC_UNUSED) {
-    g_ptr_array_extend_and_steal(KEY_MEMBER(GPtrArray *, reading->key, reading->holder),
-                                 value_split(reading->text, ","));
+    KEY_MEMBER(GPtrArray *, reading->key, reading->holder) =
+        pool_keep(reading->pool, value_split(reading->text, ","), g_ptr_array_unref);
     return true;
 }
 

@@ -44,10 +44,6 @@ typedef struct {
     char *text;
 } Fault;
 
-static void fault_clear(void *fault) {
-    g_free(((Fault *)fault)->text);
-}
-
 // Each phase reads the lines that it inherits, but their faults are told once.
 void outline_fault(Outline *outline, const IniEntry *entry, const char *format, ...) {
     GArray *faults = outline->faults;
@@ -57,8 +53,9 @@ void outline_fault(Outline *outline, const IniEntry *entry, const char *format, 
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *shown =
-        g_utf8_substring(message, 0, MIN(g_utf8_strlen(message, -1), LONGEST_FAULT));
+    char *shown = pool_keep(
+        outline->pool, g_utf8_substring(message, 0, MIN(g_utf8_strlen(message, -1), LONGEST_FAULT)),
+        g_free);
 
     size_t line = entry ? entry->line : G_MAXSIZE, place = 0;
     for (; place < faults->len && g_array_index(faults, Fault, place).line <= line; place++) {
@@ -66,7 +63,7 @@ void outline_fault(Outline *outline, const IniEntry *entry, const char *format, 
         if (earlier->line == line && strcmp(earlier->text, shown) == 0)
             return;
     }
-    g_array_insert_vals(faults, (guint)place, &(Fault){line, g_steal_pointer(&shown)}, 1);
+    g_array_insert_vals(faults, (guint)place, &(Fault){line, shown}, 1);
 }
 
 bool outline_check(const Outline *outline, GError **error) {
@@ -81,39 +78,30 @@ bool outline_check(const Outline *outline, GError **error) {
     return check_no_faults(lines, error);
 }
 
-void outline_read(Outline *outline, const Key *key, const IniEntry *entry,
-                  const Vocabulary *vocabulary, void *holder) {
-    g_autoptr(GError) error = NULL;
-    ValueContext reading = {key, entry ? entry->value : key->usual, vocabulary, holder};
-    if (!key->kind->read(&reading, &error))
-        outline_fault(outline, entry, "%s: %s", key->name, error->message);
-}
-
 uint64_t outline_read_section(Outline *outline, const Section *section, Holder kind,
                               const Vocabulary *vocabulary, void *holder) {
     uint64_t own_keys = 0;
     for (size_t i = 0; i < protocol_key_count; i++) {
-        const IniEntry *own = section->settings[i];
-        if (protocol_keys[i].holder != kind)
+        const Key *key = &protocol_keys[i];
+        if (key->holder != kind)
             continue;
-        outline_read(outline, &protocol_keys[i], own ? own : outline->general->settings[i],
-                     vocabulary, holder);
+        const IniEntry *own = section->settings[i],
+                       *entry = own ? own : outline->general->settings[i];
+        ValueContext reading = {key, entry ? entry->value : key->usual, vocabulary, holder,
+                                outline->pool};
+        g_autoptr(GError) error = NULL;
+        if (!key->kind->read(&reading, &error))
+            outline_fault(outline, entry, "%s: %s", key->name, error->message);
         own_keys |= (uint64_t)(own != NULL) << i;
     }
     return own_keys;
 }
 
-static Section *section_new(const IniEntry *heading) {
-    Section *section = g_new(Section, 1);
-    *section = (Section){heading, g_new0(const IniEntry *, protocol_key_count), g_string_new(NULL)};
+static Section *section_new(Pool *pool, const IniEntry *heading) {
+    Section *section = pool_alloc(pool, Section, 1);
+    *section =
+        (Section){heading, pool_alloc(pool, const IniEntry *, protocol_key_count), pool_list(pool)};
     return section;
-}
-
-static void section_free(void *data) {
-    Section *section = data;
-    g_free(section->settings);
-    g_string_free(section->text, TRUE);
-    g_free(section);
 }
 
 const IniEntry *section_setting(const Section *section, const char *key_name) {
@@ -206,7 +194,7 @@ static Section *open_named(Outline *outline, const IniEntry *heading, const Sect
         outline_fault(outline, NULL, "there can be at most %zu [%s] sections", kind->most,
                       heading->name);
     } else {
-        g_ptr_array_add(sections, section_new(heading));
+        g_ptr_array_add(sections, section_new(outline->pool, heading));
         return sections->pdata[sections->len - 1];
     }
     return NULL;
@@ -234,22 +222,22 @@ static void add_text(Outline *outline, Section *section, const IniEntry *entry) 
     const IniEntry *format = section_setting(outline->general, "format");
     if (key && !(format && g_ascii_strtoll(format->value, NULL, 10) < key->since_format))
         refuse_misplaced(outline, entry, key);
-    g_string_append_printf(section->text, "%s\n", entry->value);
+    g_ptr_array_add(section->lines, entry->value);
 }
 
-Outline *outline_new(const char *text, const char *name) {
-    Outline *outline = g_new(Outline, 1);
+Outline *outline_new(Pool *pool, const char *text, const char *name) {
+    Outline *outline = pool_alloc(pool, Outline, 1);
     *outline = (Outline){
+        .pool = pool,
         .name = name,
-        .entries = ini_split(text),
-        .general = section_new(NULL),
-        .models = g_ptr_array_new(),
-        .labels = g_ptr_array_new(),
-        .faults = g_array_new(FALSE, FALSE, sizeof(Fault)),
+        .entries = pool_keep(pool, ini_split(text), g_array_unref),
+        .general = section_new(pool, NULL),
+        .models = pool_list(pool),
+        .labels = pool_list(pool),
+        .faults = pool_array(pool, Fault),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(section_kinds); i++)
-        SECTIONS(outline, &section_kinds[i]) = g_ptr_array_new_with_free_func(section_free);
-    g_array_set_clear_func(outline->faults, fault_clear);
+        SECTIONS(outline, &section_kinds[i]) = pool_list(pool);
     const IniEntry *heading = &(IniEntry){.name = "", .value = ""};
     Section *section = outline->general;
     for (size_t i = 0; i < outline->entries->len && outline->faults->len < MOST_FAULTS_SHOWN; i++) {
@@ -268,15 +256,4 @@ Outline *outline_new(const char *text, const char *name) {
         }
     }
     return outline;
-}
-
-void outline_free(Outline *outline) {
-    g_array_unref(outline->entries);
-    section_free(outline->general);
-    for (size_t i = 0; i < G_N_ELEMENTS(section_kinds); i++)
-        g_ptr_array_unref(SECTIONS(outline, &section_kinds[i]));
-    g_ptr_array_unref(outline->models);
-    g_ptr_array_unref(outline->labels);
-    g_array_unref(outline->faults);
-    g_free(outline);
 }

@@ -8,10 +8,11 @@
 typedef struct {
     const IniEntry *heading;   // its value is the name; NULL for those without
     const IniEntry **settings; // [protocol_key_count]; NULL where the key is left out
-    GString *text;             // of instructions
+    GPtrArray *lines;          // of instructions
 } Section;
 
 typedef struct {
+    Pool *pool; // the protocol's, which may therefore point into the entries
     const char *name;
     GArray *entries;
     Section *general;
@@ -21,9 +22,7 @@ typedef struct {
 } Outline;
 
 // Unknown, misplaced and repeated keys become faults.
-Outline *outline_new(const char *text, const char *name);
-void outline_free(Outline *outline);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+Outline *outline_new(Pool *pool, const char *text, const char *name);
 
 // `entry` gives the line. It is NULL for a fault of the whole file.
 void outline_fault(Outline *outline, const IniEntry *entry, const char *format, ...)
@@ -38,11 +37,8 @@ const Section *sections_find(const GPtrArray *sections, const char *name);
 // The line of the section that sets the key of this name, or NULL.
 const IniEntry *section_setting(const Section *section, const char *key_name);
 
-// Reads a key into `holder`, from the line or else its usual value. A bad value becomes a fault.
-void outline_read(Outline *outline, const Key *key, const IniEntry *entry,
-                  const Vocabulary *vocabulary, void *holder);
-
-// The same for all keys of one kind of holder. What the section leaves out is inherited from the
-// general sections. Gives a bit for each key that it sets.
+// Reads all keys of one kind of holder. What the section leaves out is inherited from the general
+// sections, or else has its usual value. A bad value becomes a fault. Gives a bit for each key that
+// the section sets.
 uint64_t outline_read_section(Outline *outline, const Section *section, Holder kind,
                               const Vocabulary *vocabulary, void *holder);

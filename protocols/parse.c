@@ -48,11 +48,11 @@ static void list_hrtf(Parser *parser, const IniEntry *heading) {
     for (size_t i = 0; i < protocol->phases->len; i++) {
         if (sections->len > 0 && section_setting(sections->pdata[i], "methods"))
             continue;
-        g_ptr_array_add(protocol_phase(protocol, i)->methods, g_strdup(heading->value));
+        g_ptr_array_add(protocol_phase(protocol, i)->methods, heading->value);
         is_heard = true;
     }
     if (is_heard)
-        g_ptr_array_add(protocol->inherited->methods, g_strdup(heading->value));
+        g_ptr_array_add(protocol->inherited->methods, heading->value);
     else
         outline_fault(parser->outline, heading,
                       "no phase plays '%s'. Add it to the 'methods' of one", heading->value);
@@ -71,7 +71,7 @@ static size_t find_or_add_condition(Parser *parser, const char *name) {
     gssize known = protocol_find_condition(parser->protocol, name);
     if (known >= 0)
         return (size_t)known;
-    Condition condition = {.name = g_strdup(name)};
+    Condition condition = {.name = pool_text(parser->protocol->pool, name)};
     const Section *section = sections_find(parser->outline->hrtfs, name);
     if (section)
         read_hrtf(parser, section, &condition);
@@ -138,7 +138,7 @@ static void add_model(Parser *parser, const IniEntry *entry) {
     else if (*entry->value == '\0')
         outline_fault(parser->outline, entry, "%s: name a model file", entry->name);
     else
-        condition->file = g_strdup(entry->value);
+        condition->file = entry->value;
 }
 
 // The address of the label of the method, phase or group with this name, or NULL.
@@ -168,7 +168,7 @@ static void add_label(Parser *parser, const IniEntry *entry, GHashTable *taken) 
         outline_fault(parser->outline, entry, "%s: the label '%s' is taken", entry->name,
                       entry->value);
     else
-        *label = g_strdup(entry->value);
+        *label = entry->value;
 }
 
 static void refuse_id(Parser *parser, const char *name) {
@@ -212,16 +212,18 @@ Protocol *protocol_parse(const char *text, const char *name, const Vocabulary *v
                          GError **error) {
     if (!g_utf8_validate(text, -1, NULL))
         return fail_null(error, "%s is not UTF-8 text", name);
-    g_autoptr(Protocol) protocol = g_new0(Protocol, 1);
-    protocol->phases = g_ptr_array_new_with_free_func((GDestroyNotify)phase_free);
-    protocol->conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
-    protocol->directions = g_array_new(FALSE, FALSE, sizeof(Direction));
-    protocol->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
-    protocol->scales = g_ptr_array_new_with_free_func((GDestroyNotify)rating_scale_free);
-    protocol->groups = g_ptr_array_new_with_free_func((GDestroyNotify)study_group_free);
-    protocol->pairs = g_array_new(FALSE, FALSE, sizeof(LevelPair));
+    Pool *pool = pool_new();
+    g_autoptr(Protocol) protocol = pool_alloc(pool, Protocol, 1);
+    protocol->pool = pool;
+    protocol->phases = pool_list(pool);
+    protocol->conditions = pool_array(pool, Condition);
+    protocol->directions = pool_array(pool, Direction);
+    protocol->sources = pool_list(pool);
+    protocol->scales = pool_list(pool);
+    protocol->groups = pool_list(pool);
+    protocol->pairs = pool_array(pool, LevelPair);
 
-    g_autoptr(Outline) outline = outline_new(text, name);
+    Outline *outline = outline_new(pool, text, name);
     g_autoptr(GPtrArray) methods = list_method_names(outline, vocabulary->methods);
     Parser parser = {outline, protocol, *vocabulary};
     parser.vocabulary.methods = (const char *const *)methods->pdata;

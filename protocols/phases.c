@@ -1,5 +1,7 @@
 #include "protocols/phases.h"
 
+#include "common/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -23,46 +25,26 @@ static const struct {
     [TASK_RATING] = {rating_phase_read, rating_phase_trials},
 };
 
-Phase *phase_new(const char *name) {
-    Phase *phase = g_new(Phase, 1);
+Phase *phase_new(Pool *pool, const char *name) {
+    Phase *phase = pool_alloc(pool, Phase, 1);
     *phase = (Phase){
-        .name = g_strdup(name),
-        .conditions = g_array_new(FALSE, FALSE, sizeof(size_t)),
-        .directions = g_array_new(FALSE, FALSE, sizeof(size_t)),
-        .sources = g_ptr_array_new(),
-        .scales = g_ptr_array_new(),
-        .candidates = g_array_new(FALSE, FALSE, sizeof(size_t)),
-        .matched_on = g_array_new(FALSE, FALSE, sizeof(size_t)),
-        .scale_names = g_ptr_array_new_with_free_func(g_free),
+        .name = pool_text(pool, name),
+        .conditions = pool_array(pool, size_t),
+        .directions = pool_array(pool, size_t),
+        .sources = pool_list(pool),
+        .scales = pool_list(pool),
+        .candidates = pool_array(pool, size_t),
+        .matched_on = pool_array(pool, size_t),
+        .scale_names = pool_list(pool),
         .original = phase,
-        .source_names = g_ptr_array_new_with_free_func(g_free),
-        .methods = g_ptr_array_new_with_free_func(g_free),
-        .azimuths = g_array_new(FALSE, FALSE, sizeof(double)),
-        .elevations = g_array_new(FALSE, FALSE, sizeof(double)),
-        .listed_directions = g_array_new(FALSE, FALSE, sizeof(Direction)),
-        .in_sittings = g_array_new(FALSE, FALSE, sizeof(int)),
+        .source_names = pool_list(pool),
+        .methods = pool_list(pool),
+        .azimuths = pool_array(pool, double),
+        .elevations = pool_array(pool, double),
+        .listed_directions = pool_array(pool, Direction),
+        .in_sittings = pool_array(pool, int),
     };
     return phase;
-}
-
-void phase_free(Phase *phase) {
-    g_free(phase->name);
-    g_free(phase->label);
-    g_free(phase->instructions);
-    g_array_unref(phase->conditions);
-    g_array_unref(phase->directions);
-    g_ptr_array_unref(phase->sources);
-    g_ptr_array_unref(phase->source_names);
-    g_ptr_array_unref(phase->scales);
-    g_ptr_array_unref(phase->scale_names);
-    g_array_unref(phase->candidates);
-    g_array_unref(phase->matched_on);
-    g_ptr_array_unref(phase->methods);
-    g_array_unref(phase->azimuths);
-    g_array_unref(phase->elevations);
-    g_array_unref(phase->listed_directions);
-    g_array_unref(phase->in_sittings);
-    g_free(phase);
 }
 
 // `init` writes the usual azimuths and elevations, so those may stay beside a list of directions.
@@ -94,7 +76,7 @@ static void choose_list_or_grid(Outline *outline, const Section *section, Phase 
 }
 
 static Phase *read_phase(Outline *outline, const Section *section, const Vocabulary *vocabulary) {
-    Phase *phase = phase_new(section->heading ? section->heading->value : NULL);
+    Phase *phase = phase_new(outline->pool, section->heading ? section->heading->value : NULL);
     phase->own_keys = outline_read_section(outline, section, IN_PHASE, vocabulary, phase);
     phase->task = (int)phase->task < 0 ? TASK_POINTING : phase->task; // after a fault
     choose_list_or_grid(outline, section, phase);
@@ -189,24 +171,25 @@ static void gather_targets(Protocol *protocol, size_t index) {
         for (size_t j = 0; j < phase->matched_on->len; j++)
             is_played[g_array_index(phase->matched_on, size_t, j)] = true;
     }
-    condition->targets = g_array_new(FALSE, FALSE, sizeof(Direction));
+    condition->targets = pool_array(protocol->pool, Direction);
     for (size_t i = 0; i < protocol->directions->len; i++)
         if (is_played[i])
             g_array_append_vals(condition->targets, &protocol_directions(protocol)[i], 1);
 }
 
-static char *words_of(const Section *section) {
-    return *g_strstrip(section->text->str) ? g_strdup(section->text->str) : NULL;
+static char *words_of(Pool *pool, const Section *section) {
+    char *text = pool_keep(pool, texts_join(section->lines, "\n"), g_free);
+    return text && *g_strstrip(text) ? text : NULL;
 }
 
 static void add_instructions(Outline *outline, Protocol *protocol) {
-    protocol->instructions = words_of(outline->general);
+    protocol->instructions = words_of(protocol->pool, outline->general);
     for (size_t i = 0; i < outline->instructions->len; i++) {
         const Section *section = outline->instructions->pdata[i];
         const char *name = section->heading->value;
         Phase *phase = (Phase *)protocol_find_phase(protocol, name);
         if (phase)
-            phase->instructions = words_of(section);
+            phase->instructions = words_of(protocol->pool, section);
         else
             outline_fault(outline, section->heading,
                           "there is no phase '%s'. Everyone's instructions go under [%s] alone",

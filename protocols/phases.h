@@ -13,8 +13,7 @@ void phases_complete(Outline *outline, Protocol *protocol);
 // Puts the fit first, if a condition awaits one.
 void fit_phase_add(Protocol *protocol);
 
-Phase *phase_new(const char *name);
-void phase_free(Phase *phase);
+Phase *phase_new(Pool *pool, const char *name);
 
 // The line from which a phase has the value of a key, its own or an inherited one; or NULL.
 const IniEntry *phase_setting(const Outline *outline, const Phase *phase, const char *key_name);
@@ -31,7 +30,6 @@ void phase_count_trials(Phase *phase);
 // ---- sources.c
 
 void sources_read(Outline *outline, Protocol *protocol);
-void source_free(Source *source);
 
 // ---- rating_phase.c
 
@@ -42,7 +40,6 @@ size_t rating_phase_trials(const Phase *phase);
 
 // Once all phases are read.
 void scales_check(Outline *outline, const Protocol *protocol, const Vocabulary *vocabulary);
-void rating_scale_free(RatingScale *scale);
 
 // ---- candidates.c
 
@@ -60,7 +57,6 @@ void candidates_check_order(Outline *outline, const Protocol *protocol, const St
 // The first needs the phases. The second, which gives each group its copies, comes last of all.
 void groups_read(Outline *outline, const Vocabulary *vocabulary, Protocol *protocol);
 void groups_complete(Protocol *protocol);
-void study_group_free(StudyGroup *group);
 
 bool study_group_takes(const StudyGroup *group, const Phase *phase);
 

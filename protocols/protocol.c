@@ -22,29 +22,7 @@ char *protocol_read_text(const char *path, GError **error) {
 }
 
 void protocol_free(Protocol *protocol) {
-    for (size_t i = 0; i < protocol->conditions->len; i++) {
-        Condition *condition = protocol_condition(protocol, i);
-        g_free(condition->name);
-        g_free(condition->label);
-        g_free(condition->file);
-        g_free(condition->choose_from);
-        g_free(condition->choose_by);
-        g_clear_pointer(&condition->targets, g_array_unref);
-    }
-    g_ptr_array_unref(protocol->groups);
-    g_ptr_array_unref(protocol->sources);
-    g_ptr_array_unref(protocol->scales);
-    g_ptr_array_unref(protocol->phases);
-    phase_free(protocol->inherited);
-    g_array_unref(protocol->conditions);
-    g_array_unref(protocol->directions);
-    g_array_unref(protocol->pairs);
-    g_free(protocol->stimulus.source);
-    g_free(protocol->equalisation);
-    g_free(protocol->language);
-    g_free(protocol->instructions);
-    g_free(protocol->primary);
-    g_free(protocol);
+    pool_free(protocol->pool);
 }
 
 gssize protocol_find_condition(const Protocol *protocol, const char *name) {

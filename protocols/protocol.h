@@ -4,6 +4,7 @@
 #include "common/direction.h"
 #include "common/error.h"
 #include "common/motion.h"
+#include "common/pool.h"
 #include "common/rating_scale.h"
 #include "common/trial.h"
 
@@ -156,6 +157,7 @@ typedef struct {
 
 // Members bear the names of their keys. Files are named relative to the study's folder.
 typedef struct {
+    Pool *pool; // owns the protocol and all its parts
     int format;
 
     GPtrArray *phases;  // of Phase, in running order; at least one is not implied

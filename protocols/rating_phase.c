@@ -12,13 +12,6 @@ enum { PATH_POINTS = 12 };
 // harness/language has their words.
 static const char *const built_in[] = {"outside", "path", "colour", USUAL_SCALE, NULL};
 
-void rating_scale_free(RatingScale *scale) {
-    g_free(scale->name);
-    g_free(scale->question);
-    g_ptr_array_unref(scale->labels);
-    g_free(scale);
-}
-
 const RatingScale *scales_find(const GPtrArray *scales, const char *name) {
     for (size_t i = 0; name && i < scales->len; i++)
         if (g_ascii_strcasecmp(((const RatingScale *)scales->pdata[i])->name, name) == 0)
@@ -58,9 +51,9 @@ static const RatingScale *find_or_read_scale(Outline *outline, Protocol *protoco
     int index = value_read_choice(name, built_in, NULL);
     if (known || (!section && index < 0))
         return known;
-    RatingScale *scale = g_new(RatingScale, 1);
-    *scale = (RatingScale){g_strdup(section ? section->heading->value : built_in[index]), NULL,
-                           texts_new()};
+    RatingScale *scale = pool_alloc(protocol->pool, RatingScale, 1);
+    *scale = (RatingScale){section ? section->heading->value : (char *)built_in[index], NULL,
+                           pool_list(protocol->pool)};
     g_ptr_array_add(protocol->scales, scale);
     if (section) {
         outline_read_section(outline, section, IN_SCALE, NULL, scale);

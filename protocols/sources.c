@@ -3,15 +3,6 @@
 
 #include <string.h>
 
-// The nameless one is part of the protocol.
-void source_free(Source *source) {
-    if (!source->name)
-        return;
-    g_free(source->name);
-    g_free(source->source);
-    g_free(source);
-}
-
 // Else a file that is inherited from [stimulus] would silently take the place of the bursts.
 static void refuse_bursts(Outline *outline, const Section *section, const Source *source) {
     for (const char *const *key = (const char *const[]){"bursts", "burst_ms", "gap_ms", NULL}; *key;
@@ -27,15 +18,13 @@ static Source *read_source(Outline *outline, const char *name) {
     const Section *section = sections_find(outline->sources, name);
     if (!section && g_ascii_strcasecmp(name, NOISE_SOURCE) != 0)
         return NULL;
-    Source *source = g_new0(Source, 1);
-    source->name = g_strdup(section ? section->heading->value : NOISE_SOURCE);
+    Source *source = pool_alloc(outline->pool, Source, 1);
+    source->name = section ? section->heading->value : NOISE_SOURCE;
     outline_read_section(outline, section ? section : outline->general, IN_SOURCE, NULL, source);
     bool is_noise = g_ascii_strcasecmp(name, NOISE_SOURCE) == 0 &&
                     !(section && section_setting(section, "source"));
-    if (is_noise || !source->source) {
-        g_free(source->source);
-        source->source = g_strdup(PINK_BURSTS);
-    }
+    if (is_noise || !source->source)
+        source->source = PINK_BURSTS;
     if (section)
         refuse_bursts(outline, section, source);
     return source;

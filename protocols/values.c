@@ -105,12 +105,13 @@ static bool read_source(const ValueContext *reading, GError **error) {
     const char *text = reading->text;
     if (*text == '\0')
         return fail(error, "name a sound file, or " PINK_BURSTS);
-    READ_MEMBER(char *, reading) = g_strdup(is_word(text, PINK_BURSTS) ? PINK_BURSTS : text);
+    READ_MEMBER(char *, reading) =
+        pool_text(reading->pool, is_word(text, PINK_BURSTS) ? PINK_BURSTS : text);
     return true;
 }
 
 static bool read_language(const ValueContext *reading, GError **error) {
-    READ_MEMBER(char *, reading) = g_strdup(reading->text);
+    READ_MEMBER(char *, reading) = pool_text(reading->pool, reading->text);
     return *reading->text || fail(error, "name a language such as en, or a .po file");
 }
 
@@ -120,13 +121,13 @@ bool value_says_none(const char *text) {
 
 static bool read_optional_file(const ValueContext *reading, GError **error G_GNUC_UNUSED) {
     if (!value_says_none(reading->text))
-        READ_MEMBER(char *, reading) = g_strdup(reading->text);
+        READ_MEMBER(char *, reading) = pool_text(reading->pool, reading->text);
     return true;
 }
 
 static bool read_text(const ValueContext *reading, GError **error G_GNUC_UNUSED) {
     if (*reading->text)
-        READ_MEMBER(char *, reading) = g_strdup(reading->text);
+        READ_MEMBER(char *, reading) = pool_text(reading->pool, reading->text);
     return true;
 }
 
@@ -135,12 +136,12 @@ static bool read_score(const ValueContext *reading, GError **error) {
         return true;
     const RatingScale *scale = scales_find(((Protocol *)reading->holder)->scales, reading->text);
     if (scale) {
-        READ_MEMBER(char *, reading) = g_strdup(scale->name);
+        READ_MEMBER(char *, reading) = pool_text(reading->pool, scale->name);
         return true;
     }
     const char *const *scores = reading->vocabulary->scores;
     int index = value_read_choice(reading->text, scores, error);
-    READ_MEMBER(char *, reading) = index < 0 ? NULL : g_strdup(scores[index]);
+    READ_MEMBER(char *, reading) = index < 0 ? NULL : pool_text(reading->pool, scores[index]);
     return index >= 0;
 }
 

@@ -101,13 +101,16 @@ static bool copy_files(const char *folder, Protocol *protocol, const char *origi
     g_autoptr(GHashTable) copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < files->len; i++) {
         char **name = files->pdata[i];
-        g_autofree char *given = *name, *original = path_within(origin, given);
+        const char *given = *name;
+        g_autofree char *original = path_within(origin, given);
         g_autofree char *whole = g_canonicalize_filename(original, NULL);
-        if ((*name = g_strdup(g_hash_table_lookup(copies, whole)))) // two methods share a folder
+        if ((*name = g_hash_table_lookup(copies, whole))) // two methods share a folder
             continue;
         bool is_personal = file_name_has_id(given);
-        *name =
-            is_personal ? name_for_personal_files(folder, given) : name_for_copy(folder, original);
+        *name = pool_keep(protocol->pool,
+                          is_personal ? name_for_personal_files(folder, given)
+                                      : name_for_copy(folder, original),
+                          g_free);
         bool copied = is_personal ? copy_personal_files(folder, *name, original, ids, error)
                       : g_file_test(original, G_FILE_TEST_IS_DIR)
                           ? copy_candidates(folder, *name, original, error)
@@ -151,9 +154,10 @@ static bool replace_source(Protocol *protocol, const char *source, GError **erro
                     "no phase would play %s, as each has its own 'sources'. Leave out --source, "
                     "and name the file under a [source NAME] of the protocol",
                     source);
-    g_free(protocol->stimulus.source);
     bool is_noise = strcmp(source, PINK_BURSTS) == 0;
-    protocol->stimulus.source = is_noise ? g_strdup(source) : g_canonicalize_filename(source, NULL);
+    protocol->stimulus.source =
+        is_noise ? PINK_BURSTS
+                 : pool_keep(protocol->pool, g_canonicalize_filename(source, NULL), g_free);
     return true;
 }
 

@@ -99,8 +99,7 @@ static bool rename_files(AnonymousStudy *anonymous, const Version *version, GHas
     g_autoptr(GPtrArray) names = protocol_files(protocol);
     for (size_t i = 0; i < names->len; i++) {
         char **name = names->pdata[i];
-        g_autofree char *own = *name;
-        *name = g_strdup(public_name(anonymous, own, renamed));
+        *name = pool_text(protocol->pool, public_name(anonymous, *name, renamed));
     }
     g_autofree char *settings = protocol_plain_text(protocol);
     store_replace_settings(store, version->number, settings);

@@ -35,10 +35,8 @@ static void take_model_names(Protocol *stored, const Protocol *protocol, const V
     for (size_t i = 0; i < stored->conditions->len; i++) {
         Condition *condition = protocol_condition(stored, i);
         gssize now = protocol_find_condition(protocol, condition->name);
-        if (now >= 0 && version_find_file(version, "model", condition->name)) {
-            g_free(condition->file);
-            condition->file = g_strdup(protocol_condition(protocol, now)->file);
-        }
+        if (now >= 0 && version_find_file(version, "model", condition->name))
+            condition->file = protocol_condition(protocol, now)->file;
     }
 }
 

@@ -4,39 +4,28 @@
 #include "common/table/cell_text.h"
 
 Results *results_new(const char *path) {
-    Results *results = g_new0(Results, 1);
-    results->texts = g_string_chunk_new(1024);
+    Pool *pool = pool_new();
+    Results *results = pool_alloc(pool, Results, 1);
+    results->pool = pool;
+    results->texts = pool_keep(pool, g_string_chunk_new(1024), g_string_chunk_free);
     g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
     g_autofree char *base = g_path_get_basename(whole_path);
     g_autofree char *name = g_utf8_make_valid(base, -1);
     results->name = results_keep(results, name);
-    results->trials = trial_set_new();
-    results->listeners = g_array_new(FALSE, FALSE, sizeof(ListenerFacts));
-    results->picks = g_array_new(FALSE, FALSE, sizeof(Pick));
-    results->versions = g_array_new(FALSE, FALSE, sizeof(ProtocolVersion));
-    results->planned_pairs = g_array_new(FALSE, FALSE, sizeof(LevelPair));
-    results->labels = g_hash_table_new(g_str_hash, g_str_equal);
+    results->trials = pool_keep(pool, trial_set_new(), trial_set_free);
+    results->listeners = pool_array(pool, ListenerFacts);
+    results->picks = pool_array(pool, Pick);
+    results->versions = pool_array(pool, ProtocolVersion);
+    results->planned_pairs = pool_array(pool, LevelPair);
+    results->labels =
+        pool_keep(pool, g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_unref);
     for (int fact = 0; fact < FACT_COUNT; fact++)
-        results->facts[fact] = g_ptr_array_new();
+        results->facts[fact] = pool_list(pool);
     return results;
 }
 
 void results_free(Results *results) {
-    for (int fact = 0; fact < FACT_COUNT; fact++)
-        g_ptr_array_unref(results->facts[fact]);
-    g_hash_table_unref(results->labels);
-    g_array_unref(results->planned_pairs);
-    for (size_t i = 0; i < results->versions->len; i++)
-        protocol_free(g_array_index(results->versions, ProtocolVersion, i).protocol);
-    g_array_unref(results->versions);
-    g_array_unref(results->listeners);
-    g_array_unref(results->picks);
-    g_clear_pointer(&results->rating_details, table_free);
-    g_clear_pointer(&results->details, table_free);
-    g_clear_pointer(&results->unpicked, trial_set_free);
-    trial_set_free(results->trials);
-    g_string_chunk_free(results->texts);
-    g_free(results);
+    pool_free(results->pool);
 }
 
 const char *results_keep(Results *results, const char *text) {

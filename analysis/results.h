@@ -3,6 +3,7 @@
 
 #include "analysis/ratings/agreement.h"
 #include "analysis/table.h"
+#include "common/pool.h"
 #include "common/trial.h"
 #include "protocols/protocol.h"
 
@@ -75,7 +76,7 @@ typedef struct {
     Table *rating_details; // the same, with one row for each rating
     GArray *picks;         // Pick
     GArray *listeners;     // ListenerFacts, for those who have trials
-    GArray *versions;      // ProtocolVersion, whose protocols are freed with the results
+    GArray *versions;      // ProtocolVersion
     GPtrArray *facts[FACT_COUNT];
     const char *primary_score; // a column of `score`, fixed by the protocol; or NULL
     const char *primary_scale; // in place of that
@@ -83,6 +84,7 @@ typedef struct {
     GHashTable *labels;        // the protocol's, by the name of a method or phase
     bool personal;             // holds reasons for exclusion, or other personal data
 
+    Pool *pool; // owns the results and all their parts
     GStringChunk *texts;
 } Results;
 

@@ -205,12 +205,12 @@ bool selection_apply(Results *results, char *const *rules, GError **error) {
         if (!apply_rule(results, *rules, dropped, error))
             return false;
     if ((results_have_plan(results) || results->primary_scale) && !results->unpicked)
-        results->unpicked = trial_set_copy(trials);
+        results->unpicked = pool_keep(results->pool, trial_set_copy(trials), trial_set_free);
     size_t count = 0;
     for (size_t i = 0; i < trials->count; i++)
         if (!dropped[i])
             trials->items[count++] = trials->items[i];
     trials->count = count;
-    g_clear_pointer(&results->details, table_free);
+    results->details = NULL;
     return true;
 }

@@ -15,11 +15,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 void *pool_take(Pool *pool, void *item, GDestroyNotify destroy);
 #define pool_keep(pool, item, destroy) pool_take(pool, item, (GDestroyNotify)(destroy))
 
-// Zeros for `count` of a type.
+// Zeros for `count` of a type, and a shallow copy of one item.
 #define pool_alloc(pool, type, count) ((type *)pool_keep(pool, g_new0(type, count), g_free))
+#define pool_copy(pool, item) pool_keep(pool, g_memdup2(item, sizeof *(item)), g_free)
 
-// A copy, or NULL for NULL.
+// A copy, or NULL for NULL; and a text that is made as by printf.
 #define pool_text(pool, text) ((char *)pool_keep(pool, g_strdup(text), g_free))
+#define pool_printf(pool, ...) ((char *)pool_keep(pool, g_strdup_printf(__VA_ARGS__), g_free))
 
 // An empty array of a type, and an empty list that does not own its items.
 #define pool_array(pool, type)                                                                     \

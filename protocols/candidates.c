@@ -60,13 +60,12 @@ static void add_candidates(Outline *outline, Protocol *protocol, size_t owner,
     for (size_t i = 0; i < protocol->phases->len; i++)
         before += protocol_phase(protocol, i)->candidates->len;
     for (size_t i = 0; i < count; i++) {
-        Condition candidate = {
-            pool_keep(protocol->pool, g_strdup_printf("candidate+%zu", before + i + 1), g_free),
-            .kind = CONDITION_CANDIDATE,
-            .flip = chosen.flip,
-            .trust = chosen.trust,
-            .folder_of = owner,
-            .file_index = i};
+        Condition candidate = {pool_printf(protocol->pool, "candidate+%zu", before + i + 1),
+                               .kind = CONDITION_CANDIDATE,
+                               .flip = chosen.flip,
+                               .trust = chosen.trust,
+                               .folder_of = owner,
+                               .file_index = i};
         size_t index = g_array_append_val(protocol->conditions, candidate)->len - 1;
         g_array_append_val(((Phase *)chosen.decided_by)->candidates, index);
     }

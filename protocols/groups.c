@@ -45,7 +45,7 @@ void groups_read(Outline *outline, const Vocabulary *vocabulary, Protocol *proto
 
 // It has no conditions yet.
 static Phase *add_copy(Pool *pool, StudyGroup *group, const Phase *phase, int place) {
-    Phase *copy = pool_keep(pool, g_memdup2(phase, sizeof *phase), g_free);
+    Phase *copy = pool_copy(pool, phase);
     copy->conditions = pool_array(pool, size_t);
     g_ptr_array_insert(group->phases, place, copy);
     return copy;

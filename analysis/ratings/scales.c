@@ -15,8 +15,8 @@ bool results_have_ratings(const Results *results) {
 }
 
 // `scale` is NULL for all of them.
-static TrialSet *trials_on(const TrialSet *whole, const char *scale) {
-    GArray *items = g_array_new(FALSE, FALSE, sizeof(Trial));
+static TrialSet *trials_on(Pool *pool, const TrialSet *whole, const char *scale) {
+    GArray *items = pool_array(pool, Trial);
     for (size_t i = 0; i < whole->count; i++) {
         Trial trial = whole->items[i];
         if (!trial.scale || (scale && !g_str_equal(trial.scale, scale)))
@@ -24,9 +24,9 @@ static TrialSet *trials_on(const TrialSet *whole, const char *scale) {
         trial.scale = NULL;
         g_array_append_val(items, trial);
     }
-    TrialSet *trials = g_memdup2(whole, sizeof *whole);
+    TrialSet *trials = pool_copy(pool, whole);
     trials->count = trials->capacity = items->len;
-    trials->items = (Trial *)g_array_free(items, FALSE);
+    trials->items = (Trial *)items->data;
     return trials;
 }
 
@@ -44,7 +44,7 @@ static void take_plan(const Results *whole, Results *part) {
     const GArray *pairs = whole->planned_pairs;
     bool is_primary = g_strcmp0(whole->primary_scale, part->scale) == 0;
     bool may_be_planned = is_primary || (!whole->primary_scale && !whole->primary_score);
-    part->planned_pairs = g_array_new(FALSE, FALSE, sizeof(LevelPair));
+    part->planned_pairs = pool_array(part->pool, LevelPair);
     for (size_t i = 0; i < pairs->len && may_be_planned; i++) {
         LevelPair pair = g_array_index(pairs, LevelPair, i);
         if (has_level(trials, pair.factor, pair.first) &&
@@ -56,24 +56,15 @@ static void take_plan(const Results *whole, Results *part) {
     part->primary_scale = NULL;
 }
 
-static Results *part_new(const Results *whole, const char *scale) {
-    Results *part = g_memdup2(whole, sizeof *whole);
+static Results *part_new(Pool *pool, const Results *whole, const char *scale) {
+    Results *part = pool_copy(pool, whole);
+    part->pool = pool;
     part->scale = scale ? scale : "rating";
-    part->trials = trials_on(whole->trials, scale);
-    part->unpicked = whole->unpicked ? trials_on(whole->unpicked, scale) : NULL;
+    part->trials = trials_on(pool, whole->trials, scale);
+    part->unpicked = whole->unpicked ? trials_on(pool, whole->unpicked, scale) : NULL;
     part->details = NULL;
     take_plan(whole, part);
     return part;
-}
-
-static void part_free(void *data) {
-    Results *part = data;
-    g_free(part->trials->items);
-    g_free(part->trials);
-    g_free(part->unpicked ? part->unpicked->items : NULL);
-    g_free(part->unpicked);
-    g_array_unref(part->planned_pairs);
-    g_free(part);
 }
 
 static int compare_scales(const void *a, const void *b) {
@@ -84,26 +75,22 @@ Ratings *ratings_new(const Results *results, GError **error) {
     if (!results_have_ratings(results))
         return fail_null(error, "%s has no ratings from a phase with 'task = rating'",
                          results->name);
-    Ratings *ratings = g_new(Ratings, 1);
-    *ratings = (Ratings){results, part_new(results, NULL),
-                         .scales = g_ptr_array_new_with_free_func(part_free)};
+    Pool *pool = pool_new();
+    Ratings *ratings = pool_alloc(pool, Ratings, 1);
+    *ratings = (Ratings){pool, results, part_new(pool, results, NULL), .scales = pool_list(pool)};
     const GPtrArray *names = results->trials->scales.items;
     for (size_t i = 0; i < names->len; i++) {
-        Results *part = part_new(results, names->pdata[i]);
+        Results *part = part_new(pool, results, names->pdata[i]);
         ratings->planned_scales += results_have_plan(part);
         if (trial_set_has_counting(part->trials))
             g_ptr_array_add(ratings->scales, part);
-        else
-            part_free(part);
     }
     g_ptr_array_sort(ratings->scales, compare_scales);
     return ratings;
 }
 
 void ratings_free(Ratings *ratings) {
-    part_free(ratings->all);
-    g_ptr_array_unref(ratings->scales);
-    g_free(ratings);
+    pool_free(ratings->pool);
 }
 
 Slices *rating_slices(const Results *scale, Grouping grouping) {

@@ -9,6 +9,7 @@ bool results_have_ratings(const Results *results);
 
 // They share names and facts with the whole, which must outlive them.
 typedef struct {
+    Pool *pool; // owns all but the whole
     const Results *whole;
     Results *all;          // every rating, whatever its scale
     GPtrArray *scales;     // of Results, for those that have ratings that count, by name

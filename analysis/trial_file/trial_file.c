@@ -73,7 +73,8 @@ static size_t *find_details(const Import *import, const TableReader *table, GErr
         columns[i] = (Column){.name = wanted[i], .type = COLUMN_TEXT};
     }
     if (count > 0 && !import->results->details)
-        import->results->details = table_new("Trials", columns, count);
+        import->results->details =
+            pool_keep(import->results->pool, table_new("Trials", columns, count), table_free);
     return g_steal_pointer(&places);
 }
 

@@ -10,6 +10,7 @@
 enum { HELP_WIDTH = 79, HELP_INDENT = 24 };
 
 struct Call {
+    Pool *pool;
     const Command *command;
     size_t option_count;
     char ***values;  // [option_count]: each value that the option was given
@@ -105,12 +106,13 @@ static bool check_arguments(const Call *call, GError **error) {
 }
 
 Call *call_parse(const Command *command, char *const *words, GError **error) {
-    g_autoptr(Call) call = g_new0(Call, 1);
-    call->command = command;
+    Pool *pool = pool_new();
+    g_autoptr(Call) call = pool_alloc(pool, Call, 1);
+    *call = (Call){pool, .command = command};
     while (command->options && command->options[call->option_count].name)
         call->option_count++;
-    call->values = g_new0(char **, call->option_count + 1);
-    call->flags = g_new0(gboolean, call->option_count + 1);
+    call->values = pool_alloc(pool, char **, call->option_count + 1);
+    call->flags = pool_alloc(pool, gboolean, call->option_count + 1);
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, command->name);
@@ -136,10 +138,12 @@ Call *call_parse(const Command *command, char *const *words, GError **error) {
 void call_free(Call *call) {
     for (size_t i = 0; i < call->option_count; i++)
         g_strfreev(call->values[i]);
-    g_free(call->values);
-    g_free(call->flags);
     g_strfreev(call->words);
-    g_free(call);
+    pool_free(call->pool);
+}
+
+Pool *call_pool(const Call *call) {
+    return call->pool;
 }
 
 const char *call_argument(const Call *call, size_t index) {
@@ -169,12 +173,12 @@ char *const *call_texts(const Call *call, const char *option) {
 
 char **call_list(const Call *call, const char *option) {
     const char *text = call_text(call, option);
-    if (text && !*text)
-        return g_strdupv((char *[]){"", NULL});
-    char **items = text ? g_strsplit(text, ",", -1) : NULL;
+    char **items = !text   ? NULL
+                   : *text ? g_strsplit(text, ",", -1)
+                           : g_strdupv((char *[]){"", NULL});
     for (char **item = items; item && *item; item++)
         g_strstrip(*item);
-    return items;
+    return pool_keep(call->pool, items, g_strfreev);
 }
 
 bool call_integer(const Call *call, const char *option, int64_t lowest, int64_t highest,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/error.h"
+#include "common/pool.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -32,6 +33,9 @@ Call *call_parse(const Command *command, char *const *words, GError **error);
 void call_free(Call *call);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Call, call_free)
 
+// For what has to last as long as the call.
+Pool *call_pool(const Call *call);
+
 // NULL for an optional argument that was left out.
 const char *call_argument(const Call *call, size_t index);
 
@@ -43,7 +47,8 @@ bool call_flag(const Call *call, const char *option);
 // end with NULL, or are NULL.
 char *const *call_texts(const Call *call, const char *option);
 
-// The comma-separated items, trimmed: at least one, or NULL if the option was not given.
+// The comma-separated items, trimmed: at least one, or NULL if the option was not given. The call
+// owns them.
 char **call_list(const Call *call, const char *option);
 
 // These leave `value` alone if the option was not given, and fail for a value out of range.

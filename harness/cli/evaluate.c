@@ -22,21 +22,20 @@ static bool read_band(const Call *call, ValidationRequest *request, GError **err
     return true;
 }
 
-// The request borrows from the options that this gives.
-static TrainingOptions *read_request(const Call *call, ValidationRequest *request, GError **error) {
+static bool read_request(const Call *call, ValidationRequest *request, GError **error) {
     int chosen = -1;
     if (!call_choice(call, "paper", &chosen, error))
-        return NULL;
+        return false;
     const Paper *paper = chosen < 0 ? NULL : &papers[chosen];
     TrainingDefaults defaults = {0};
     if (paper)
         defaults = (TrainingDefaults){paper->methods, paper->subjects, paper->directions};
-    g_autoptr(TrainingOptions) options = training_options_read(call, defaults, error);
+    const TrainingOptions *options = training_options_read(call, defaults, error);
     int ear = paper && paper->left_ear_only ? EAR_LEFT : BOTH_EARS;
     int64_t folds = 0;
     if (!options || !call_choice(call, "ear", &ear, error) ||
         !call_integer(call, "folds", 2, MOST_FOLDS, &folds, error))
-        return NULL;
+        return false;
     *request = (ValidationRequest){.training = options->request,
                                    .trainer = options->trainer,
                                    .cache = call_text(call, "cache"),
@@ -44,7 +43,7 @@ static TrainingOptions *read_request(const Call *call, ValidationRequest *reques
                                    .fold_count = (size_t)folds};
     for (int other = 0; other < EAR_COUNT; other++)
         request->training.skips_ear[other] = ear != BOTH_EARS && ear != other;
-    return read_band(call, request, error) ? g_steal_pointer(&options) : NULL;
+    return read_band(call, request, error);
 }
 
 static bool check_test_options(const Call *call, GError **error) {
@@ -77,26 +76,24 @@ static bool print_results(const Call *call, const Validation *validation, GError
 
 static bool evaluate(const Call *call, GError **error) {
     ValidationRequest request;
-    g_autoptr(TrainingOptions) options = read_request(call, &request, error);
     const char *plot = call_text(call, "plot");
-    if (!options || !check_test_options(call, error) || !check_format(call, error) ||
-        (plot && !figure_check_path(plot, error)))
+    if (!read_request(call, &request, error) || !check_test_options(call, error) ||
+        !check_format(call, error) || (plot && !figure_check_path(plot, error)))
         return false;
     int flip = FLIP_OFF;
     if (!call_choice(call, "test-flip", &flip, error))
         return false;
-    g_auto(GStrv) excluded = call_list(call, "test-exclude");
     request.test = (DatasetSource){.folder = call_text(call, "test-on"),
                                    .table = call_text(call, "test-measurements"),
-                                   .excluded_ids = excluded,
+                                   .excluded_ids = call_list(call, "test-exclude"),
                                    .flip = (Flip)flip,
                                    .trust = call_flag(call, "trust")};
     g_autoptr(Validation) validation = validation_new(&request, error);
     if (!validation || (plot && !evaluation_plot_check(validation->cohort, error)))
         return false;
-    say_dataset_notes(validation->cohort);
+    say_each("Note: ", validation->cohort->dataset->notes);
     if (request.test.folder)
-        say_dataset_notes(validation->tested);
+        say_each("Note: ", validation->tested->dataset->notes);
     if (!validation_run(validation, error))
         return false;
     if (!request.trainer.shard_count)

@@ -12,6 +12,11 @@ void say(const char *format, ...) {
     lines_print(stderr, message, stream_columns(stderr));
 }
 
+void say_each(const char *prefix, const GPtrArray *texts) {
+    for (size_t i = 0; i < texts->len; i++)
+        say("%s%s", prefix, (const char *)texts->pdata[i]);
+}
+
 bool call_format(const Call *call, TableFormat *format, GError **error) {
     // FORMAT_OPTION lists the formats in the order of their values.
     int index = FORMAT_TEXT;

@@ -7,6 +7,9 @@
 // A line of progress or a warning, with users' text made safe for the terminal and wrapped to it.
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+// Says each string of the list on a line of its own.
+void say_each(const char *prefix, const GPtrArray *texts);
+
 // The option that print_table reads.
 #define FORMAT_CHOICES "table|csv|json|markdown|latex|tsv"
 #define FORMAT_OPTION                                                                              \

@@ -64,7 +64,8 @@ static bool has_options(const Call *call) {
 static bool enrol_from_call(const Call *call, Study *study, bool overwrite, GError **error) {
     Enrolment enrolment = {.id = call_argument(call, 1)};
     const char *path = call_text(call, "measurements");
-    g_autoptr(Sheet) sheet = path ? sheet_read(path, study_protocol(study, NULL), error) : NULL;
+    Sheet *sheet =
+        path ? sheet_read(call_pool(call), path, study_protocol(study, NULL), error) : NULL;
     if (path) {
         const MeasurementRow *row =
             sheet ? measurement_table_find(sheet->table, enrolment.id, error) : NULL;
@@ -159,8 +160,9 @@ static bool run_edit(const Call *call, GError **error) {
 
 static bool run_import(const Call *call, GError **error) {
     g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_WRITE, error);
-    g_autoptr(Sheet) sheet =
-        study ? sheet_read(call_argument(call, 1), study_protocol(study, NULL), error) : NULL;
+    Sheet *sheet = study ? sheet_read(call_pool(call), call_argument(call, 1),
+                                      study_protocol(study, NULL), error)
+                         : NULL;
     if (!sheet)
         return false;
     say_each("Note: ", sheet->table->notes);

@@ -20,7 +20,7 @@ static void say_list(const char *lead, const GPtrArray *names, const char *end) 
 }
 
 static bool erase(const Call *call, Study *study, const Participant *participant, GError **error) {
-    g_autoptr(PersonalFiles) files = personal_files_find(study, participant, error);
+    const PersonalFiles *files = personal_files_find(call_pool(call), study, participant, error);
     if (!files)
         return false;
     say_list("Their files in the study: ", files->erased, ".");

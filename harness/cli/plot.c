@@ -24,8 +24,7 @@ static bool run_plot(const Call *call, GError **error) {
         return false;
     g_autofree char *caption = plot_caption(results, grouping, plot);
     say("Wrote %s. %s", out, caption);
-    for (size_t i = 0; i < results->facts[FACT_READING]->len; i++)
-        say("%s", (char *)results->facts[FACT_READING]->pdata[i]);
+    say_each("", results->facts[FACT_READING]);
     return true;
 }
 

@@ -26,7 +26,7 @@ static Results *read_results(const Call *call, char **details, GError **error) {
         return NULL;
     }
     g_ptr_array_add(paths, NULL);
-    g_auto(GStrv) renames = call_list(call, "columns");
+    char **renames = call_list(call, "columns");
     int angles = ANGLES_AS_HEADED;
     if (!call_choice(call, "angles", &angles, error))
         return NULL;
@@ -67,7 +67,7 @@ Results *call_results(const Call *call, GError **error) {
 }
 
 bool call_grouping(const Call *call, const Results *results, Grouping *grouping, GError **error) {
-    g_auto(GStrv) factors = call_list(call, "by");
+    char **factors = call_list(call, "by");
     if (factors)
         return grouping_parse(factors, grouping, error);
     *grouping = grouping_usual(results->trials);
@@ -92,7 +92,7 @@ bool call_subjects(const Call *call, const Results *results, TableFormat format,
 }
 
 bool call_scores(const Call *call, Score *scores, size_t *count, GError **error) {
-    g_auto(GStrv) names = call_list(call, "outcome");
+    char **names = call_list(call, "outcome");
     bool is_named[SCORE_COUNT] = {false};
     *count = 0;
     for (char **name = names; name && *name; name++) {

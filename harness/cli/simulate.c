@@ -32,7 +32,7 @@ static bool check_options(const Call *call, GError **error) {
 
 static bool simulate_database(const Call *call, Simulation *simulation, GError **error) {
     int64_t folds = 0;
-    g_autoptr(TrainingOptions) options = training_options_read(call, (TrainingDefaults){0}, error);
+    const TrainingOptions *options = training_options_read(call, (TrainingDefaults){0}, error);
     if (!options || !call_integer(call, "folds", 2, MOST_FOLDS, &folds, error))
         return false;
     CrossValidation validation = {options->request, options->trainer, (size_t)folds,
@@ -56,8 +56,8 @@ static bool simulate_sofa(const Call *call, Simulation *simulation, GError **err
 }
 
 static bool simulate_sheet(const Call *call, Simulation *simulation, GError **error) {
-    g_autoptr(Sheet) sheet =
-        sheet_read(call_text(call, "listeners"), study_protocol(simulation->original, NULL), error);
+    Sheet *sheet = sheet_read(call_pool(call), call_text(call, "listeners"),
+                              study_protocol(simulation->original, NULL), error);
     if (!sheet)
         return false;
     say_each("Note: ", sheet->table->notes);

@@ -2,11 +2,6 @@
 
 #include "estimators/photo/ear_image.h"
 
-void say_each(const char *prefix, const GPtrArray *texts) {
-    for (size_t i = 0; i < texts->len; i++)
-        say("%s%s", prefix, (const char *)texts->pdata[i]);
-}
-
 bool print_study_table(const Call *call, Table *(*make)(Study *, GError **), GError **error) {
     g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_READ, error);
     g_autoptr(Table) table = study ? make(study, error) : NULL;

@@ -5,9 +5,6 @@
 #include "harness/cli/output.h"
 #include "harness/participants/enrolment.h"
 
-// Says each string of the list on a line of its own.
-void say_each(const char *prefix, const GPtrArray *texts);
-
 // Prints the table that `make` gives for the study.
 bool print_study_table(const Call *call, Table *(*make)(Study *, GError **), GError **error);
 

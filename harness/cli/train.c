@@ -24,12 +24,12 @@ static bool train_method(const Cohort *cohort, const Method *method, const char 
 }
 
 static bool train(const Call *call, GError **error) {
-    g_autoptr(TrainingOptions) options = training_options_read(call, (TrainingDefaults){0}, error);
+    const TrainingOptions *options = training_options_read(call, (TrainingDefaults){0}, error);
     g_autoptr(Cohort) cohort = options ? cohort_read(&options->request, error) : NULL;
     const char *folder = call_text(call, "out");
     if (!cohort || !folder_make(folder, 0777, error))
         return false;
-    say_dataset_notes(cohort);
+    say_each("Note: ", cohort->dataset->notes);
     for (const Method *const *method = cohort->request.methods; *method; method++)
         if (!train_method(cohort, *method, folder, &options->trainer, error))
             return false;

@@ -8,13 +8,14 @@
 enum { MOST_EPOCHS = 100000000, MOST_JOBS = 1024, MOST_SHARDS = 100000 };
 
 static char **list_or(const Call *call, const char *option, const char *otherwise) {
-    return call_text(call, option) || !otherwise ? call_list(call, option)
-                                                 : g_strsplit(otherwise, ",", -1);
+    return call_text(call, option) || !otherwise
+               ? call_list(call, option)
+               : pool_keep(call_pool(call), g_strsplit(otherwise, ",", -1), g_strfreev);
 }
 
 static bool read_methods(const Call *call, const char *otherwise, GPtrArray *methods,
                          GError **error) {
-    g_auto(GStrv) names = list_or(call, "methods", otherwise);
+    char **names = list_or(call, "methods", otherwise);
     for (char **name = names; name && *name; name++) {
         const Method *method = method_require(*name, error);
         if (!method)
@@ -49,7 +50,7 @@ static bool add_direction(GArray *directions, const char *azimuth, const char *e
 static bool add_pairs(const Call *call, GArray *directions, GError **error) {
     if (call_text(call, "azimuths") || call_text(call, "elevations"))
         return fail_call(error, "--directions stands in place of --azimuths and --elevations");
-    g_auto(GStrv) pairs = call_list(call, "directions");
+    char **pairs = call_list(call, "directions");
     for (char **pair = pairs; *pair; pair++) {
         g_auto(GStrv) angles = g_strsplit(*pair, "/", 2);
         if (g_strv_length(angles) != 2)
@@ -70,16 +71,17 @@ static bool read_directions(const Call *call, Region otherwise, TrainingOptions 
                                                             : NULL;
     if (options->request.region && !call_text(call, "elevations") && !call_text(call, "directions"))
         return true;
-    options->request.directions = options->directions = direction_list_new();
+    GArray *directions = pool_array(call_pool(call), Direction);
+    options->request.directions = directions;
     if (call_text(call, "directions"))
-        return add_pairs(call, options->directions, error);
+        return add_pairs(call, directions, error);
     if (text && options->request.region)
         return fail_call(error, "--elevations goes with a list of azimuths, not with '%s'", text);
-    g_auto(GStrv) azimuths = list_or(call, "azimuths", "0,45,80,135,180,-135,-80,-45");
-    g_auto(GStrv) elevations = list_or(call, "elevations", "0");
+    char **azimuths = list_or(call, "azimuths", "0,45,80,135,180,-135,-80,-45");
+    char **elevations = list_or(call, "elevations", "0");
     for (char **elevation = elevations; *elevation; elevation++)
         for (char **azimuth = azimuths; *azimuth; azimuth++)
-            if (!add_direction(options->directions, *azimuth, *elevation, error))
+            if (!add_direction(directions, *azimuth, *elevation, error))
                 return false;
     return true;
 }
@@ -99,44 +101,8 @@ static bool read_shard(const Call *call, Trainer *trainer, GError **error) {
     return true;
 }
 
-TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaults,
-                                       GError **error) {
-    g_autoptr(TrainingOptions) options = g_new0(TrainingOptions, 1);
-    options->methods = g_ptr_array_new();
-    options->subject_ids = list_or(call, "subjects", defaults.subjects);
-    int flip = FLIP_OFF;
-    int64_t epochs = 0, jobs = 0, seed = DEFAULT_TRAINING_SEED;
-    if (!read_directions(call, defaults.directions, options, error) ||
-        !read_methods(call, defaults.methods, options->methods, error) ||
-        !call_choice(call, "flip", &flip, error) || !read_shard(call, &options->trainer, error) ||
-        !call_integer(call, "epochs", 1, MOST_EPOCHS, &epochs, error) ||
-        !call_integer(call, "jobs", 1, MOST_JOBS, &jobs, error) ||
-        !call_integer(call, "seed", 0, INT64_MAX, &seed, error))
-        return NULL;
-
-    TrainingRequest *request = &options->request;
-    options->excluded_ids = call_list(call, "exclude");
-    request->source = (DatasetSource){call_text(call, "database"), call_text(call, "measurements"),
-                                      options->excluded_ids, (Flip)flip, call_flag(call, "trust")};
-    if (options->methods->pdata[0])
-        request->methods = (const Method *const *)options->methods->pdata;
-    request->subject_ids = options->subject_ids;
-    request->epochs = (unsigned)epochs;
-    request->seed = (uint64_t)seed;
-    options->trainer.jobs = (unsigned)jobs;
-    options->trainer.report = say_progress;
-    return g_steal_pointer(&options);
-}
-
-void training_options_free(TrainingOptions *options) {
-    g_ptr_array_unref(options->methods);
-    g_strfreev(options->subject_ids);
-    g_strfreev(options->excluded_ids);
-    g_clear_pointer(&options->directions, g_array_unref);
-    g_free(options);
-}
-
-void say_progress(Progress progress) {
+// Prints progress and the time left, at most every few seconds.
+static void say_progress(Progress progress) {
     static gint64 quiet_until;
     const gint64 quiet_time = 5 * G_TIME_SPAN_SECOND;
     bool finished = progress.done == progress.total, starting = isnan(progress.seconds_left);
@@ -158,9 +124,32 @@ void say_progress(Progress progress) {
     say("%s", line->str);
 }
 
-void say_dataset_notes(const Cohort *cohort) {
-    for (size_t i = 0; i < cohort->dataset->notes->len; i++)
-        say("Note: %s", (const char *)cohort->dataset->notes->pdata[i]);
+TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaults,
+                                       GError **error) {
+    TrainingOptions *options = pool_alloc(call_pool(call), TrainingOptions, 1);
+    GPtrArray *methods = pool_list(call_pool(call));
+    int flip = FLIP_OFF;
+    int64_t epochs = 0, jobs = 0, seed = DEFAULT_TRAINING_SEED;
+    if (!read_directions(call, defaults.directions, options, error) ||
+        !read_methods(call, defaults.methods, methods, error) ||
+        !call_choice(call, "flip", &flip, error) || !read_shard(call, &options->trainer, error) ||
+        !call_integer(call, "epochs", 1, MOST_EPOCHS, &epochs, error) ||
+        !call_integer(call, "jobs", 1, MOST_JOBS, &jobs, error) ||
+        !call_integer(call, "seed", 0, INT64_MAX, &seed, error))
+        return NULL;
+
+    TrainingRequest *request = &options->request;
+    request->source =
+        (DatasetSource){call_text(call, "database"), call_text(call, "measurements"),
+                        call_list(call, "exclude"), (Flip)flip, call_flag(call, "trust")};
+    if (methods->pdata[0])
+        request->methods = (const Method *const *)methods->pdata;
+    request->subject_ids = list_or(call, "subjects", defaults.subjects);
+    request->epochs = (unsigned)epochs;
+    request->seed = (uint64_t)seed;
+    options->trainer.jobs = (unsigned)jobs;
+    options->trainer.report = say_progress;
+    return options;
 }
 
 void say_shard_finished(const Trainer *trainer) {

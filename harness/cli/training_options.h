@@ -39,11 +39,8 @@
 enum { MOST_FOLDS = 1000 };
 
 typedef struct {
-    TrainingRequest request; // borrows the arrays below
+    TrainingRequest request;
     Trainer trainer;
-    GPtrArray *methods;
-    GArray *directions;
-    char **subject_ids, **excluded_ids;
 } TrainingOptions;
 
 // What stands in for options that were left out. NULL gives the usual: every method that the
@@ -53,16 +50,8 @@ typedef struct {
     Region directions;
 } TrainingDefaults;
 
-// Reads those of TRAINING_OPTIONS that the command has.
+// Reads those of TRAINING_OPTIONS that the command has. The call owns the result.
 TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaults, GError **error);
-void training_options_free(TrainingOptions *options);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingOptions, training_options_free)
-
-// For Trainer.report: prints progress and the time left, at most every few seconds.
-void say_progress(Progress progress);
-
-// Tells what was converted or left out.
-void say_dataset_notes(const Cohort *cohort);
 
 // Tells how to merge, after a shard's work.
 void say_shard_finished(const Trainer *trainer);

@@ -155,7 +155,8 @@ static Materials *open_with(const Protocol *protocol, const char *text, const ch
         add_file(materials, "equalisation", NULL, protocol->equalisation);
 
     GError *fault = NULL;
-    materials->version->translation = read_translation(protocol, folder, &fault);
+    materials->version->translation =
+        pool_keep(materials->version->pool, read_translation(protocol, folder, &fault), g_free);
     if (!fault && protocol_has_language_file(protocol))
         add_file(materials, "translation", NULL, protocol->language);
     keep_fault(materials, &fault);
@@ -239,7 +240,7 @@ static void load_source(Materials *materials, const Source *source, GError **err
     if (sound_duration_s(file->sound) < source->duration_s - 0.01)
         texts_add(materials->warnings, "%s lasts only %.1f s, where duration_s asks for %g s", path,
                   sound_duration_s(file->sound), source->duration_s);
-    used->description = g_strdup(file->changes);
+    used->description = pool_text(materials->version->pool, file->changes);
     materials->sounds[source->index] = sound_resample(file->sound, STUDY_RATE_HZ);
 }
 

@@ -197,11 +197,13 @@ static bool hrtfs_by_id(const Origin *origin, const HrtfRequest *request, Hrtfs 
 
 static bool add_shared_file(Origin *origin, const char *name, GError **error) {
     g_autofree char *path = path_within(origin->context->folder, name);
-    char *sha256 = (origin->condition->choose_from ? memo_file_sha256 : file_sha256)(path, error);
+    g_autofree char *sha256 =
+        (origin->condition->choose_from ? memo_file_sha256 : file_sha256)(path, error);
     if (!sha256)
         return false;
-    g_array_append_vals(origin->files, &(SofaSource){g_strdup(name), sha256, NULL}, 1);
-    version_add_file(origin->context->version, "sofa", origin->condition->name, name, sha256, NULL);
+    const UsedFile *used = version_add_file(origin->context->version, "sofa",
+                                            origin->condition->name, name, sha256, NULL);
+    g_array_append_vals(origin->files, &(SofaSource){used->name, used->sha256, NULL}, 1);
     return true;
 }
 
@@ -247,8 +249,7 @@ static bool open_candidate(Origin *origin, G_GNUC_UNUSED GError **error) {
     if (condition->file_index >= files->len)
         return true;
     const SofaSource *file = &g_array_index(files, SofaSource, condition->file_index);
-    g_array_append_vals(origin->files,
-                        &(SofaSource){g_strdup(file->name), g_strdup(file->sha256), NULL}, 1);
+    g_array_append_vals(origin->files, &(SofaSource){file->name, file->sha256, NULL}, 1);
     g_autofree char *title = candidate_title(origin, file->name);
     version_add_file(origin->context->version, "candidate", condition->name, file->name,
                      file->sha256, title);
@@ -367,12 +368,8 @@ bool origin_load(Origin *origin, const Model *fit_model, GError **error) {
 }
 
 void origin_clear(Origin *origin) {
-    for (size_t i = 0; origin->files && i < origin->files->len; i++) {
-        SofaSource *file = &g_array_index(origin->files, SofaSource, i);
-        g_clear_pointer(&file->hrirs, hrir_set_free);
-        g_free(file->name);
-        g_free(file->sha256);
-    }
+    for (size_t i = 0; origin->files && i < origin->files->len; i++)
+        g_clear_pointer(&g_array_index(origin->files, SofaSource, i).hrirs, hrir_set_free);
     g_clear_pointer(&origin->files, g_array_unref);
 }
 

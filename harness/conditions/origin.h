@@ -20,7 +20,7 @@ typedef struct {
 } OriginContext;
 
 typedef struct {
-    char *name, *sha256;
+    const char *name, *sha256; // as the version has them
     HrirSet *hrirs; // all that it has at one distance; NULL until loaded. A trial run may leave all
                     // but the first so.
 } SofaSource;

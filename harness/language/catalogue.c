@@ -55,24 +55,18 @@ static po_file_t read_po(const char *text, const char *name, GError **error) {
                      name, fault);
 }
 
-static void entry_free(void *data) {
-    CatalogueEntry *entry = data;
-    g_free(entry->key);
-    g_free(entry->english);
-    g_free(entry->translation);
-    g_free(entry->note);
-    g_free(entry);
+// An escape such as \377 can spoil a valid file's text.
+static char *valid_text(Catalogue *catalogue, const char *text) {
+    return pool_keep(catalogue->pool, g_utf8_make_valid(text ? text : "", -1), g_free);
 }
 
 static void add_entry(Catalogue *catalogue, po_message_t message) {
-    const char *key = po_message_msgctxt(message);
-    CatalogueEntry *entry = g_new(CatalogueEntry, 1);
-    // An escape such as \377 can spoil a valid file's text.
+    CatalogueEntry *entry = pool_alloc(catalogue->pool, CatalogueEntry, 1);
     *entry = (CatalogueEntry){
-        .key = g_utf8_make_valid(key ? key : "", -1),
-        .english = g_utf8_make_valid(po_message_msgid(message), -1),
-        .translation = g_strstrip(g_utf8_make_valid(po_message_msgstr(message), -1)),
-        .note = g_strdup(po_message_extracted_comments(message)),
+        .key = valid_text(catalogue, po_message_msgctxt(message)),
+        .english = valid_text(catalogue, po_message_msgid(message)),
+        .translation = g_strstrip(valid_text(catalogue, po_message_msgstr(message))),
+        .note = pool_text(catalogue->pool, po_message_extracted_comments(message)),
         .fuzzy = po_message_is_fuzzy(message),
     };
     g_ptr_array_add(catalogue->entries, entry);
@@ -81,10 +75,12 @@ static void add_entry(Catalogue *catalogue, po_message_t message) {
 
 static Catalogue *take_entries(po_file_t file) {
     const char *header = po_file_domain_header(file, NULL);
-    Catalogue *catalogue = g_new(Catalogue, 1);
-    *catalogue = (Catalogue){header ? po_header_field(header, "Language") : NULL,
-                             g_ptr_array_new_with_free_func(entry_free),
-                             g_hash_table_new(g_str_hash, g_str_equal)};
+    Pool *pool = pool_new();
+    Catalogue *catalogue = pool_alloc(pool, Catalogue, 1);
+    *catalogue = (Catalogue){
+        pool, pool_keep(pool, header ? po_header_field(header, "Language") : NULL, free),
+        pool_list(pool),
+        pool_keep(pool, g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_unref)};
     po_message_iterator_t messages = po_message_iterator(file, NULL);
     for (po_message_t message; (message = po_next_message(messages));)
         if (*po_message_msgid(message) && !po_message_is_obsolete(message))
@@ -105,10 +101,7 @@ Catalogue *catalogue_parse(const char *text, const char *name, GError **error) {
 }
 
 void catalogue_free(Catalogue *catalogue) {
-    free(catalogue->language);
-    g_hash_table_unref(catalogue->by_key);
-    g_ptr_array_unref(catalogue->entries);
-    g_free(catalogue);
+    pool_free(catalogue->pool);
 }
 
 const CatalogueEntry *catalogue_find(const Catalogue *catalogue, const char *key) {

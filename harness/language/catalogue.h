@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/error.h"
+#include "common/pool.h"
 
 typedef struct {
     char *key;         // msgctxt; "" if it has none
@@ -12,6 +13,7 @@ typedef struct {
 } CatalogueEntry;
 
 typedef struct {
+    Pool *pool;         // owns the catalogue and its entries
     char *language;     // as the header names it; may be NULL
     GPtrArray *entries; // in the file's order, without the header and obsolete ones
     GHashTable *by_key;

@@ -21,17 +21,11 @@ typedef struct {
 } StudyFile;
 
 typedef struct {
+    Pool *pool;
     const char *folder, *id;
     GPtrArray *people; // of Participant
     GArray *files;     // of StudyFile
 } FileSearch;
-
-static void study_file_clear(void *data) {
-    StudyFile *file = data;
-    g_free(file->name);
-    g_free(file->path);
-    g_free(file->sha256);
-}
 
 static StudyFile *file_at(const FileSearch *search, size_t index) {
     return &g_array_index(search->files, StudyFile, index);
@@ -43,7 +37,8 @@ static StudyFile *add_file(const FileSearch *search, const char *name) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_study_file(search->folder, path))
         return NULL;
-    StudyFile file = {g_strdup(name), g_steal_pointer(&path), .size = status.st_size};
+    StudyFile file = {pool_text(search->pool, name), pool_text(search->pool, path),
+                      .size = status.st_size};
     return file_at(search, g_array_append_val(search->files, file)->len - 1);
 }
 
@@ -161,7 +156,7 @@ static void mark_copies(const FileSearch *search, const char *original) {
         if (file->size != status.st_size || file->claim >= CLAIM_CERTAIN)
             continue;
         if (!file->sha256)
-            file->sha256 = file_sha256(file->path, NULL);
+            file->sha256 = pool_keep(search->pool, file_sha256(file->path, NULL), g_free);
         if (g_strcmp0(file->sha256, sha256) == 0)
             file->claim = CLAIM_CERTAIN;
     }
@@ -175,13 +170,13 @@ static char *own_sofa_path(const FileSearch *search, const char *sha256) {
     return owners == 1 ? measured_path(search->folder, sha256) : NULL;
 }
 
-PersonalFiles *personal_files_find(Study *study, const Participant *participant, GError **error) {
+PersonalFiles *personal_files_find(Pool *pool, Study *study, const Participant *participant,
+                                   GError **error) {
     g_autoptr(GPtrArray) people = study_participants(study, error);
     if (!people)
         return NULL;
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(StudyFile));
-    g_array_set_clear_func(files, study_file_clear);
-    FileSearch search = {study_folder(study), participant->id, people, files};
+    GArray *files = pool_array(pool, StudyFile);
+    FileSearch search = {pool, study_folder(study), participant->id, people, files};
     add_folder(&search);
     for (size_t i = 0; i < files->len; i++)
         file_at(&search, i)->claim = claim_by_name(&search, file_at(&search, i)->name);
@@ -194,24 +189,17 @@ PersonalFiles *personal_files_find(Study *study, const Participant *participant,
     if (own)
         mark_copies(&search, own);
 
-    PersonalFiles *found = g_new(PersonalFiles, 1);
-    *found = (PersonalFiles){texts_new(), texts_new(), texts_new()};
+    PersonalFiles *found = pool_alloc(pool, PersonalFiles, 1);
+    *found = (PersonalFiles){pool_list(pool), pool_list(pool), pool_list(pool)};
     for (size_t i = 0; i < files->len; i++) {
         const StudyFile *file = file_at(&search, i);
         bool is_erased = file->claim == CLAIM_CERTAIN && !file->is_shared;
         if (file->claim == CLAIM_CERTAIN || file->claim == CLAIM_DOUBTFUL)
-            texts_add(is_erased ? found->erased : found->left, "%s", file->name);
+            g_ptr_array_add(is_erased ? found->erased : found->left, file->name);
         if (is_erased && file->is_candidate)
-            texts_add(found->candidates, "%s", file->name);
+            g_ptr_array_add(found->candidates, file->name);
     }
     return found;
-}
-
-void personal_files_free(PersonalFiles *files) {
-    g_ptr_array_unref(files->erased);
-    g_ptr_array_unref(files->candidates);
-    g_ptr_array_unref(files->left);
-    g_free(files);
 }
 
 static bool erase_files(Study *study, const PersonalFiles *files, const char *id, GError **error) {
@@ -246,7 +234,8 @@ bool study_remove(Study *study, const char *id, GError **error) {
     g_autoptr(Participant) participant = study_participant(study, id, error);
     g_autoptr(ParticipantLock) lock =
         participant ? participant_lock(study, participant->id, error) : NULL;
-    g_autoptr(PersonalFiles) files = lock ? personal_files_find(study, participant, error) : NULL;
+    g_autoptr(Pool) pool = pool_new();
+    const PersonalFiles *files = lock ? personal_files_find(pool, study, participant, error) : NULL;
     if (!files || !erase_files(study, files, participant->id, error))
         return false;
     store_begin(store);

@@ -1,6 +1,7 @@
 // Erasing a participant: what the database has of them, and their files in the study's folder.
 #pragma once
 
+#include "common/pool.h"
 #include "harness/participants/enrolment.h"
 
 // Whether the ID stands in the name, with no letter or digit touching it.
@@ -15,8 +16,7 @@ typedef struct {
 
 // Theirs is what any version of the protocol names with {id}, HRTFs and filters that are named
 // after them, and every copy of these or of their own SOFA file.
-PersonalFiles *personal_files_find(Study *study, const Participant *participant, GError **error);
-void personal_files_free(PersonalFiles *files);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PersonalFiles, personal_files_free)
+PersonalFiles *personal_files_find(Pool *pool, Study *study, const Participant *participant,
+                                   GError **error);
 
 bool study_remove(Study *study, const char *id, GError **error);

@@ -16,7 +16,7 @@ static const Column file_columns[FILE_COLUMN_COUNT] = {
     {"sofa", NULL, COLUMN_TEXT, 0, "The path of the participant's measured HRTFs."},
 };
 
-Sheet *sheet_read(const char *path, const Protocol *protocol, GError **error) {
+Sheet *sheet_read(Pool *pool, const char *path, const Protocol *protocol, GError **error) {
     const char *names[FILE_COLUMN_COUNT + DETAIL_COUNT + 2] = {NULL};
     bool has_groups = protocol && protocol_has_groups(protocol);
     names[FILE_COLUMN_COUNT + DETAIL_COUNT] = has_groups ? GROUP_COLUMN : NULL;
@@ -27,20 +27,9 @@ Sheet *sheet_read(const char *path, const Protocol *protocol, GError **error) {
     MeasurementTable *table = measurement_table_read(path, names, error);
     if (!table)
         return NULL;
-    Sheet *sheet = g_new(Sheet, 1);
-    *sheet = (Sheet){table, g_ptr_array_new_with_free_func(g_free), has_groups};
+    Sheet *sheet = pool_alloc(pool, Sheet, 1);
+    *sheet = (Sheet){pool, pool_keep(pool, table, measurement_table_free), has_groups};
     return sheet;
-}
-
-void sheet_free(Sheet *sheet) {
-    measurement_table_free(sheet->table);
-    g_ptr_array_unref(sheet->kept);
-    g_free(sheet);
-}
-
-static void *keep(Sheet *sheet, void *memory) {
-    g_ptr_array_add(sheet->kept, memory);
-    return memory;
 }
 
 static const char *path_in_row(Sheet *sheet, const MeasurementRow *row, size_t column) {
@@ -49,7 +38,7 @@ static const char *path_in_row(Sheet *sheet, const MeasurementRow *row, size_t c
         return NULL;
     g_autofree char *folder = g_path_get_dirname(sheet->table->path);
     g_autofree char *slashed = g_strdelimit(g_strdup(typed), "\\", '/'); // as typed on Windows
-    return keep(sheet, path_within(folder, slashed));
+    return pool_keep(sheet->pool, path_within(folder, slashed), g_free);
 }
 
 bool sheet_enrolment(Sheet *sheet, const MeasurementRow *row, const char *id, Enrolment *enrolment,
@@ -59,7 +48,7 @@ bool sheet_enrolment(Sheet *sheet, const MeasurementRow *row, const char *id, En
     if (!id && !row->id)
         return fail(error, "%s, line %zu has no ID. Give one in a column named id",
                     sheet->table->path, row->line);
-    Person *person = keep(sheet, g_new0(Person, 1));
+    Person *person = pool_alloc(sheet->pool, Person, 1);
     memcpy(person->measurements, row->measurements, sizeof person->measurements);
     *enrolment = (Enrolment){
         .id = id ? id : row->id, .person = person, .sofa = path_in_row(sheet, row, SOFA)};

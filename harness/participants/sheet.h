@@ -2,19 +2,18 @@
 #pragma once
 
 #include "analysis/table.h"
+#include "common/pool.h"
 #include "estimators/measurements/table.h"
 #include "harness/participants/enrolment.h"
 
 typedef struct {
+    Pool *pool; // owns it, and what its enrolments point to
     MeasurementTable *table;
-    GPtrArray *kept; // what its enrolments point to
     bool has_groups;
 } Sheet;
 
 // The column `group` is read only if the protocol, which may be NULL, has groups.
-Sheet *sheet_read(const char *path, const Protocol *protocol, GError **error);
-void sheet_free(Sheet *sheet);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+Sheet *sheet_read(Pool *pool, const char *path, const Protocol *protocol, GError **error);
 
 // Valid as long as the sheet. Paths are taken from the sheet's folder. Fails for a faulty row.
 // `id` is NULL for the row's own.

@@ -143,7 +143,8 @@ static bool add_versions(Results *results, Study *study, GError **error) {
     bool was_answered = false;
     for (size_t i = 0; i < versions->len; i++) {
         const Version *version = versions->pdata[i];
-        g_autoptr(Protocol) protocol = stored_protocol(study, version->number, error);
+        Protocol *protocol =
+            pool_keep(results->pool, stored_protocol(study, version->number, error), protocol_free);
         if (!protocol)
             return false;
         add_labels(results, current ? current : protocol);
@@ -165,7 +166,7 @@ static bool add_versions(Results *results, Study *study, GError **error) {
         if (!add_deviations(results, store, version->number, protocol))
             continue;
         add_personal_files(results, protocol);
-        add_version(results, store, version->number, g_steal_pointer(&protocol));
+        add_version(results, store, version->number, protocol);
         for (size_t j = 0; j < version->files->len; j++)
             add_file_facts(results, store, version->files->pdata[j]);
     }

@@ -77,15 +77,18 @@ static void start_details(Loading *loading) {
     g_array_append_vals(columns, &pointer_elevation_column, loading->has_pointer_elevations);
     g_array_append_vals(columns, &interpolated_column, loading->has_interpolation);
     g_array_append_vals(columns, &chosen_file_column, loading->has_ratings);
-    results->details = table_new("Trials", &g_array_index(columns, Column, 0), columns->len);
+    results->details = pool_keep(
+        results->pool, table_new("Trials", &g_array_index(columns, Column, 0), columns->len),
+        table_free);
     if (!loading->has_ratings)
         return;
     g_array_append_vals(g_array_set_size(columns, 0), rating_columns, G_N_ELEMENTS(rating_columns));
     g_array_append_vals(columns, stored_columns + FIRST_OF_ANY_ANSWER,
                         G_N_ELEMENTS(stored_columns) - FIRST_OF_ANY_ANSWER);
     participant_add_columns(columns, results->personal);
-    results->rating_details =
-        table_new("Ratings", &g_array_index(columns, Column, 0), columns->len);
+    results->rating_details = pool_keep(
+        results->pool, table_new("Ratings", &g_array_index(columns, Column, 0), columns->len),
+        table_free);
 }
 
 static void add_cells(Table *table, const Rows *row, const Column *columns, size_t count) {

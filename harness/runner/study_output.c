@@ -8,7 +8,8 @@
 enum { SHORT_NAME_LETTERS = 32 };
 
 Output *study_open_output(Study *study, const char *id, DeviceChoice choice, GError **error) {
-    g_auto(UsedDevice) used = store_last_device(study_store(study), id);
+    g_autoptr(Pool) pool = pool_new();
+    UsedDevice used = store_last_device(study_store(study), id, pool);
     choice.name = used.name;
     choice.host_api = used.host_api;
     choice.sink = used.sink;

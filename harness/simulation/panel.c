@@ -150,10 +150,10 @@ static void describe_folds(const Turns *turns, const Model *model) {
         if (!g_str_equal(file->role, "model") ||
             method_trained(method_find(file->method)) != model_record(model)->method)
             continue;
-        g_free(file->description);
         file->description =
-            g_strdup_printf("trained without the listener in %zu folds, the first on %s\n%s",
-                            turns->panel->fold_count, summary, credit);
+            pool_printf(turns->materials->version->pool,
+                        "trained without the listener in %zu folds, the first on %s\n%s",
+                        turns->panel->fold_count, summary, credit);
     }
 }
 

@@ -85,7 +85,7 @@ PastLevel store_past_level(Store *store, int64_t setup) {
                        rows_number(row, "full_scale"), rows_integer(row, "is_same")};
 }
 
-UsedDevice store_last_device(Store *store, const char *id) {
+UsedDevice store_last_device(Store *store, const char *id, Pool *pool) {
     g_autoptr(Rows) rows = sql_select(
         store,
         "SELECT device, host_api, sink, channels, participant IS ? COLLATE NOCASE AS own, "
@@ -95,13 +95,7 @@ UsedDevice store_last_device(Store *store, const char *id) {
         WITH(TEXT(id)));
     if (!rows_next(rows))
         return (UsedDevice){0};
-    return (UsedDevice){g_strdup(rows_text(rows, "device")), g_strdup(rows_text(rows, "host_api")),
-                        g_strdup(rows_text(rows, "sink")), g_strdup(rows_text(rows, "channels"))};
-}
-
-void used_device_clear(UsedDevice *device) {
-    g_free(device->name);
-    g_free(device->host_api);
-    g_free(device->sink);
-    g_free(device->channels);
+    return (UsedDevice){
+        pool_text(pool, rows_text(rows, "device")), pool_text(pool, rows_text(rows, "host_api")),
+        pool_text(pool, rows_text(rows, "sink")), pool_text(pool, rows_text(rows, "channels"))};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/answer.h"
+#include "common/pool.h"
 #include "harness/store/store.h"
 
 typedef struct {
@@ -42,6 +43,4 @@ typedef struct {
 } UsedDevice;
 
 // The participant's last device, else the study's.
-UsedDevice store_last_device(Store *store, const char *id);
-void used_device_clear(UsedDevice *device);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(UsedDevice, used_device_clear)
+UsedDevice store_last_device(Store *store, const char *id, Pool *pool);

@@ -5,38 +5,26 @@
 
 #include <string.h>
 
-static void used_file_free(void *data) {
-    UsedFile *file = data;
-    g_free(file->role);
-    g_free(file->method);
-    g_free(file->name);
-    g_free(file->sha256);
-    g_free(file->description);
-    g_free(file);
-}
-
 Version *version_new(const char *text, const char *settings) {
-    Version *version = g_new(Version, 1);
-    *version = (Version){.text = g_strdup(text),
-                         .settings = g_strdup(settings),
-                         .files = g_ptr_array_new_with_free_func(used_file_free)};
+    Pool *pool = pool_new();
+    Version *version = pool_alloc(pool, Version, 1);
+    *version = (Version){pool, .text = pool_text(pool, text), .settings = pool_text(pool, settings),
+                         .files = pool_list(pool)};
     return version;
 }
 
 void version_free(Version *version) {
-    g_free(version->text);
-    g_free(version->settings);
-    g_free(version->translation);
-    g_ptr_array_unref(version->files);
-    g_free(version);
+    pool_free(version->pool);
 }
 
-void version_add_file(Version *version, const char *role, const char *method, const char *name,
-                      const char *sha256, const char *description) {
-    UsedFile *file = g_new(UsedFile, 1);
-    *file = (UsedFile){g_strdup(role), g_strdup(method), g_strdup(name), g_strdup(sha256),
-                       g_strdup(description)};
+const UsedFile *version_add_file(Version *version, const char *role, const char *method,
+                                 const char *name, const char *sha256, const char *description) {
+    Pool *pool = version->pool;
+    UsedFile *file = pool_alloc(pool, UsedFile, 1);
+    *file = (UsedFile){pool_text(pool, role), pool_text(pool, method), pool_text(pool, name),
+                       pool_text(pool, sha256), pool_text(pool, description)};
     g_ptr_array_add(version->files, file);
+    return file;
 }
 
 static bool has_use(const UsedFile *file, const char *role, const char *method) {

@@ -1,6 +1,7 @@
 // One version of a study's protocol, with the files that it draws on.
 #pragma once
 
+#include "common/pool.h"
 #include "harness/store/store.h"
 #include "protocols/protocol.h"
 #include "stimuli/sound.h"
@@ -14,6 +15,7 @@ typedef struct {
 } UsedFile;
 
 typedef struct {
+    Pool *pool;        // owns the version and all its parts
     int number;        // from 1; 0 until stored
     char *text;        // as typed
     char *settings;    // as protocol_plain_text gives them
@@ -28,8 +30,8 @@ void version_free(Version *version);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_free)
 
 // The texts are copied.
-void version_add_file(Version *version, const char *role, const char *method, const char *name,
-                      const char *sha256, const char *description);
+const UsedFile *version_add_file(Version *version, const char *role, const char *method,
+                                 const char *name, const char *sha256, const char *description);
 
 // The first file of this role and method, or NULL.
 UsedFile *version_find_file(const Version *version, const char *role, const char *method);

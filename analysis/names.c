@@ -74,7 +74,7 @@ static void put_before_first(GPtrArray *names) {
 
 static void list_phases(const TrialSet *trials, GPtrArray *names) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < trials->count && names->len < trials->phases.items->len; i++) {
+    for (size_t i = 0; i < trials->count && names->len < trials->levels[BY_PHASE].items->len; i++) {
         const Trial *trial = &trials->items[i], *previous = trial - (i > 0);
         if (!trial->phase || g_hash_table_contains(seen, trial->phase))
             continue;
@@ -95,7 +95,7 @@ static void list_phases(const TrialSet *trials, GPtrArray *names) {
 }
 
 GHashTable *rank_levels(const TrialSet *trials, Factor factor) {
-    const NameList *levels = trial_set_names(trials, factor);
+    const NameList *levels = &trials->levels[factor];
     if (levels->order)
         return ranks_as_listed(levels, levels->order);
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -65,7 +65,7 @@ static bool shares_label(const Results *results, const char *name, const GPtrArr
 
 void results_part_labels(Results *results) {
     for (int factor = 0; factor < NAMED_FACTOR_COUNT; factor++) {
-        const GPtrArray *levels = trial_set_names(results->trials, factor)->items;
+        const GPtrArray *levels = results->trials->levels[factor].items;
         for (size_t i = 0; factor != BY_PARTICIPANT && i < levels->len; i++) {
             char *name = levels->pdata[i];
             if (!g_hash_table_contains(results->labels, name) ||

@@ -142,7 +142,7 @@ static GPtrArray *list_names(const TrialSet *trials, Factor factor) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *names = g_ptr_array_new();
     for (size_t i = 0; i < trials->count; i++) {
-        char *name = (char *)trial_name(&trials->items[i], factor);
+        char *name = (char *)trials->items[i].names[factor];
         if (name && trials->items[i].status == TRIAL_SCORED && g_hash_table_add(seen, name))
             g_ptr_array_add(names, name);
     }
@@ -169,7 +169,7 @@ static bool pick_names(Results *results, Factor factor, char *const *kept, GErro
         results_add_fact(results, FACT_READING, "%ss left out on request: %s.",
                          factor_column(factor)->heading, list);
     results->left_out[factor] = dropped->len;
-    NameList *levels = (NameList *)trial_set_names(results->trials, factor);
+    NameList *levels = &results->trials->levels[factor];
     g_strfreev(levels->order);
     levels->order = g_strdupv((char **)kept);
     return true;

@@ -9,12 +9,6 @@ const char *trial_status_name(TrialStatus status) {
     return names[status];
 }
 
-const char *trial_name(const Trial *trial, Factor factor) {
-    const char *names[FACTOR_COUNT] = {trial->method, trial->participant, trial->phase,
-                                       trial->group, trial->source};
-    return names[factor];
-}
-
 static NameList name_list_new(void) {
     return (NameList){g_ptr_array_new_with_free_func(g_free),
                       g_hash_table_new(g_str_hash, g_str_equal), NULL};
@@ -45,11 +39,8 @@ TrialSet *trial_set_new(void) {
     TrialSet *set = g_new0(TrialSet, 1);
     set->capacity = 256;
     set->items = g_new(Trial, set->capacity);
-    set->participants = name_list_new();
-    set->methods = name_list_new();
-    set->phases = name_list_new();
-    set->groups = name_list_new();
-    set->sources = name_list_new();
+    for (int factor = 0; factor < NAMED_FACTOR_COUNT; factor++)
+        set->levels[factor] = name_list_new();
     set->scales = name_list_new();
     return set;
 }
@@ -61,18 +52,9 @@ TrialSet *trial_set_copy(const TrialSet *set) {
     return copy;
 }
 
-const NameList *trial_set_names(const TrialSet *set, Factor factor) {
-    const NameList *lists[FACTOR_COUNT] = {&set->methods, &set->participants, &set->phases,
-                                           &set->groups, &set->sources};
-    return lists[factor];
-}
-
 void trial_set_free(TrialSet *set) {
-    name_list_clear(&set->participants);
-    name_list_clear(&set->methods);
-    name_list_clear(&set->phases);
-    name_list_clear(&set->groups);
-    name_list_clear(&set->sources);
+    for (int factor = 0; factor < NAMED_FACTOR_COUNT; factor++)
+        name_list_clear(&set->levels[factor]);
     name_list_clear(&set->scales);
     g_free(set->items);
     g_free(set);
@@ -98,11 +80,9 @@ void trial_set_add(TrialSet *set, const Trial *trial) {
     const Trial *previous = set->count > 0 ? &set->items[set->count - 1] : &(Trial){0};
     Trial *copy = &set->items[set->count++];
     *copy = *trial;
-    copy->participant =
-        name_list_add(&set->participants, trial->participant, previous->participant);
-    copy->method = name_list_add(&set->methods, trial->method, previous->method);
-    copy->phase = name_list_add(&set->phases, trial->phase, previous->phase);
-    copy->group = name_list_add(&set->groups, trial->group, previous->group);
-    copy->source = name_list_add(&set->sources, trial->source, previous->source);
+#pragma GCC unroll NAMED_FACTOR_COUNT
+    for (int factor = 0; factor < NAMED_FACTOR_COUNT; factor++)
+        copy->names[factor] =
+            name_list_add(&set->levels[factor], trial->names[factor], previous->names[factor]);
     copy->scale = name_list_add(&set->scales, trial->scale, previous->scale);
 }

@@ -19,15 +19,32 @@ enum { TRIAL_STATUS_COUNT = TRIAL_UNANSWERED + 1 };
 // As trial files spell it: "scored", "practice" and so on.
 const char *trial_status_name(TrialStatus status);
 
+// What trials can be told apart by. The levels of the first five are names.
+typedef enum {
+    BY_METHOD,
+    BY_PARTICIPANT,
+    BY_PHASE,
+    BY_GROUP,
+    BY_SOURCE,
+    BY_SITTING,
+    BY_AZIMUTH,
+    BY_ELEVATION,
+} Factor;
+enum { NAMED_FACTOR_COUNT = BY_SOURCE + 1, FACTOR_COUNT = BY_ELEVATION + 1 };
+
 enum { UNNUMBERED = -1 };
 
 // A row with a scale is no localization, but one sound of a page of ratings. Its response is then
 // its target.
 typedef struct {
-    const char *participant, *method;
-    const char *phase;          // NULL where the test has no phases
-    const char *group, *source; // the same
-    const char *scale;          // or NULL
+    union {
+        struct {
+            const char *method, *participant;
+            const char *phase, *group, *source; // each is NULL where the test has none
+        };
+        const char *names[NAMED_FACTOR_COUNT]; // the same, by Factor
+    };
+    const char *scale; // or NULL
     Direction target;
     Direction response;     // its azimuth is NaN only if the trial is not scored
     double response_time_s; // from the sound's onset; NaN if unknown
@@ -44,22 +61,6 @@ typedef struct {
     bool with_feedback; // the target was shown after the answer
     bool fit_failed;    // its HRTFs were to come from the participant's fit, which failed
 } Trial;
-
-// What trials can be told apart by. The levels of the first five are names.
-typedef enum {
-    BY_METHOD,
-    BY_PARTICIPANT,
-    BY_PHASE,
-    BY_GROUP,
-    BY_SOURCE,
-    BY_SITTING,
-    BY_AZIMUTH,
-    BY_ELEVATION,
-} Factor;
-enum { NAMED_FACTOR_COUNT = BY_SOURCE + 1, FACTOR_COUNT = BY_ELEVATION + 1 };
-
-// NULL if the trial has no such name.
-const char *trial_name(const Trial *trial, Factor factor);
 
 // Whether the trial enters the scores.
 static inline bool trial_counts(const Trial *trial) {
@@ -85,17 +86,13 @@ typedef struct {
 typedef struct {
     Trial *items;
     size_t count, capacity;
-    NameList participants, methods, phases, groups, sources; // of all trials that were ever added
-    NameList scales;
+    NameList levels[NAMED_FACTOR_COUNT], scales; // of all trials that were ever added
 } TrialSet;
 
 TrialSet *trial_set_new(void);
 TrialSet *trial_set_copy(const TrialSet *set);
 void trial_set_free(TrialSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrialSet, trial_set_free)
-
-// Of a factor whose levels are names.
-const NameList *trial_set_names(const TrialSet *set, Factor factor);
 
 bool trial_set_has_counting(const TrialSet *set);
 

@@ -245,7 +245,7 @@ static const PairTest *find_unlike_targets(const Listing *listing) {
     const Slices *slices = listing->comparison->slices;
     const GArray *pairs = listing->comparison->pairs;
     const TrialSet *trials = listing->trials;
-    if (listing->plan.results->versions->len == 0 || trials->phases.items->len < 2 ||
+    if (listing->plan.results->versions->len == 0 || trials->levels[BY_PHASE].items->len < 2 ||
         grouping_has(&slices->grouping, BY_AZIMUTH) ||
         grouping_has(&slices->grouping, BY_ELEVATION))
         return NULL;
@@ -284,7 +284,7 @@ Comparison *comparison_new(const Results *results, const Grouping *grouping, con
     // Whoever picks phases gets those, with feedback or without.
     Listing listing = {.trials = results->trials,
                        .plan = plan_of(results),
-                       .filter = results->trials->phases.order ? NULL : is_test};
+                       .filter = results->trials->levels[BY_PHASE].order ? NULL : is_test};
     Grouping by = grouping ? *grouping : plan_grouping(&listing.plan, results->trials);
     listing.is_planned = plan_applies(&listing.plan, &by);
     g_autoptr(Comparison) comparison = comparison_start(&listing, by);

@@ -53,7 +53,7 @@ static bool methods_follow_groups(const Slices *slices) {
 }
 
 Grouping plan_grouping(const Plan *plan, const TrialSet *trials) {
-    bool takes_all = trials->phases.order != NULL;
+    bool takes_all = trials->levels[BY_PHASE].order != NULL;
     g_autoptr(Slices) slices =
         slices_outline(trials, (Grouping){{BY_METHOD, BY_GROUP, BY_PHASE}, 3},
                        takes_all ? NULL : plan_takes, plan);
@@ -81,8 +81,9 @@ bool plan_applies(const Plan *plan, const Grouping *grouping) {
     if (plan->score_count == 0 || results->is_subset)
         return false;
     Grouping planned = plan_grouping(plan, all_trials(results));
-    g_autoptr(Slices) slices = slices_outline(
-        results->trials, planned, results->trials->phases.order ? NULL : plan_takes, plan);
+    g_autoptr(Slices) slices =
+        slices_outline(results->trials, planned,
+                       results->trials->levels[BY_PHASE].order ? NULL : plan_takes, plan);
     for (int factor = 0; factor < FACTOR_COUNT; factor++)
         if (grouping_has(grouping, factor) != grouping_has(&planned, factor) &&
             (grouping_has(grouping, factor) ? factor != BY_PHASE : slices_vary_in(slices, factor)))

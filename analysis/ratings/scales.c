@@ -33,7 +33,7 @@ static TrialSet *trials_on(Pool *pool, const TrialSet *whole, const char *scale)
 static bool has_level(const TrialSet *trials, Factor factor, const char *name) {
     for (size_t i = 0; i < trials->count; i++)
         if (factor == BY_SITTING ? trials->items[i].sitting == g_ascii_strtoll(name, NULL, 10)
-                                 : g_strcmp0(trial_name(&trials->items[i], factor), name) == 0)
+                                 : g_strcmp0(trials->items[i].names[factor], name) == 0)
             return true;
     return false;
 }

@@ -187,7 +187,7 @@ static void put_course(GString *text, const Results *results, int version) {
     g_autoptr(GPtrArray) sittings = levels_of(results, by_sitting, version);
     if (sittings->len > 1)
         put(text, "There were %u sittings. ", sittings->len);
-    if (results->trials->phases.items->len == 0)
+    if (results->trials->levels[BY_PHASE].items->len == 0)
         return;
     g_autoptr(Slices) by_phase =
         slices_outline(results->trials, (Grouping){{BY_PHASE}, 1}, NULL, NULL);

@@ -188,7 +188,7 @@ static void note_each_once(Table *table, const Results *results, const Slices *p
 void table_add_chance(Table *table, const Results *results, const Score *score) {
     const TrialSet *trials = results->trials;
     const Grouping by_phase = {{BY_PHASE}, 1};
-    size_t phase_count = trials->phases.items->len;
+    size_t phase_count = trials->levels[BY_PHASE].items->len;
     g_autoptr(Slices) phases = phase_count > 0 && phase_count <= MOST_PHASES_TOLD
                                    ? slices_outline(trials, by_phase, NULL, NULL)
                                    : NULL;

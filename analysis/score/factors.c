@@ -76,11 +76,11 @@ bool grouping_parse(char *const *names, Grouping *grouping, GError **error) {
 
 static bool has_several(const TrialSet *trials, Factor factor) {
     const Trial *first = NULL;
-    for (size_t i = 0; i < trials->count && trial_set_names(trials, factor)->items->len > 0; i++) {
+    for (size_t i = 0; i < trials->count && trials->levels[factor].items->len > 0; i++) {
         const Trial *trial = &trials->items[i];
         if (!trial_counts(trial))
             continue;
-        if (first && trial_name(trial, factor) != trial_name(first, factor))
+        if (first && trial->names[factor] != first->names[factor])
             return true;
         first = trial;
     }
@@ -101,42 +101,21 @@ static double rounded_deg(double angle_deg) {
 SliceKey slice_key_of(const Trial *trial, const Grouping *grouping) {
     SliceKey key = {.protocol_version = trial->protocol_version};
     for (size_t i = 0; i < grouping->count; i++) {
-        switch (grouping->factors[i]) {
-        case BY_METHOD:
-            key.method = trial->method;
-            break;
-        case BY_PARTICIPANT:
-            key.participant = trial->participant;
-            break;
-        case BY_AZIMUTH:
-            key.azimuth_deg = fabs(trial->target.elevation_deg) == 90
-                                  ? 0
-                                  : rounded_deg(trial->target.azimuth_deg);
-            break;
-        case BY_ELEVATION:
-            key.elevation_deg = rounded_deg(trial->target.elevation_deg);
-            break;
-        case BY_PHASE:
-            key.phase = trial->phase;
-            break;
-        case BY_GROUP:
-            key.group = trial->group;
-            break;
-        case BY_SOURCE:
-            key.source = trial->source;
-            break;
-        case BY_SITTING:
+        Factor factor = grouping->factors[i];
+        if ((int)factor < NAMED_FACTOR_COUNT)
+            key.names[factor] = trial->names[factor];
+        else if (factor == BY_SITTING)
             key.sitting = trial->sitting;
-            break;
-        }
+        else if (factor == BY_ELEVATION)
+            key.elevation_deg = rounded_deg(trial->target.elevation_deg);
+        else if (fabs(trial->target.elevation_deg) != 90)
+            key.azimuth_deg = rounded_deg(trial->target.azimuth_deg);
     }
     return key;
 }
 
 const char *slice_key_name(const SliceKey *key, Factor factor) {
-    const char *names[FACTOR_COUNT] = {key->method, key->participant, key->phase, key->group,
-                                       key->source};
-    return names[factor];
+    return (int)factor < NAMED_FACTOR_COUNT ? key->names[factor] : NULL;
 }
 
 double slice_key_number(const SliceKey *key, Factor factor) {
@@ -147,10 +126,8 @@ double slice_key_number(const SliceKey *key, Factor factor) {
 }
 
 SliceKey slice_key_with(SliceKey key, Factor factor, const SliceKey *other) {
-    const char **names[FACTOR_COUNT] = {&key.method, &key.participant, &key.phase, &key.group,
-                                        &key.source};
-    if (names[factor])
-        *names[factor] = slice_key_name(other, factor);
+    if ((int)factor < NAMED_FACTOR_COUNT)
+        key.names[factor] = other->names[factor];
     else if (factor == BY_SITTING)
         key.sitting = other->sitting;
     else

@@ -29,7 +29,12 @@ Grouping grouping_without(Grouping grouping, Factor factor);
 
 // Members of factors that are not in the grouping are NULL or 0.
 typedef struct {
-    const char *method, *participant, *phase, *group, *source;
+    union {
+        struct {
+            const char *method, *participant, *phase, *group, *source;
+        };
+        const char *names[NAMED_FACTOR_COUNT]; // the same, by Factor
+    };
     double azimuth_deg, elevation_deg;
     int sitting;
     int protocol_version; // always kept apart

@@ -169,8 +169,8 @@ static Slices *gather(Share all) {
         slice->listener_count++;
         for (int factor = 0; factor < NAMED_FACTOR_COUNT; factor++)
             slices->pools[factor] |=
-                factor != BY_PARTICIPANT && trial_name(listeners[i]->first, factor) !=
-                                                trial_name(slice->listeners[0]->first, factor);
+                factor != BY_PARTICIPANT &&
+                listeners[i]->first->names[factor] != slice->listeners[0]->first->names[factor];
         tally_merge(&slice->total, &listeners[i]->tally);
         slices->several_versions |= key->protocol_version != listeners[0]->key.protocol_version;
     }

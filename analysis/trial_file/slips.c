@@ -56,7 +56,7 @@ static bool comes_in_runs(const TrialSet *trials) {
     size_t runs = 0;
     for (size_t i = 0; i < trials->count; i++)
         runs += i == 0 || trials->items[i].participant != trials->items[i - 1].participant;
-    return runs == trials->participants.items->len;
+    return runs == trials->levels[BY_PARTICIPANT].items->len;
 }
 
 // "p01" beside "P01", or "7" beside "007", is most likely a slip that counts one listener as two.
@@ -84,7 +84,7 @@ static bool check_spellings(Results *results, const NameList *names, int field, 
 static bool check_groups(const Results *results, GError **error) {
     const TrialSet *trials = results->trials;
     g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; trials->groups.items->len > 0 && i < trials->count; i++) {
+    for (size_t i = 0; trials->levels[BY_GROUP].items->len > 0 && i < trials->count; i++) {
         const Trial *trial = &trials->items[i];
         if (i > 0 && trial->participant == trial[-1].participant && trial->group == trial[-1].group)
             continue;
@@ -104,11 +104,11 @@ static bool check_groups(const Results *results, GError **error) {
 
 bool slips_check_names(Results *results, bool is_export, GError **error) {
     const TrialSet *trials = results->trials;
-    return check_spellings(results, &trials->participants, FIELD_PARTICIPANT,
+    return check_spellings(results, &trials->levels[BY_PARTICIPANT], FIELD_PARTICIPANT,
                            is_export && comes_in_runs(trials), error) &&
-           check_spellings(results, &trials->methods, FIELD_METHOD, false, error) &&
-           check_spellings(results, &trials->phases, FIELD_PHASE, false, error) &&
-           check_spellings(results, &trials->groups, FIELD_GROUP, false, error) &&
+           check_spellings(results, &trials->levels[BY_METHOD], FIELD_METHOD, false, error) &&
+           check_spellings(results, &trials->levels[BY_PHASE], FIELD_PHASE, false, error) &&
+           check_spellings(results, &trials->levels[BY_GROUP], FIELD_GROUP, false, error) &&
            check_spellings(results, &trials->scales, FIELD_SCALE, false, error) &&
            check_groups(results, error);
 }

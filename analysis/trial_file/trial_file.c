@@ -103,13 +103,14 @@ static bool read_trials(Import *import, TrialReading *reading, const char *path,
             return table_reader_fail(
                 reading->table, NO_FIELD, error,
                 "here simulated and human answers meet, which are never pooled. Score them apart");
-        if (!check_count(&trials->participants, MOST_FILE_PARTICIPANTS, FIELD_PARTICIPANT, path,
+        const NameList *levels = trials->levels;
+        if (!check_count(&levels[BY_PARTICIPANT], MOST_FILE_PARTICIPANTS, FIELD_PARTICIPANT, path,
                          error) ||
-            !check_count(&trials->methods, MOST_FILE_METHODS, FIELD_METHOD, path, error) ||
-            !check_count(&trials->phases, MOST_FILE_METHODS, FIELD_PHASE, path, error) ||
-            !check_count(&trials->groups, MOST_FILE_METHODS, FIELD_GROUP, path, error) ||
+            !check_count(&levels[BY_METHOD], MOST_FILE_METHODS, FIELD_METHOD, path, error) ||
+            !check_count(&levels[BY_PHASE], MOST_FILE_METHODS, FIELD_PHASE, path, error) ||
+            !check_count(&levels[BY_GROUP], MOST_FILE_METHODS, FIELD_GROUP, path, error) ||
             !check_count(&trials->scales, MOST_FILE_SCALES, FIELD_SCALE, path, error) ||
-            !check_count(&trials->sources, MOST_FILE_PARTICIPANTS, FIELD_SOURCE, path, error))
+            !check_count(&levels[BY_SOURCE], MOST_FILE_PARTICIPANTS, FIELD_SOURCE, path, error))
             return false;
     }
     return table_reader_finish(reading->table, error);
@@ -153,7 +154,7 @@ static void note_ratings(Results *results, size_t first, const char *path) {
 // A listener whose trials are in two files may well be two people with one ID.
 static void note_shared_listener(Results *results, size_t first, size_t known_before) {
     const TrialSet *trials = results->trials;
-    const GPtrArray *listeners = trials->participants.items;
+    const GPtrArray *listeners = trials->levels[BY_PARTICIPANT].items;
     g_autoptr(GHashTable) newcomers = g_hash_table_new(NULL, NULL);
     for (size_t i = known_before; i < listeners->len; i++)
         g_hash_table_add(newcomers, listeners->pdata[i]);
@@ -174,7 +175,7 @@ static bool read_file(Import *import, const char *path, const char *listener, GE
     if (!column_survey_check_header(survey, error))
         return false;
     const TrialSet *trials = import->results->trials;
-    size_t first = trials->count, known_before = trials->participants.items->len;
+    size_t first = trials->count, known_before = trials->levels[BY_PARTICIPANT].items->len;
     TrialReading reading =
         trial_reading_start(table, import->map, survey, import->options, listener);
     if (!read_trials(import, &reading, path, error) ||
@@ -281,6 +282,6 @@ Results *trial_files_read(const char *const *paths, const TrialFileOptions *opti
     note_rows(results, passed_over, &import.empty);
     note_rows(results, "There is no response on", &import.unanswered);
     if (import.is_export)
-        name_list_sort(&results->trials->groups); // as in the study
+        name_list_sort(&results->trials->levels[BY_GROUP]); // as in the study
     return slips_check_names(results, import.is_export, error) ? g_steal_pointer(&results) : NULL;
 }

@@ -224,7 +224,7 @@ Results *study_results_of(Study *study, bool with_personal_data, bool with_detai
     if (!study_facts_add(results, study, error) || !store_commit(store, error))
         return NULL;
     mark_feedback(results);
-    name_list_sort(&results->trials->groups);
+    name_list_sort(&results->trials->levels[BY_GROUP]);
     return g_steal_pointer(&results);
 }
 

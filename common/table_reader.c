@@ -244,8 +244,7 @@ static bool is_decimal_mark(TableReader *reader, DecimalMark mark) {
 static bool stands_for_no_number(const char *text) {
     static const char *const spellings[] = {"-",         "–",    "—",  "none", "null",
                                             "undefined", "<na>", "[]", NULL};
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    return cell_is_missing(text) || g_strv_contains(spellings, lower);
+    return cell_is_missing(text) || text_index(text, spellings) >= 0;
 }
 
 bool table_reader_number(TableReader *reader, int field, double *number, GError **error) {

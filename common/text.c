@@ -27,6 +27,15 @@ char *text_one_line(const char *text) {
     return text_printable(line);
 }
 
+void *find_named(const GPtrArray *items, const char *name) {
+    for (size_t i = 0; i < items->len; i++) {
+        const char *own = *(char **)items->pdata[i];
+        if (name && own ? g_ascii_strcasecmp(own, name) == 0 : name == own)
+            return items->pdata[i];
+    }
+    return NULL;
+}
+
 // Insertions, deletions, changes and swaps of neighbours, in the first LONGEST_NAME bytes.
 static size_t edit_distance(const char *a, const char *b) {
     size_t rows = strnlen(a, LONGEST_NAME), columns = strnlen(b, LONGEST_NAME);

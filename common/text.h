@@ -10,6 +10,18 @@ char *text_printable(const char *text);
 // As text_printable, with spaces for tabs and line ends.
 char *text_one_line(const char *text);
 
+// The index of the text in a NULL-ended list, in any letter case. Else -1, also for NULL.
+static inline int text_index(const char *text, const char *const *names) {
+    for (int i = 0; text && names[i]; i++)
+        if (g_ascii_strcasecmp(text, names[i]) == 0)
+            return i;
+    return -1;
+}
+
+// Among structs that begin with their `char *name`, the one with this name in any letter case, or
+// NULL. The name NULL finds one that has none.
+void *find_named(const GPtrArray *items, const char *name);
+
 // The name in the NULL-ended list that `typed` is most likely a slip for, or NULL if none is close.
 const char *text_nearest(const char *typed, const char *const *names);
 

@@ -2,12 +2,8 @@
 
 #include "common/system.h"
 
-const char *trial_status_name(TrialStatus status) {
-    static const char *const names[TRIAL_STATUS_COUNT] = {"scored",     "practice", "fit",
-                                                          "superseded", "missed",   "underrun",
-                                                          "moved",      "spoiled",  "unanswered"};
-    return names[status];
-}
+const char *const trial_status_names[] = {"scored",   "practice", "fit",     "superseded", "missed",
+                                          "underrun", "moved",    "spoiled", "unanswered", NULL};
 
 static NameList name_list_new(void) {
     return (NameList){g_ptr_array_new_with_free_func(g_free),

@@ -16,8 +16,8 @@ typedef enum {
 } TrialStatus;
 enum { TRIAL_STATUS_COUNT = TRIAL_UNANSWERED + 1 };
 
-// As trial files spell it: "scored", "practice" and so on.
-const char *trial_status_name(TrialStatus status);
+// As trial files spell them: "scored", "practice" and so on. Ended by NULL.
+extern const char *const trial_status_names[TRIAL_STATUS_COUNT + 1];
 
 // What trials can be told apart by. The levels of the first five are names.
 typedef enum {

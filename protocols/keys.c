@@ -67,7 +67,8 @@ const Key protocol_keys[] = {
      .comment = "The silence between bursts."},
     {"stimulus", OF_SOURCE(ramp_ms), NUMBER(0, 500), .usual = "10",
      .comment = "The fade in and out of each burst, or of a sound file; at most half its length."},
-    {"stimulus", BY_PHASE(motion), CHOICE("none", "circle", "arch"), .usual = "none", SINCE_3,
+    {"stimulus", BY_PHASE(motion), .kind = &choice_kind, .choices = motion_names, .usual = "none",
+     SINCE_3,
      .comment =
          "The sound's path from the target on: none, circle, or arch (ahead, overhead, behind)."},
     {"stimulus", MEMBER(level_lufs), NUMBER(-70, -10), .usual = "-30",

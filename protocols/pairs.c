@@ -14,9 +14,8 @@ static const struct {
 // The name as the protocol spells it, or NULL.
 static const char *find_level(const Protocol *protocol, Factor factor, const char *name) {
     if (factor == BY_METHOD) {
-        gssize index = protocol_find_condition(protocol, name);
-        return index < 0 ? NULL
-                         : g_intern_string(protocol_condition(protocol, (size_t)index)->name);
+        const Condition *condition = condition_named(protocol, name);
+        return condition ? g_intern_string(condition->name) : NULL;
     }
     if (factor == BY_PHASE) {
         const Phase *phase = protocol_find_phase(protocol, name);

@@ -1,4 +1,5 @@
 // From a file's outline to a valid protocol.
+#include "common/text.h"
 #include "protocols/phases.h"
 
 #include <string.h>
@@ -122,13 +123,8 @@ static void gather_conditions(Parser *parser) {
         outline_fault(outline, NULL, "methods: list from 1 to %d of them", MOST_CONDITIONS);
 }
 
-static Condition *condition_named(const Parser *parser, const char *name) {
-    gssize index = protocol_find_condition(parser->protocol, name);
-    return index < 0 ? NULL : protocol_condition(parser->protocol, index);
-}
-
 static void add_model(Parser *parser, const IniEntry *entry) {
-    Condition *condition = condition_named(parser, entry->name);
+    Condition *condition = condition_named(parser->protocol, entry->name);
     if (!condition ||
         (condition->kind != CONDITION_ESTIMATED && condition->kind != CONDITION_FITTED))
         outline_fault(parser->outline, entry, "'%s' is not an estimator that 'methods' lists",
@@ -143,7 +139,7 @@ static void add_model(Parser *parser, const IniEntry *entry) {
 
 // The address of the label of the method, phase or group with this name, or NULL.
 static char **label_of(const Parser *parser, const char *name) {
-    Condition *condition = condition_named(parser, name);
+    Condition *condition = condition_named(parser->protocol, name);
     Phase *phase = (Phase *)protocol_find_phase(parser->protocol, name);
     StudyGroup *group = (StudyGroup *)protocol_find_group(parser->protocol, name);
     return condition              ? &condition->label
@@ -154,7 +150,7 @@ static char **label_of(const Parser *parser, const char *name) {
 
 static void add_label(Parser *parser, const IniEntry *entry, GHashTable *taken) {
     char **label = label_of(parser, entry->name);
-    if (!label && value_read_choice(entry->name, parser->vocabulary.methods, NULL) >= 0)
+    if (!label && text_index(entry->name, parser->vocabulary.methods) >= 0)
         return; // a lab's labels serve whichever methods a protocol picks
     if (!label)
         outline_fault(parser->outline, entry, "'%s' is not among this protocol's methods or phases",

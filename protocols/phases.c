@@ -96,6 +96,10 @@ static bool has_index(const GArray *indices, size_t index) {
     return false;
 }
 
+bool phase_plays(const Phase *phase, size_t condition) {
+    return has_index(phase->conditions, condition);
+}
+
 size_t phase_match_on(Protocol *protocol, Phase *phase, Direction direction) {
     size_t index = directions_find(protocol->directions, direction);
     if (index == protocol->directions->len)
@@ -163,7 +167,7 @@ static void gather_targets(Protocol *protocol, size_t index) {
     Condition *condition = protocol_condition(protocol, index);
     for (size_t i = 0; i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);
-        if (!has_index(phase->conditions, index))
+        if (!phase_plays(phase, index))
             continue;
         condition->moves |= phase->motion != MOTION_NONE || phase_follows_head(phase);
         condition->has_random_targets |= phase->random_targets > 0;

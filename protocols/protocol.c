@@ -1,6 +1,7 @@
 #include "protocols/protocol.h"
 
 #include "common/files.h"
+#include "common/text.h"
 #include "protocols/phases.h"
 
 #include <string.h>
@@ -32,6 +33,11 @@ gssize protocol_find_condition(const Protocol *protocol, const char *name) {
     return -1;
 }
 
+Condition *condition_named(const Protocol *protocol, const char *name) {
+    gssize index = protocol_find_condition(protocol, name);
+    return index < 0 ? NULL : protocol_condition(protocol, index);
+}
+
 bool protocol_mixes_timbres(const Protocol *protocol) {
     size_t count = 0;
     for (size_t i = 0; i < protocol->conditions->len; i++) {
@@ -50,22 +56,13 @@ bool protocol_has_elevations(const Protocol *protocol) {
     return false;
 }
 
-const Phase *phases_find(const GPtrArray *phases, const char *name) {
-    for (size_t i = 0; i < phases->len; i++) {
-        const Phase *phase = phases->pdata[i];
-        if (name && phase->name ? g_ascii_strcasecmp(phase->name, name) == 0 : name == phase->name)
-            return phase;
-    }
-    return NULL;
-}
-
 const Phase *protocol_find_phase(const Protocol *protocol, const char *name) {
-    return phases_find(protocol->phases, name);
+    return find_named(protocol->phases, name);
 }
 
 bool phase_has_elevations(const Protocol *protocol, const Phase *phase) {
     for (size_t i = 0; i < phase->directions->len; i++)
-        if (protocol_direction(protocol, phase_direction(phase, i)).elevation_deg != 0)
+        if (phase_target(protocol, phase, i).elevation_deg != 0)
             return true;
     return false;
 }

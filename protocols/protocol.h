@@ -234,6 +234,9 @@ static inline Direction protocol_direction(const Protocol *protocol, size_t inde
 // The index of the condition with this name in any letter case, or -1.
 gssize protocol_find_condition(const Protocol *protocol, const char *name);
 
+// The condition itself, or NULL.
+Condition *condition_named(const Protocol *protocol, const char *name);
+
 // True if it has the fit's HRTFs, which are always equalised for the diffuse field, and others.
 bool protocol_mixes_timbres(const Protocol *protocol);
 
@@ -248,7 +251,6 @@ static inline const Phase *protocol_phase(const Protocol *protocol, size_t index
 
 // The phase with this name in any letter case, or NULL. The name NULL finds the nameless test.
 const Phase *protocol_find_phase(const Protocol *protocol, const char *name);
-const Phase *phases_find(const GPtrArray *phases, const char *name);
 
 // These give an index into the protocol's list.
 static inline size_t phase_condition(const Phase *phase, size_t index) {
@@ -258,6 +260,15 @@ static inline size_t phase_condition(const Phase *phase, size_t index) {
 static inline size_t phase_direction(const Phase *phase, size_t index) {
     return g_array_index(phase->directions, size_t, index);
 }
+
+// And this the direction that stands there.
+
+static inline Direction phase_target(const Protocol *protocol, const Phase *phase, size_t index) {
+    return protocol_direction(protocol, phase_direction(phase, index));
+}
+
+// `condition` is an index into the protocol's list.
+bool phase_plays(const Phase *phase, size_t condition);
 
 bool phase_has_elevations(const Protocol *protocol, const Phase *phase);
 
@@ -275,6 +286,10 @@ static inline bool phase_follows_head(const Phase *phase) {
            (phase->answer_with != ANSWER_WITH_KEYS && phase->feedback != FEEDBACK_OFF);
 }
 
+static inline bool phase_gives_feedback(const Phase *phase, bool in_practice) {
+    return phase->feedback == FEEDBACK_ON || (phase->feedback == FEEDBACK_PRACTICE && in_practice);
+}
+
 // The targets of one repetition.
 static inline size_t phase_target_count(const Phase *phase) {
     return phase->random_targets > 0 ? (size_t)phase->random_targets : phase->directions->len;
@@ -282,9 +297,6 @@ static inline size_t phase_target_count(const Phase *phase) {
 
 // The pages that it takes to rate all of the phase's conditions once.
 size_t rating_phase_pages(const Phase *phase);
-
-// The scale with this name in any letter case, or NULL.
-const RatingScale *scales_find(const GPtrArray *scales, const char *name);
 
 // ---- Groups
 

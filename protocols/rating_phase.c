@@ -12,13 +12,6 @@ enum { PATH_POINTS = 12 };
 // harness/language has their words.
 static const char *const built_in[] = {"outside", "path", "colour", USUAL_SCALE, NULL};
 
-const RatingScale *scales_find(const GPtrArray *scales, const char *name) {
-    for (size_t i = 0; name && i < scales->len; i++)
-        if (g_ascii_strcasecmp(((const RatingScale *)scales->pdata[i])->name, name) == 0)
-            return scales->pdata[i];
-    return NULL;
-}
-
 static void check_room(Outline *outline, const IniEntry *entry, const char *text, int columns,
                        unsigned rows) {
     g_auto(GStrv) lines = lines_wrap(text, columns);
@@ -46,9 +39,9 @@ static void check_words(Outline *outline, const Section *section, const RatingSc
 // A section takes the place of a built-in scale of its name. NULL if there is neither.
 static const RatingScale *find_or_read_scale(Outline *outline, Protocol *protocol,
                                              const char *name) {
-    const RatingScale *known = scales_find(protocol->scales, name);
+    const RatingScale *known = find_named(protocol->scales, name);
     const Section *section = sections_find(outline->scales, name);
-    int index = value_read_choice(name, built_in, NULL);
+    int index = text_index(name, built_in);
     if (known || (!section && index < 0))
         return known;
     RatingScale *scale = pool_alloc(protocol->pool, RatingScale, 1);
@@ -81,7 +74,7 @@ static void read_scales(Outline *outline, Protocol *protocol, Phase *phase) {
 static void match_on_paths(Protocol *protocol, Phase *phase) {
     for (size_t i = 0; i < phase->directions->len && protocol->directions->len <= MOST_DIRECTIONS;
          i++) {
-        Direction start = protocol_direction(protocol, phase_direction(phase, i));
+        Direction start = phase_target(protocol, phase, i);
         for (int point = 1; point < PATH_POINTS && phase->motion > MOTION_NONE; point++) {
             Direction on_path = motion_direction(phase->motion, start, (double)point / PATH_POINTS);
             phase_match_on(protocol, phase, target_at(on_path.azimuth_deg, on_path.elevation_deg));
@@ -134,9 +127,9 @@ void scales_check(Outline *outline, const Protocol *protocol, const Vocabulary *
     bool has_faults = outline->faults->len > 0;
     for (size_t i = 0; i < outline->scales->len; i++) {
         const IniEntry *heading = ((const Section *)outline->scales->pdata[i])->heading;
-        if (value_read_choice(heading->value, vocabulary->scores, NULL) >= 0)
+        if (text_index(heading->value, vocabulary->scores) >= 0)
             outline_fault(outline, heading, "the name '%s' is taken", heading->value);
-        else if (!has_faults && !scales_find(protocol->scales, heading->value))
+        else if (!has_faults && !find_named(protocol->scales, heading->value))
             outline_fault(outline, heading,
                           "no phase asks for '%s'. Add it to the 'scales' of one with 'task = "
                           "rating'",

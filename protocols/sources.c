@@ -1,4 +1,5 @@
 // From [stimulus], `sources` and the [source] sections to the sounds that each phase plays.
+#include "common/text.h"
 #include "protocols/phases.h"
 
 #include <string.h>
@@ -30,19 +31,9 @@ static Source *read_source(Outline *outline, const char *name) {
     return source;
 }
 
-static Source *find_source(const Protocol *protocol, const char *name) {
-    for (size_t i = 0; i < protocol->sources->len; i++) {
-        Source *source = protocol->sources->pdata[i];
-        if (name && source->name ? g_ascii_strcasecmp(source->name, name) == 0
-                                 : name == source->name)
-            return source;
-    }
-    return NULL;
-}
-
 // `name` is NULL for the source of [stimulus].
 static void add_source(Outline *outline, Protocol *protocol, Phase *phase, const char *name) {
-    Source *source = find_source(protocol, name);
+    Source *source = find_named(protocol->sources, name);
     if (!source && (source = name ? read_source(outline, name) : &protocol->stimulus)) {
         source->index = protocol->sources->len;
         g_ptr_array_add(protocol->sources, source);
@@ -67,7 +58,7 @@ void sources_read(Outline *outline, Protocol *protocol) {
     }
     for (size_t i = 0; i < outline->sources->len; i++) {
         const IniEntry *heading = ((const Section *)outline->sources->pdata[i])->heading;
-        if (!find_source(protocol, heading->value))
+        if (!find_named(protocol->sources, heading->value))
             outline_fault(outline, heading,
                           "no phase plays '%s'. Add it to 'sources', under [design] or a phase",
                           heading->value);

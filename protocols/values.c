@@ -18,9 +18,9 @@ static char *number_text(double number) {
 }
 
 int value_read_choice(const char *text, const char *const *choices, GError **error) {
-    for (int i = 0; choices[i]; i++)
-        if (is_word(text, choices[i]))
-            return i;
+    int index = text_index(text, choices);
+    if (index >= 0)
+        return index;
     g_autofree char *suggestion = text_suggestion(text, choices);
     g_autofree char *all = g_strjoinv(", ", (char **)choices);
     fail(error, "'%s' is unknown.%s The choices are %s", text, suggestion, all);
@@ -73,7 +73,7 @@ static char *write_replays(const Key *key, const void *holder) {
 
 static bool read_on_off(const ValueContext *reading, GError **error) {
     static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1", NULL};
-    int index = value_read_choice(reading->text, words, NULL);
+    int index = text_index(reading->text, words);
     READ_MEMBER(bool, reading) = index % 2 == 1;
     return index >= 0 || fail(error, "'%s' is neither on nor off", reading->text);
 }
@@ -134,7 +134,7 @@ static bool read_text(const ValueContext *reading, GError **error G_GNUC_UNUSED)
 static bool read_score(const ValueContext *reading, GError **error) {
     if (value_says_none(reading->text))
         return true;
-    const RatingScale *scale = scales_find(((Protocol *)reading->holder)->scales, reading->text);
+    const RatingScale *scale = find_named(((Protocol *)reading->holder)->scales, reading->text);
     if (scale) {
         READ_MEMBER(char *, reading) = pool_text(reading->pool, scale->name);
         return true;

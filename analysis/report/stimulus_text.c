@@ -38,7 +38,7 @@ char *stimulus_text_of_targets(const Protocol *protocol, const Phase *phase) {
     } else if (phase->listed_directions->len > 0 || count < protocol->directions->len) {
         // The study's azimuths and elevations, which are told apart, do not give these.
         for (size_t i = 0; i < count && count <= MOST_DIRECTIONS_LISTED; i++) {
-            Direction target = protocol_direction(protocol, phase_direction(phase, i));
+            Direction target = phase_target(protocol, phase, i);
             put_signed(text, i == 0 ? " (azimuth/elevation " : ", ", target.azimuth_deg, "°");
             put_signed(text, "/", target.elevation_deg, i + 1 == count ? "°)" : "°");
         }

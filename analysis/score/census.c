@@ -54,7 +54,7 @@ static char *describe_left_out(const Census *census) {
     for (int status = 0; status < TRIAL_STATUS_COUNT; status++)
         if (census->left_out[status] > 0)
             g_string_append_printf(text, "%s%zu %s", text->len ? ", " : "",
-                                   census->left_out[status], trial_status_name(status));
+                                   census->left_out[status], trial_status_names[status]);
     if (census->excluded > 0)
         g_string_append_printf(text, "%s%zu of excluded participants", text->len ? ", " : "",
                                census->excluded);

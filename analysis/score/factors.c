@@ -1,5 +1,7 @@
 #include "analysis/score/factors.h"
 
+#include "common/text.h"
+
 #include <math.h>
 
 static const struct {
@@ -53,9 +55,8 @@ Grouping grouping_with(Grouping grouping, Factor factor) {
 }
 
 bool factor_find(const char *name, Factor *factor) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
     for (*factor = 0; (int)*factor < FACTOR_COUNT; ++*factor)
-        if (g_strv_contains(factors[*factor].spellings, lower))
+        if (text_index(name, factors[*factor].spellings) >= 0)
             return true;
     return false;
 }

@@ -1,5 +1,7 @@
 #include "analysis/trial_file/trial_row.h"
 
+#include "common/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -146,28 +148,21 @@ static bool read_count(const TrialReading *reading, int field, int *count, GErro
 }
 
 static bool read_flag(const TrialReading *reading, int field, bool *flag, GError **error) {
-    static const char *const spellings[] = {"no", "yes", "false", "true", "0", "1", "n", "y"};
+    static const char *const spellings[] = {"no", "yes", "false", "true", "0", "1", "n", "y", NULL};
     const char *text = table_reader_text(reading->table, field);
-    for (size_t i = 0; text && i < G_N_ELEMENTS(spellings); i++) {
-        if (g_ascii_strcasecmp(text, spellings[i]) == 0) {
-            *flag = i % 2;
-            return true;
-        }
-    }
-    return !text || table_reader_fail(reading->table, field, error,
-                                      "'%.60s' is neither yes nor no. " PASS_OVER, text,
-                                      trial_columns[field].name);
+    int index = text_index(text, spellings);
+    *flag = index < 0 ? *flag : index % 2;
+    return !text || index >= 0 ||
+           table_reader_fail(reading->table, field, error,
+                             "'%.60s' is neither yes nor no. " PASS_OVER, text,
+                             trial_columns[field].name);
 }
 
 static bool read_status(const TrialReading *reading, TrialStatus *status, GError **error) {
     const char *text = table_reader_text(reading->table, FIELD_STATUS);
-    for (int i = 0; text && i < TRIAL_STATUS_COUNT; i++) {
-        if (g_ascii_strcasecmp(text, trial_status_name(i)) == 0) {
-            *status = (TrialStatus)i;
-            return true;
-        }
-    }
-    return !text ||
+    int index = text_index(text, trial_status_names);
+    *status = index < 0 ? *status : (TrialStatus)index;
+    return !text || index >= 0 ||
            table_reader_fail(reading->table, FIELD_STATUS, error,
                              "'%.60s' is not a status such as scored or practice. " PASS_OVER, text,
                              trial_columns[FIELD_STATUS].name);

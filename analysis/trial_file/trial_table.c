@@ -64,7 +64,7 @@ static const char *text_of(const Trial *trial, TrialField field) {
         [FIELD_SCALE] = trial->scale,
         [FIELD_PARTICIPANT] = trial->participant,
         [FIELD_METHOD] = trial->method,
-        [FIELD_STATUS] = trial_status_name(trial->status),
+        [FIELD_STATUS] = trial_status_names[trial->status],
         [FIELD_SIMULATED] = trial->simulated ? "yes" : "no",
         [FIELD_UNFINISHED] = trial->unfinished ? "yes" : "no",
         [FIELD_EXCLUDED] = trial->excluded ? "yes" : "no",

@@ -211,11 +211,6 @@ bool call_choice(const Call *call, const char *option, int *index, GError **erro
         return true;
     const char *listed = call->command->options[option_index(call, option)].value;
     g_auto(GStrv) choices = g_strsplit(listed, "|", -1);
-    for (int i = 0; choices[i]; i++) {
-        if (g_ascii_strcasecmp(choices[i], text) == 0) {
-            *index = i;
-            return true;
-        }
-    }
-    return fail_call(error, "--%s takes %s, not '%s'", option, listed, text);
+    *index = text_index(text, (const char *const *)choices);
+    return *index >= 0 || fail_call(error, "--%s takes %s, not '%s'", option, listed, text);
 }

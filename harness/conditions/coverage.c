@@ -50,7 +50,7 @@ static bool check_phase(Coverage *coverage, const Protocol *protocol, const Phas
     g_autofree char *motion = g_strconcat("motion = ", motion_names[phase->motion], NULL);
     const char *following = phase->head == HEAD_TRACKED ? "head = tracked" : "Feedback by ear";
     for (size_t i = 0; i < phase->directions->len; i++) {
-        Direction target = protocol_direction(protocol, phase_direction(phase, i));
+        Direction target = phase_target(protocol, phase, i);
         if (phase->motion != MOTION_NONE &&
             !check_path(coverage, phase->motion, target, motion, error))
             return false;
@@ -69,10 +69,9 @@ bool coverage_check_directions(const Protocol *protocol, const Condition *condit
     g_auto(Coverage) coverage = coverage_of(directions, count, name);
     for (size_t i = 0; i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);
-        for (size_t j = 0; j < phase->conditions->len; j++)
-            if (protocol_condition(protocol, phase_condition(phase, j)) == condition &&
-                !check_phase(&coverage, protocol, phase, error))
-                return false;
+        if (phase_plays(phase, condition - protocol_condition(protocol, 0)) &&
+            !check_phase(&coverage, protocol, phase, error))
+            return false;
     }
     return true;
 }

@@ -69,10 +69,9 @@ static const Model *open_model(Materials *materials, const ModelChoice *choice,
 
 // From [models], or NULL. A method that shares another's model follows that one's entry.
 static const char *named_model(const Protocol *protocol, const Method *method) {
-    const char *own =
-        protocol_condition(protocol, protocol_find_condition(protocol, method->name))->file;
-    gssize trained = protocol_find_condition(protocol, method_trained(method)->name);
-    return own || trained < 0 ? own : protocol_condition(protocol, trained)->file;
+    const char *own = condition_named(protocol, method->name)->file;
+    const Condition *trained = condition_named(protocol, method_trained(method)->name);
+    return own || !trained ? own : trained->file;
 }
 
 static void open_origins(Materials *materials, const ModelChoice *choice) {

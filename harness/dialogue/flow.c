@@ -37,7 +37,7 @@ static void follow_agenda(Dialogue *dialogue, const Agenda *agenda) {
     dialogue->ready_due |= view->is_practice && !trial->is_practice;
     view->is_practice = trial->is_practice;
     view->response = dialogue->response;
-    view->gives_feedback = trial_gives_feedback(trial);
+    view->gives_feedback = phase_gives_feedback(trial->phase, trial->is_practice);
 }
 
 static Step go_to_agenda(Dialogue *dialogue) {
@@ -88,7 +88,7 @@ static void after_answer(Dialogue *dialogue, RecordKind kind) {
     dialogue->underruns_in_a_row = 0;
     dialogue->view.can_correct = !trial->is_adaptive && trial->response != RESPONSE_RATINGS;
     dialogue->rating_due = trial->phase->rating;
-    dialogue->feedback_due = trial_gives_feedback(trial);
+    dialogue->feedback_due = phase_gives_feedback(trial->phase, trial->is_practice);
     if (kind == RECORD_CORRECTION) {
         dialogue->news = dialogue->rating_due ? NOTICE_NONE : NOTICE_CORRECTED;
         return;

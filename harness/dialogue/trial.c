@@ -5,11 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool trial_gives_feedback(const IssuedTrial *trial) {
-    Feedback feedback = trial->phase->feedback;
-    return feedback == FEEDBACK_ON || (feedback == FEEDBACK_PRACTICE && trial->is_practice);
-}
-
 // ---- Hearing
 
 static void show_replays_left(Dialogue *dialogue) {

@@ -3,8 +3,6 @@
 
 #include "harness/dialogue/stage.h"
 
-bool trial_gives_feedback(const IssuedTrial *trial);
-
 Step trial_begin(Dialogue *dialogue, const Agenda *agenda);
 Step trial_handle(Dialogue *dialogue, const Event *event);
 Step trial_spoil(Dialogue *dialogue, SpoilCause cause);

@@ -1,13 +1,14 @@
 #include "harness/exports/head_track.h"
 
 #include "common/table_reader.h"
+#include "common/text.h"
 #include "stimuli/source.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { TIME, YAW, PITCH, ROLL, FIELD_COUNT };
-static const char *const FIELD_NAMES[] = {"time", "yaw", "pitch", "roll"};
+static const char *const FIELD_NAMES[] = {"time", "yaw", "pitch", "roll", NULL};
 
 enum { LARGEST_FILE_BYTES = 64 << 20 };
 
@@ -15,10 +16,7 @@ enum { LARGEST_FILE_BYTES = 64 << 20 };
 static const double STEP_S = 0.002, LONGEST_S = LONGEST_SOURCE_S + 3;
 
 static int field_of(const Heading *heading, G_GNUC_UNUSED const void *context) {
-    for (int field = 0; field < FIELD_COUNT; field++)
-        if (strcmp(heading->name, FIELD_NAMES[field]) == 0)
-            return field;
-    return NO_FIELD;
+    return text_index(heading->name, FIELD_NAMES); // or NO_FIELD
 }
 
 // What turns the column into seconds or degrees; 0 if it is absent.

@@ -76,8 +76,8 @@ static unsigned motions_of(const Plan *plan, size_t condition) {
     unsigned motions = 0;
     for (size_t i = 0; i < plan->group->phases->len; i++) {
         const Phase *phase = plan->group->phases->pdata[i];
-        for (size_t j = 0; !phase->is_implied && j < phase->conditions->len; j++)
-            motions |= (unsigned)(phase_condition(phase, j) == condition) << phase->motion;
+        if (!phase->is_implied && phase_plays(phase, condition))
+            motions |= 1U << phase->motion;
     }
     return motions;
 }

@@ -61,7 +61,7 @@ static bool is_listed(const Protocol *protocol, Direction target) {
     for (size_t i = 0; i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);
         for (size_t j = 0; phase->random_targets == 0 && j < phase->directions->len; j++)
-            if (direction_equal(protocol_direction(protocol, phase_direction(phase, j)), target))
+            if (direction_equal(phase_target(protocol, phase, j), target))
                 return true;
     }
     return false;

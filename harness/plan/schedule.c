@@ -121,7 +121,7 @@ Direction *schedule_targets(const Protocol *protocol, const Phase *phase, int si
     Random random = random_from_seed(seed_derive(of_part, "repetition", repetition));
     draw_targets(phase, &random, targets);
     for (size_t i = 0; phase->random_targets == 0 && i < phase->directions->len; i++)
-        targets[i] = protocol_direction(protocol, phase_direction(phase, i));
+        targets[i] = phase_target(protocol, phase, i);
     return targets;
 }
 

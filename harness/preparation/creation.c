@@ -18,9 +18,8 @@ static bool is_free_name(const char *folder, const char *name) {
     static const char *const reserved[] = {PROTOCOL_FILE,   DATABASE_FILE, LOCK_FILE,
                                            MEASURED_FOLDER, MODELS_FOLDER, PINK_BURSTS,
                                            "none",          "off",         NULL};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autofree char *path = path_within(folder, name);
-    return !g_strv_contains(reserved, lower) && !g_file_test(path, G_FILE_TEST_EXISTS);
+    return text_index(name, reserved) < 0 && !g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 static char *name_for_copy(const char *folder, const char *path) {

@@ -51,8 +51,8 @@ static void add_version(Results *results, Store *store, int number, Protocol *pr
 }
 
 static void add_analysis_plan(Results *results, const Protocol *protocol) {
-    *(scales_find(protocol->scales, protocol->primary) ? &results->primary_scale
-                                                       : &results->primary_score) =
+    *(find_named(protocol->scales, protocol->primary) ? &results->primary_scale
+                                                      : &results->primary_score) =
         results_keep(results, protocol->primary);
     g_array_append_vals(results->planned_pairs, protocol->pairs->data, protocol->pairs->len);
 }

@@ -124,13 +124,6 @@ static void add_details(const Loading *loading, const Rows *response,
     }
 }
 
-static TrialStatus status_named(const char *name) {
-    for (int status = 0; status < TRIAL_STATUS_COUNT; status++)
-        if (g_strcmp0(name, trial_status_name(status)) == 0)
-            return status;
-    return TRIAL_SPOILED;
-}
-
 static void add_listener(Results *results, const Participant *participant) {
     const char *age = participant->details[DETAIL_AGE];
     const char *headphones = participant->details[DETAIL_HEADPHONES];
@@ -153,6 +146,7 @@ static void add_rows(const Loading *loading, const Participant *participant, Sta
     Store *store = loading->store;
     g_autoptr(Rows) rows = (of_ratings ? store_ratings : store_responses)(store, participant->id);
     while (rows_next(rows)) {
+        int status = text_index(rows_text(rows, "status"), trial_status_names);
         Trial trial = {
             .participant = participant->id,
             .method = rows_text(rows, "method"),
@@ -168,7 +162,7 @@ static void add_rows(const Loading *loading, const Participant *participant, Sta
             .sitting = (int)rows_integer(rows, "sitting"),
             .protocol_version = standing.version,
             .replays = (int)rows_integer(rows, "replays"),
-            .status = status_named(rows_text(rows, "status")),
+            .status = status < 0 ? TRIAL_SPOILED : status,
             .simulated = store_is_simulated(store),
             .unfinished = !standing.finished,
             .excluded = participant->exclusion != NULL,
@@ -203,8 +197,7 @@ static void mark_feedback(Results *results) {
         const Protocol *protocol = results_protocol(results, trial->protocol_version);
         const Phase *phase = protocol_find_phase(protocol, trial->phase);
         trial->with_feedback =
-            phase && (phase->feedback == FEEDBACK_ON ||
-                      (phase->feedback == FEEDBACK_PRACTICE && trial->status == TRIAL_PRACTICE));
+            phase && phase_gives_feedback(phase, trial->status == TRIAL_PRACTICE);
     }
 }
 

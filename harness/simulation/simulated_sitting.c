@@ -213,8 +213,8 @@ static bool rate(ModelParticipant *participant, const IssuedTrial *page, Answer 
         trial.sounds[0] = page->sounds[place];
         for (size_t i = 0; i < ANSWERS_PER_RATING; i++) {
             Direction response, *target = &trial.sounds[0].target;
-            *target = protocol_direction(
-                protocol, phase_direction(&still, i * still.directions->len / ANSWERS_PER_RATING));
+            *target =
+                phase_target(protocol, &still, i * still.directions->len / ANSWERS_PER_RATING);
             trial.noise_seed =
                 seed_derive(page->noise_seed, "rating", place * ANSWERS_PER_RATING + i);
             if (!ask(participant, &trial, &response, error))

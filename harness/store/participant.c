@@ -1,5 +1,6 @@
 #include "harness/store/participant.h"
 
+#include "common/text.h"
 #include "estimators/measurements/measurements.h"
 #include "harness/store/sql.h"
 
@@ -51,9 +52,7 @@ static Participant *participant_from_row(Store *store, const Rows *row) {
     participant->exclusion = g_strdup(rows_text(row, "exclusion"));
     participant->sofa_sha256 = g_strdup(rows_text(row, "sofa_sha256"));
     participant->sofa_trust = rows_integer(row, "sofa_trust");
-    for (Flip flip = FLIP_OFF; flip_names[flip]; flip++)
-        if (g_strcmp0(rows_text(row, "sofa_flip"), flip_names[flip]) == 0)
-            participant->sofa_flip = flip;
+    participant->sofa_flip = MAX(text_index(rows_text(row, "sofa_flip"), flip_names), FLIP_OFF);
     for (size_t i = 0; i < DETAIL_COUNT; i++)
         participant->details[i] = g_strdup(rows_text(row, detail_names[i]));
     for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)

@@ -1,5 +1,6 @@
 #include "harness/store/trials.h"
 
+#include "common/text.h"
 #include "harness/store/records.h"
 #include "harness/store/sql.h"
 
@@ -30,7 +31,7 @@ GArray *store_load_parts(Store *store, const char *id, const StudyGroup *group) 
     while (rows_next(rows)) {
         Part part = {(int)rows_integer(rows, "part"),
                      (int)rows_integer(rows, "sitting"),
-                     group ? phases_find(group->phases, rows_text(rows, "phase")) : NULL,
+                     group ? find_named(group->phases, rows_text(rows, "phase")) : NULL,
                      rows_integer(rows, "implied"),
                      (int)rows_integer(rows, "practice"),
                      (int)rows_integer(rows, "trials"),
@@ -94,7 +95,7 @@ static void load_trials(Store *store, const char *id, const Part *part, GPtrArra
                               .repetition = (int)rows_integer(rows, "repetition"),
                               .roving_db = rows_number(rows, "roving_db"),
                               .noise_seed = rows_integer(rows, "noise_seed"),
-                              .scale = scales_find(part->phase->scales, rows_text(rows, "scale"))};
+                              .scale = find_named(part->phase->scales, rows_text(rows, "scale"))};
             if (!trial->scale != (part->phase->scales->len == 0))
                 fail_as_unfitting(store);
         }

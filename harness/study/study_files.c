@@ -1,5 +1,6 @@
 #include "harness/study/study_files.h"
 
+#include "common/text.h"
 #include "harness/store/participant.h"
 
 #include <stdlib.h>
@@ -73,9 +74,9 @@ Model *study_find_model(const char *folder, const char *sha256) {
 static bool belongs_to_study(const char *path) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *name = g_ascii_strdown(base, -1); // some disks ignore letter case
     g_autofree char *database = g_build_filename(folder, DATABASE_FILE, NULL);
-    return g_strv_contains(own_files, name) && g_file_test(database, G_FILE_TEST_EXISTS);
+    // Some disks ignore letter case.
+    return text_index(base, own_files) >= 0 && g_file_test(database, G_FILE_TEST_EXISTS);
 }
 
 static bool refuse_own_file(const char *path, GError **error) {

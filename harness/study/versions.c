@@ -34,9 +34,9 @@ const Protocol *protocol_to_follow(Study *study, const char *id, Protocol **own)
 static void take_model_names(Protocol *stored, const Protocol *protocol, const Version *version) {
     for (size_t i = 0; i < stored->conditions->len; i++) {
         Condition *condition = protocol_condition(stored, i);
-        gssize now = protocol_find_condition(protocol, condition->name);
-        if (now >= 0 && version_find_file(version, "model", condition->name))
-            condition->file = protocol_condition(protocol, now)->file;
+        const Condition *now = condition_named(protocol, condition->name);
+        if (now && version_find_file(version, "model", condition->name))
+            condition->file = now->file;
     }
 }
 

@@ -89,9 +89,8 @@ static double duration_s(const Protocol *protocol, const Phase *phase, double so
     if (phase->minutes > 0)
         return phase->practice * trial_s + 60 * phase->minutes;
     size_t scored = phase->trial_count, all = scored + phase->practice;
-    size_t with_feedback = phase->feedback == FEEDBACK_ON         ? all
-                           : phase->feedback == FEEDBACK_PRACTICE ? all - scored
-                                                                  : 0;
+    size_t with_feedback = phase->practice * phase_gives_feedback(phase, true) +
+                           scored * phase_gives_feedback(phase, false);
     size_t breaks = phase->break_every > 0 ? (scored - 1) / phase->break_every : 0;
     return (double)all * trial_s +
            (double)with_feedback * fmax(phase->feedback_ms / 1000, sound_s) +
@@ -105,8 +104,7 @@ static char *targets_text(const Protocol *protocol, const Phase *phase) {
         return g_strdup_printf("%u random target%s", count, plural(count));
     double lowest = INFINITY, highest = -INFINITY;
     for (size_t i = 0; i < count; i++) {
-        double elevation_deg =
-            protocol_direction(protocol, phase_direction(phase, i)).elevation_deg;
+        double elevation_deg = phase_target(protocol, phase, i).elevation_deg;
         lowest = fmin(lowest, elevation_deg);
         highest = fmax(highest, elevation_deg);
     }

@@ -49,10 +49,9 @@ static void deal_page(const Rating *rating, size_t set, size_t page, size_t soun
     size_t order[MOST_CONDITIONS], targets = phase->directions->len;
     draw_order(rating, "letters", set, order, phase->conditions->len);
     for (size_t i = page; i < phase->conditions->len; i += rating_phase_pages(phase))
-        trial->sounds[trial->sound_count++] =
-            (TrialSound){protocol_condition(protocol, phase_condition(phase, order[i]))->name,
-                         phase->sources->pdata[sound / targets],
-                         protocol_direction(protocol, phase_direction(phase, sound % targets))};
+        trial->sounds[trial->sound_count++] = (TrialSound){
+            protocol_condition(protocol, phase_condition(phase, order[i]))->name,
+            phase->sources->pdata[sound / targets], phase_target(protocol, phase, sound % targets)};
 }
 
 // A repetition has a block for each scale, in Williams orders over participants and repetitions.
@@ -80,19 +79,12 @@ static bool next(void *state, const History *history, IssuedTrial *trial,
 
 // ---- The choice
 
-static bool plays(const Phase *phase, size_t condition) {
-    for (size_t i = 0; i < phase->conditions->len; i++)
-        if (phase_condition(phase, i) == condition)
-            return true;
-    return false;
-}
-
 // The choice waits for as many sittings of ratings as come before it is needed.
 static bool has_more_ratings_to_come(const Rating *rating, size_t condition) {
     g_autoptr(GArray) parts = plan_parts(rating->context.plan);
     for (size_t i = (size_t)rating->part->number; i < parts->len; i++) {
         const Phase *phase = g_array_index(parts, Part, i).phase;
-        if (phase == rating->part->phase || plays(phase, condition))
+        if (phase == rating->part->phase || phase_plays(phase, condition))
             return phase == rating->part->phase;
     }
     return false;
@@ -148,10 +140,9 @@ static StoredChoice pick_candidate(const Rating *rating, const Condition *chosen
         tied = lead > TIE_TOLERANCE ? 1 : tied + (lead >= -TIE_TOLERANCE);
     }
     Agreement agreement = repetitions_agreement(rated);
-    size_t candidate = (size_t)protocol_find_condition(protocol, rated->methods->pdata[pick]);
-    return (StoredChoice){chosen->name,  protocol_condition(protocol, candidate)->name,
-                          means[pick],   tied,
-                          agreement.rho, agreement.p};
+    const Condition *candidate = condition_named(protocol, rated->methods->pdata[pick]);
+    return (StoredChoice){chosen->name, candidate->name, means[pick],
+                          tied,         agreement.rho,   agreement.p};
 }
 
 static bool choose(const Rating *rating, size_t index, const HrirSet *equaliser, GError **error) {

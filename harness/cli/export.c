@@ -33,7 +33,7 @@ static bool run_export(const Call *call, GError **error) {
         return call_flag(call, "ratings")
                    ? fail_call(error, "give --head-paths or --ratings, not both")
                    : export_head_paths(folder, out, all, error);
-    g_autoptr(Results) results = study_results_with_details(folder, personal, error);
+    g_autoptr(Results) results = study_results(folder, personal, true, error);
     if (!results)
         return false;
     size_t rating_count = results->rating_details ? table_row_count(results->rating_details) : 0,

@@ -90,7 +90,7 @@ static bool enrol_from_call(const Call *call, Study *study, bool overwrite, GErr
 static bool fill_in_form(Study *study, const Participant *participant, GError **error) {
     g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
     Person typed = participant->person;
-    if (!measurement_form_run(participant->id, materials ? materials_needed(materials) : 0,
+    if (!measurement_form_run(participant->id, materials ? materials->needed : 0,
                               typed.measurements, error))
         return false;
     Enrolment enrolment = {.id = participant->id,
@@ -110,7 +110,7 @@ static bool wants_form(const Call *call, Study *study) {
     if (call_text(call, "measurements") || !screen_is_possible())
         return false;
     g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
-    return materials && materials_used(materials) != 0;
+    return materials && materials->used != 0;
 }
 
 static bool enrol_through_form(const Call *call, Study *study, GError **error) {

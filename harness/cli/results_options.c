@@ -38,8 +38,7 @@ static Results *read_results(const Call *call, char **details, GError **error) {
         fail_call(error, "--columns, --left-positive and --angles are for files, not studies");
         return NULL;
     }
-    return (details ? study_results_with_details
-                    : study_results)(study, call_flag(call, "personal"), error);
+    return study_results(study, call_flag(call, "personal"), details, error);
 }
 
 // --methods and --phases are short for --where.

@@ -60,6 +60,8 @@ static const Model *open_model(Materials *materials, const ModelChoice *choice,
     if (!model)
         return NULL;
     g_ptr_array_add(materials->models, model);
+    materials->needed |= model_needs(model);
+    materials->used |= model_record(model)->measurements;
     g_autofree char *summary = model_summary(model), *credit = model_credit(model);
     g_autofree char *description = g_strjoin("\n", summary, credit, NULL);
     version_add_file(materials->version, "model", method->name, name, model_sha256(model),
@@ -82,6 +84,7 @@ static void open_origins(Materials *materials, const ModelChoice *choice) {
         const Condition *condition = protocol_condition(protocol, i);
         needs_fit |= condition_awaits_fit(condition);
         const Method *method = condition_method(condition);
+        materials->takes_photo |= method && method->needs_ear_image;
         Origin *origin = &materials->origins[i];
         *origin = (Origin){&materials->context, condition,
                            .model = method ? open_model(materials, choice, method,
@@ -298,20 +301,6 @@ char *materials_missing(const Materials *materials, const HrtfRequest *request) 
     if (filter)
         texts_add(needs, "equalisation needs %s", filter);
     return texts_join(needs, "; ");
-}
-
-MeasurementSet materials_needed(const Materials *materials) {
-    MeasurementSet all = 0;
-    for (size_t i = 0; i < materials->models->len; i++)
-        all |= model_needs(materials->models->pdata[i]);
-    return all;
-}
-
-MeasurementSet materials_used(const Materials *materials) {
-    MeasurementSet all = 0;
-    for (size_t i = 0; i < materials->models->len; i++)
-        all |= model_record(materials->models->pdata[i])->measurements;
-    return all;
 }
 
 bool materials_equaliser(const Materials *materials, const char *id, HrirSet **equaliser,

@@ -13,6 +13,8 @@ typedef struct {
     const Model *fit_model;       // NULL without a fit
     GPtrArray *models;            // those that were opened here, of which a study keeps copies
     GPtrArray *faults, *warnings; // of strings. With any fault, the rest may be incomplete.
+    MeasurementSet needed, used;  // without which one of the models cannot work; and all
+    bool takes_photo;             // one of the protocol's methods does
     OriginContext context;
 
     // From materials_load.
@@ -43,10 +45,6 @@ bool materials_try(Materials *materials, GError **error);
 
 // Such as "dnn37 needs x14, x15; measured needs a SOFA file"; NULL if nothing is missing.
 char *materials_missing(const Materials *materials, const HrtfRequest *request);
-
-// The measurements without which one of the models cannot work, and all that they use.
-MeasurementSet materials_needed(const Materials *materials);
-MeasurementSet materials_used(const Materials *materials);
 
 // The participant's headphone filter, a copy to free, or NULL if the protocol has none. `sha256` is
 // set only for a file of their own.

@@ -59,15 +59,10 @@ Step page_begin(Dialogue *dialogue, const Agenda *agenda) {
 }
 
 static Step follow_sound(Dialogue *dialogue, const SoundReport *sound) {
-    Attempt *attempt = &dialogue->attempt;
     Page *page = &dialogue->page;
     dialogue->view.begun |= sound->heard_s >= 0;
-    if (dialogue->cue.queued) {
-        dialogue->cue.queued = false;
-        attempt->answer.replays = attempt->hearings++;
-        return stage_save(dialogue, (Record){RECORD_PRESENTATION, attempt->trial->number,
-                                             attempt->answer.replays, .onset_s = sound->onset_s});
-    }
+    if (dialogue->cue.queued)
+        return stage_save_playing(dialogue, sound->onset_s);
     if (sound->underrun) {
         log_note(dialogue, PAGE_GAP, NULL);
         cue_cancel(dialogue);

@@ -35,6 +35,14 @@ Step stage_save(Dialogue *dialogue, Record record) {
     return STEP_SAVE;
 }
 
+Step stage_save_playing(Dialogue *dialogue, double onset_s) {
+    Attempt *attempt = &dialogue->attempt;
+    dialogue->cue.queued = false;
+    attempt->answer.replays = attempt->hearings++;
+    return stage_save(dialogue, (Record){RECORD_PRESENTATION, attempt->trial->number,
+                                         attempt->answer.replays, .onset_s = onset_s});
+}
+
 void log_note(Dialogue *dialogue, const char *kind, const char *detail) {
     dialogue->booth->note(dialogue->booth->context, kind, detail);
 }

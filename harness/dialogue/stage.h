@@ -91,6 +91,7 @@ typedef enum { STEP_STAY, STEP_SAVE, STEP_LEAVE } Step;
 
 void enter_stage(Dialogue *dialogue, Stage stage);
 Step stage_save(Dialogue *dialogue, Record record);
+Step stage_save_playing(Dialogue *dialogue, double onset_s); // of the attempt's queued sound
 void log_note(Dialogue *dialogue, const char *kind, const char *detail);
 
 void cue_after(Dialogue *dialogue, double wait_s);

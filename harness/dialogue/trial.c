@@ -54,19 +54,15 @@ Step trial_spoil(Dialogue *dialogue, SpoilCause cause) {
 static Step count_playing(Dialogue *dialogue, double onset_s) {
     Attempt *attempt = &dialogue->attempt;
     attempt->playings++;
-    attempt->answer.replays = attempt->hearings++;
     if (isnan(attempt->onset_s))
         attempt->onset_s = onset_s;
     show_replays_left(dialogue);
-    return stage_save(dialogue, (Record){RECORD_PRESENTATION, attempt->trial->number,
-                                         attempt->answer.replays, .onset_s = onset_s});
+    return stage_save_playing(dialogue, onset_s);
 }
 
 static Step follow_sound(Dialogue *dialogue, const SoundReport *sound) {
-    if (dialogue->cue.queued) {
-        dialogue->cue.queued = false;
+    if (dialogue->cue.queued)
         return count_playing(dialogue, sound->onset_s);
-    }
     if (sound->underrun)
         return trial_spoil(dialogue, SPOILED_BY_UNDERRUN);
     View *view = &dialogue->view;

@@ -139,8 +139,8 @@ static bool add_trials(Rendering *rendering, GError **error) {
 static bool write_sound_file(size_t index, void *context, GError **error) {
     const Rendering *rendering = context;
     const SoundFile *file = &g_array_index(rendering->files, SoundFile, index);
-    g_autoptr(Renderer) renderer = playback_moving(rendering->playback, &file->trial, file->motion,
-                                                   file->head, &file->delivery, error);
+    g_autoptr(Renderer) renderer = playback_trial(rendering->playback, &file->trial, file->motion,
+                                                  file->head, &file->delivery, error);
     g_autoptr(Sound) sound = renderer_sound_along(renderer, file->head, error);
     return sound && sound_write(file->path, sound, error);
 }

@@ -254,15 +254,10 @@ Participant *study_participant(Study *study, const char *id, GError **error) {
         return g_steal_pointer(&participant);
     // Groups came or went after they were enrolled. Their draw follows from all before them.
     g_autoptr(GPtrArray) all = store_load_participants(study_store(study));
-    g_autoptr(GPtrArray) drawn = allocation_draw(study, all);
-    for (size_t i = 0; i < drawn->len; i++) {
-        Participant *same = drawn->pdata[i];
-        if (g_str_equal(same->id, participant->id)) {
-            g_free(participant->group);
-            participant->group = g_steal_pointer(&same->group);
-            participant->slot = same->slot;
-        }
-    }
+    g_ptr_array_unref(allocation_draw(study, all));
+    for (unsigned i = 0; i < all->len; i++)
+        if (g_str_equal(((Participant *)all->pdata[i])->id, participant->id))
+            return g_ptr_array_steal_index(all, i);
     return g_steal_pointer(&participant);
 }
 

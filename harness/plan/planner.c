@@ -29,17 +29,6 @@ char *usable_methods(const Participant *participant) {
     return texts_join(usable, ", ");
 }
 
-bool plan_check_inputs(const Materials *materials, const HrtfRequest *request, GError **error) {
-    g_autofree char *missing = materials_missing(materials, request);
-    if (!missing)
-        return true;
-    g_autofree char *usable = usable_methods(request->participant);
-    return fail(error,
-                "%s lacks inputs: %s.\nAdd them with 'earshot participant edit', or choose "
-                "methods that would work: %s",
-                request->participant->id, missing, usable);
-}
-
 static void hrtfs_clear(Hrtfs *hrtfs) {
     g_clear_pointer(&hrtfs->targets, hrir_set_free);
     g_clear_pointer(&hrtfs->around, hrir_set_free);
@@ -214,8 +203,14 @@ Plan *plan_make(const Study *study, const Materials *materials, HrtfRequest requ
     const Protocol *protocol = materials->protocol;
     const Participant *participant = request.participant;
     const StudyGroup *group = protocol_find_group(protocol, participant->group);
-    if (!plan_check_inputs(materials, &request, error))
-        return NULL;
+    g_autofree char *missing = materials_missing(materials, &request),
+                    *usable = missing ? usable_methods(participant) : NULL;
+    if (missing)
+        return fail_null(
+            error,
+            "%s lacks inputs: %s.\nAdd them with 'earshot participant edit', or choose "
+            "methods that would work: %s",
+            participant->id, missing, usable);
     if (!group)
         return fail_null(error,
                          "%s is in no group. Give them one with 'earshot participant edit --group'",

@@ -4,14 +4,12 @@
 #include "harness/conditions/materials.h"
 #include "harness/store/trials.h"
 
-// Unless the participant has all inputs, fails with what they lack and the methods that would work.
-bool plan_check_inputs(const Materials *materials, const HrtfRequest *request, GError **error);
-
 // All of the program's methods that could serve them, such as "average, dnn17".
 char *usable_methods(const Participant *participant);
 
-// The materials must be loaded, with no faults. A condition that
-// awaits answers gets provisional levels and no HRIRs. Stores nothing; safe on several threads.
+// The materials must be loaded, with no faults. Unless the participant has all inputs, fails with
+// what they lack and the methods that would work. A condition that awaits answers gets provisional
+// levels and no HRIRs. Stores nothing; safe on several threads.
 Plan *plan_make(const Study *study, const Materials *materials, HrtfRequest request,
                 GError **error);
 

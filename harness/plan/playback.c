@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double PLAIN_SOUND_S = 1.5, PLAIN_RAMP_S = 0.02, BEACON_PAUSE_S = 0.1;
+static const double PLAIN_SOUND_S = 1.5, PLAIN_RAMP_S = 0.02;
 
 Playback *playback_load(Study *study, const char *id, GError **error) {
     Store *store = study_store(study);
@@ -114,8 +114,8 @@ void playback_free(Playback *playback) {
     g_free(playback);
 }
 
-Renderer *playback_moving(Playback *playback, const IssuedTrial *trial, Motion motion,
-                          bool is_tracked, const Delivery *delivery, GError **error) {
+Renderer *playback_trial(Playback *playback, const IssuedTrial *trial, Motion motion,
+                         bool is_tracked, const Delivery *delivery, GError **error) {
     G_STATIC_ASSERT((int)MOST_TRIAL_SOUNDS <= (int)MOST_VOICES);
     Voice voices[MOST_TRIAL_SOUNDS];
     g_autoptr(GPtrArray) noises = g_ptr_array_new_with_free_func((GDestroyNotify)sound_free);
@@ -144,20 +144,6 @@ Renderer *playback_moving(Playback *playback, const IssuedTrial *trial, Motion m
     }
     return renderer_of_voices(voices, trial->sound_count, delivery->rate_hz, delivery->ceiling_dbfs,
                               error);
-}
-
-Renderer *playback_trial(Playback *playback, const IssuedTrial *trial, const Delivery *delivery,
-                         GError **error) {
-    return playback_moving(playback, trial, trial->phase->motion,
-                           trial->phase->head == HEAD_TRACKED, delivery, error);
-}
-
-Renderer *playback_beacon(Playback *playback, const IssuedTrial *trial, const Delivery *delivery,
-                          GError **error) {
-    Renderer *renderer = playback_moving(playback, trial, MOTION_NONE, true, delivery, error);
-    if (renderer)
-        renderer_loop(renderer, BEACON_PAUSE_S);
-    return renderer;
 }
 
 static HrirSet *unit_pair(void) {

@@ -31,17 +31,9 @@ bool playback_add_fields(Playback *playback, Study *study, const Participant *pa
 
 // The renderers fail rather than give a sound that is unsafe. Safe on several threads.
 
-// A voice for each of the trial's sounds, which moves and is tracked as its phase says.
-Renderer *playback_trial(Playback *playback, const IssuedTrial *trial, const Delivery *delivery,
-                         GError **error);
-
-// The same, whatever the phase says. Unless it is still, the conditions must have fields.
-Renderer *playback_moving(Playback *playback, const IssuedTrial *trial, Motion motion,
-                          bool is_tracked, const Delivery *delivery, GError **error);
-
-// For feedback by ear: the sound stays at its target in the room, and plays until it is stopped.
-Renderer *playback_beacon(Playback *playback, const IssuedTrial *trial, const Delivery *delivery,
-                          GError **error);
+// A voice for each of the trial's sounds. Unless they are still, the conditions must have fields.
+Renderer *playback_trial(Playback *playback, const IssuedTrial *trial, Motion motion,
+                         bool is_tracked, const Delivery *delivery, GError **error);
 
 // The source through no HRTF, as loud as an average trial where both ears are `heard`.
 Renderer *playback_plain(const Playback *playback, const bool heard[EAR_COUNT],

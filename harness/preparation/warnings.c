@@ -26,19 +26,10 @@ static const InputRange *training_range(const Materials *materials, size_t measu
     return NULL;
 }
 
-static bool takes_photo(const Materials *materials) {
-    for (size_t i = 0; i < materials->protocol->conditions->len; i++) {
-        const Method *method = condition_method(protocol_condition(materials->protocol, i));
-        if (method && method->needs_ear_image)
-            return true;
-    }
-    return false;
-}
-
 void warnings_on_inputs(const Materials *materials, const Participant *participant,
                         GArray *remarks) {
     const char *id = participant->id;
-    const char *unused = participant_unused_photos(participant, takes_photo(materials));
+    const char *unused = participant_unused_photos(participant, materials->takes_photo);
     if (unused)
         remarks_add(remarks, (Remark){REMARK_FILE, unused, id, 0}, "%s: %s", id, unused);
 

@@ -221,16 +221,8 @@ Results *study_results_of(Study *study, bool with_personal_data, bool with_detai
     return g_steal_pointer(&results);
 }
 
-static Results *load(const char *folder, bool with_personal_data, bool with_details,
-                     GError **error) {
+Results *study_results(const char *folder, bool with_personal_data, bool with_details,
+                       GError **error) {
     g_autoptr(Study) study = study_open(folder, STUDY_READ, error);
     return study ? study_results_of(study, with_personal_data, with_details, error) : NULL;
-}
-
-Results *study_results(const char *folder, bool with_personal_data, GError **error) {
-    return load(folder, with_personal_data, false, error);
-}
-
-Results *study_results_with_details(const char *folder, bool with_personal_data, GError **error) {
-    return load(folder, with_personal_data, true, error);
 }

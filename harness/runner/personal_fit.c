@@ -91,12 +91,12 @@ static bool has_nothing_to_compare(Study *study) {
 
 // Fills in what is known so far, and finds out whether it is over.
 static bool take_stock(Study *study, const PersonalFit *request, PersonalFitOutcome *outcome,
-                       bool *is_over, GError **error) {
+                       GError **error) {
     bool is_fitted = find_verdict(study, &outcome->verdict);
-    *is_over = is_fitted && (!request->compares || outcome->verdict != FIT_FITTED);
-    if (!is_fitted || *is_over)
+    outcome->is_over = is_fitted && (!request->compares || outcome->verdict != FIT_FITTED);
+    if (!is_fitted || outcome->is_over)
         return true;
-    g_autoptr(Results) results = study_results(study_folder(study), false, error);
+    g_autoptr(Results) results = study_results(study_folder(study), false, false, error);
     if (!results)
         return false;
     outcome->fitted = outcome->unfitted = (Confusions){0};
@@ -109,7 +109,7 @@ static bool take_stock(Study *study, const PersonalFit *request, PersonalFitOutc
         double agreement = direction_vector(trial->target).x * direction_vector(trial->response).x;
         sum->trials++;
         sum->confusions += agreement < -1e-9;
-        *is_over |= !trial->unfinished;
+        outcome->is_over |= !trial->unfinished;
     }
     return true;
 }
@@ -124,24 +124,22 @@ static bool write_file(Study *study, const char *destination, GError **error) {
 
 static bool take_fit(Study *study, const PersonalFit *request, PersonalFitOutcome *outcome,
                      GError **error) {
-    bool is_over = false;
     if (!check_is_personal(study, error) ||
         !study_enrol(study, &(Enrolment){.id = LISTENER_ID}, error))
         return false;
-    if (!take_stock(study, request, outcome, &is_over, error))
+    if (!take_stock(study, request, outcome, error))
         return false;
-    if (!is_over) {
+    if (!outcome->is_over) {
         RunOptions options = {.device = request->device,
                               .channels = request->channels,
                               .ends_early =
                                   request->compares ? has_nothing_to_compare : has_verdict};
         if (!runner_run(study, LISTENER_ID, &options, &outcome->progress, error))
             return false;
-        if (!take_stock(study, request, outcome, &is_over, error))
+        if (!take_stock(study, request, outcome, error))
             return false;
     }
-    outcome->is_over = is_over;
-    if (!is_over ||
+    if (!outcome->is_over ||
         (outcome->verdict != FIT_FITTED && g_file_test(request->destination, G_FILE_TEST_EXISTS)))
         return true;
     outcome->is_written =

@@ -18,6 +18,8 @@ static const double RETRY_S = 0.5;
 typedef struct {
     Study *study;
     const RunOptions *options;
+    const Participant *participant;
+    const Protocol *protocol; // that they follow; NULL if it has faults, which the sitting tells
     Sitting *sitting;
     Trackers *trackers;
     Output *output;     // NULL while the device is lost
@@ -230,26 +232,18 @@ static bool open_booth(void *context, GError **error) {
 
 // Gives the words for the record in `early`, if the sitting comes too soon and may begin all the
 // same.
-static bool check_rest(Study *study, const char *id, const RunOptions *options, char **early,
-                       GError **error) {
-    g_autoptr(Participant) participant = study_participant(study, id, NULL);
-    double hours = participant ? store_rest_hours(study_store(study), participant->id) : NAN;
-    g_autoptr(Protocol) protocol =
-        !participant || isnan(hours) || participant->exclusion
-            ? NULL
-            : stored_protocol(study, store_plan_version(study_store(study), participant->id), NULL);
-    if (!protocol || protocol->rest_hours == 0 || hours >= protocol->rest_hours)
+static bool check_rest(const Runner *runner, char **early, GError **error) {
+    const Participant *participant = runner->participant;
+    double hours = store_rest_hours(study_store(runner->study), participant->id),
+           least_hours = runner->protocol ? runner->protocol->rest_hours : 0;
+    if (participant->exclusion || least_hours == 0 || !(hours < least_hours))
         return true;
-    *early = g_strdup_printf("after %.1f of %g hours", hours, protocol->rest_hours);
-    return !options->confirm_early ||
-           options->confirm_early(participant->id, hours, protocol->rest_hours, error);
+    *early = g_strdup_printf("after %.1f of %g hours", hours, least_hours);
+    return !runner->options->confirm_early ||
+           runner->options->confirm_early(participant->id, hours, least_hours, error);
 }
 
-static bool switches_sounds(Study *study, const char *id) {
-    g_autoptr(Participant) participant = study_participant(study, id, NULL);
-    g_autoptr(Protocol) own = NULL;
-    const Protocol *protocol =
-        participant ? protocol_to_follow(study, participant->id, &own) : NULL;
+static bool switches_sounds(const Protocol *protocol) {
     for (size_t i = 0; protocol && i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);
         if (task_of(phase)->response(protocol, phase) == RESPONSE_RATINGS)
@@ -260,11 +254,12 @@ static bool switches_sounds(Study *study, const char *id) {
 
 // Nothing is stored unless the test can begin.
 static bool prepare(Runner *runner, const char *id, const RunOptions *options, GError **error) {
-    runner->trackers = trackers_open(runner->study, id, options->trackers, error);
+    runner->trackers = trackers_open(study_store(runner->study), runner->participant->id,
+                                     runner->protocol, options->trackers, error);
     if (!runner->trackers)
         return false;
     runner->low_latency =
-        trackers_steer_sound(runner->trackers) || switches_sounds(runner->study, id);
+        trackers_steer_sound(runner->trackers) || switches_sounds(runner->protocol);
     // The device opens in its own process while the participant's sounds are made.
     DeviceChoice choice = {.typed = options->device,
                            .channels = options->channels,
@@ -287,9 +282,14 @@ bool runner_run(Study *study, const char *id, const RunOptions *options, Sitting
                     study_folder(study));
     signal(SIGXFSZ, SIG_IGN); // a quota is then a failed write, like a full disk
 
-    g_auto(Runner) runner = {.study = study, .options = options};
+    g_autoptr(Participant) participant = study_participant(study, id, error);
+    if (!participant)
+        return false;
+    g_autoptr(Protocol) own = NULL;
+    g_auto(Runner) runner = {study, options, participant,
+                             .protocol = protocol_to_follow(study, participant->id, &own)};
     g_autofree char *early = NULL;
-    if (!check_rest(study, id, options, &early, error) || !prepare(&runner, id, options, error))
+    if (!check_rest(&runner, &early, error) || !prepare(&runner, id, options, error))
         return false;
     if (early)
         note(&runner, "early sitting", early);

@@ -1,4 +1,4 @@
-// Runs a sitting with a person: the loop that joins the session, the screen, the sound and the
+// Runs a sitting with a person: the loop that joins the dialogue, the screen, the sound and the
 // study.
 #pragma once
 

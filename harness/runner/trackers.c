@@ -1,8 +1,6 @@
 #include "harness/runner/trackers.h"
 
-#include "harness/participants/enrolment.h"
 #include "harness/store/head_paths.h"
-#include "harness/study/versions.h"
 #include "harness/tracker/receiver.h"
 
 #include <math.h>
@@ -19,7 +17,7 @@ typedef struct {
 
 struct Trackers {
     Store *store;
-    char *id;
+    const char *id;
     Receiver *receivers[LIMB_COUNT];
     bool steers;
     Output *output;
@@ -45,17 +43,10 @@ static bool check_places(const Protocol *protocol, const char *const *places, GE
     return true;
 }
 
-Trackers *trackers_open(Study *study, const char *id, const char *const places[LIMB_COUNT],
-                        GError **error) {
-    g_autoptr(Trackers) trackers = g_new0(Trackers, 1);
-    trackers->store = study_store(study);
-    g_autoptr(Participant) participant = study_participant(study, id, error);
-    if (!participant)
-        return NULL;
-    trackers->id = g_strdup(participant->id);
-
-    g_autoptr(Protocol) own = NULL;
-    const Protocol *protocol = protocol_to_follow(study, trackers->id, &own);
+Trackers *trackers_open(Store *store, const char *id, const Protocol *protocol,
+                        const char *const places[LIMB_COUNT], GError **error) {
+    g_autoptr(Trackers) trackers = g_new(Trackers, 1);
+    *trackers = (Trackers){store, .id = id};
     if (protocol && !check_places(protocol, places, error))
         return NULL;
     for (size_t i = 0; protocol && i < protocol->phases->len; i++)
@@ -70,7 +61,6 @@ void trackers_close(Trackers *trackers) {
     trackers_use_output(trackers, NULL);
     for (Limb limb = 0; limb < LIMB_COUNT; limb++)
         g_clear_pointer(&trackers->receivers[limb], receiver_close);
-    g_free(trackers->id);
     g_free(trackers);
 }
 

@@ -8,9 +8,9 @@
 typedef struct Trackers Trackers;
 
 // Listens at each place that is not NULL. Fails unless these are the trackers that the
-// participant's protocol uses. The study must outlive them.
-Trackers *trackers_open(Study *study, const char *id, const char *const places[LIMB_COUNT],
-                        GError **error);
+// protocol uses, which may be NULL. The store and the ID must outlive them.
+Trackers *trackers_open(Store *store, const char *id, const Protocol *protocol,
+                        const char *const places[LIMB_COUNT], GError **error);
 void trackers_close(Trackers *trackers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trackers, trackers_close)
 

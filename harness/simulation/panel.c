@@ -42,8 +42,9 @@ static bool draft_study_begin(DraftStudy *draft, const Panel *panel, const Simul
     draft->study =
         study_create_simulated(folder, simulation->original, (const char *const *)ids, error);
     draft->answerer = (Answerer){.model = simulation->model, .guessing = simulation->guessing};
-    if (!draft->study || !study_begin_batch(draft->study, error))
+    if (!draft->study)
         return false;
+    store_begin(study_store(draft->study)); // all is stored in one step, with one sync
     if (simulation->command)
         draft->answerer.command =
             listener_command_start(simulation->command, simulation->timeout_s, error);
@@ -52,7 +53,7 @@ static bool draft_study_begin(DraftStudy *draft, const Panel *panel, const Simul
 
 static bool draft_study_publish(DraftStudy *draft, GError **error) {
     if ((draft->answerer.command && !listener_command_finish(draft->answerer.command, error)) ||
-        !study_commit_batch(draft->study, error))
+        !store_commit(study_store(draft->study), error))
         return false;
     // SQLite folds its log into study.db only if it is closed where it was opened.
     g_autofree char *folder = g_strdup(study_folder(draft->study));

@@ -24,9 +24,10 @@ static char *find_kemar(GError **error) {
 bool study_answer_simulated(Study *study, const char *id, GError **error) {
     g_autofree char *path = find_kemar(error);
     g_autoptr(HrirSet) ears = path ? sofa_read_all(path, &(SofaRequest){0}, error) : NULL;
-    return ears && study_begin_batch(study, error) &&
-           simulate_sittings(study, id, &(Answerer){0}, ears, NULL, &(size_t){0}, error) &&
-           study_commit_batch(study, error);
+    store_begin(study_store(study));
+    bool done =
+        ears && simulate_sittings(study, id, &(Answerer){0}, ears, NULL, &(size_t){0}, error);
+    return store_conclude(study_store(study), done, error);
 }
 
 // The original's protocol with its own models, if the simulation can go ahead.
@@ -123,7 +124,7 @@ static bool check_listener(const Simulation *simulation, const Materials *materi
                            const Enrolment *listener, GError **error) {
     if (!listener->sofa && !simulation->command)
         return fail(error, "%s has no ears: name a SOFA file in the column sofa", listener->id);
-    if (!listener->person && materials_needed(materials))
+    if (!listener->person && materials->needed)
         return fail(error,
                     "the protocol's methods need measurements, which %s does not hold. Give "
                     "--listeners a table with both, or use --database",

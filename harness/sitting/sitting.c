@@ -12,6 +12,8 @@
 // A longer wait for another program's write would freeze the screen, and falsify a response time.
 enum { PATIENCE_MS = 1000 };
 
+static const double BEACON_PAUSE_S = 0.1;
+
 struct Sitting {
     Store *store;
     Participant *participant;
@@ -146,12 +148,17 @@ double sitting_set_level(Sitting *sitting, double level_db) {
 
 Renderer *sitting_renderer(Sitting *sitting, const IssuedTrial *trial, GError **error) {
     g_assert(sitting->setup != 0);
-    return playback_trial(sitting->playback, trial, &sitting->delivery, error);
+    return playback_trial(sitting->playback, trial, trial->phase->motion,
+                          trial->phase->head == HEAD_TRACKED, &sitting->delivery, error);
 }
 
 Renderer *sitting_beacon(Sitting *sitting, const IssuedTrial *trial, GError **error) {
     g_assert(sitting->setup != 0);
-    return playback_beacon(sitting->playback, trial, &sitting->delivery, error);
+    Renderer *renderer =
+        playback_trial(sitting->playback, trial, MOTION_NONE, true, &sitting->delivery, error);
+    if (renderer)
+        renderer_loop(renderer, BEACON_PAUSE_S);
+    return renderer;
 }
 
 Sound *sitting_render(Sitting *sitting, const IssuedTrial *trial, GError **error) {
@@ -199,13 +206,9 @@ bool sitting_record(Sitting *sitting, const Record *record, GError **error) {
             return fail(error, "trial %d is not the one that is due", record->trial);
         if (!store_record(sitting, record, error))
             return false;
-        trial_queue_spend(sitting->queue, record->spent_s);
-        if (record->kind == RECORD_ANSWER) {
+        trial_queue_take(sitting->queue, record);
+        if (record->kind == RECORD_ANSWER)
             sitting->last_answered = due;
-            trial_queue_answer(sitting->queue, &record->answer);
-        } else {
-            trial_queue_spoil(sitting->queue);
-        }
     }
     sitting->owes_advance = !trial_queue_advance(sitting->queue, error);
     levels_hold(sitting->playback->plan, &sitting->levels, &sitting->delivery);

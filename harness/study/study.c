@@ -166,15 +166,3 @@ const Protocol *study_protocol(Study *study, GError **error) {
 const char *study_protocol_text(const Study *study) {
     return study->protocol_text;
 }
-
-bool study_begin_batch(Study *study, GError **error) {
-    store_begin(study->store);
-    if (store_check(study->store, error))
-        return true;
-    store_roll_back(study->store);
-    return false;
-}
-
-bool study_commit_batch(Study *study, GError **error) {
-    return store_commit(study->store, error);
-}

@@ -50,11 +50,6 @@ Protocol *parse_known_protocol(const char *text, const char *name, const char *f
                                GError **error);
 Protocol *parse_stored_protocol(const Version *version, const char *name, GError **error);
 
-// Everything between these two is stored in one step, with one sync, or not at all. Freeing the
-// study in between drops it.
-bool study_begin_batch(Study *study, GError **error);
-bool study_commit_batch(Study *study, GError **error);
-
 // Keeps others from running, editing or removing the participant until it is freed or the program
 // ends, however that happens.
 typedef struct ParticipantLock ParticipantLock;

@@ -125,23 +125,19 @@ static void note_attempt(TrialQueue *queue, int number, bool is_spoiled) {
     queue->first_fresh = MAX(queue->first_fresh, index + 1);
 }
 
-void trial_queue_spend(TrialQueue *queue, double spent_s) {
-    queue->open.part->used_s += queue->due->is_practice ? 0 : spent_s;
-}
-
-void trial_queue_answer(TrialQueue *queue, const Answer *answer) {
+void trial_queue_take(TrialQueue *queue, const Record *record) {
     Part *part = queue->open.part;
-    g_array_append_vals(queue->open.history->answers, answer, 1);
-    note_attempt(queue, answer->trial, false);
-    int done = ++part->answered - part->practice, break_every = part->phase->break_every;
+    bool is_answer = record->kind == RECORD_ANSWER;
+    if (is_answer)
+        g_array_append_val(queue->open.history->answers, record->answer);
+    else
+        g_array_append_val(queue->open.history->spoiled, record->trial);
+    note_attempt(queue, record->trial, !is_answer);
+    part->used_s += queue->due->is_practice ? 0 : record->spent_s;
+    part->answered += is_answer;
+    int done = part_done(part), break_every = part->phase->break_every;
     queue->break_due =
-        done > 0 && break_every > 0 && done % break_every == 0 && !part_is_done(part);
-}
-
-void trial_queue_spoil(TrialQueue *queue) {
-    g_array_append_val(queue->open.history->spoiled, queue->due->number);
-    note_attempt(queue, queue->due->number, true);
-    queue->break_due = false;
+        is_answer && done > 0 && break_every > 0 && done % break_every == 0 && !part_is_done(part);
 }
 
 static void enter_part(TrialQueue *queue) {

@@ -12,11 +12,9 @@ TrialQueue *trial_queue_new(const TaskContext *context);
 void trial_queue_free(TrialQueue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrialQueue, trial_queue_free)
 
-// These tell of the trial that is due, once that is on record. A spoiled one comes again at the end
-// of its block, or at once if it is adaptive.
-void trial_queue_spend(TrialQueue *queue, double spent_s);
-void trial_queue_answer(TrialQueue *queue, const Answer *answer);
-void trial_queue_spoil(TrialQueue *queue);
+// Tells of the answer to the trial that is due, or that it was spoiled, once that is on record. A
+// spoiled one comes again at the end of its block, or at once if it is adaptive.
+void trial_queue_take(TrialQueue *queue, const Record *record);
 
 // Finds the trial that is due now. After a failure it can be called again.
 bool trial_queue_advance(TrialQueue *queue, GError **error);

@@ -118,7 +118,7 @@ static void test_corrections_keep_both_answers(void) {
         &error));
     assert_fails_with(error, "never share a study");
 
-    g_autoptr(Results) results = study_results("correct", false, &error);
+    g_autoptr(Results) results = study_results("correct", false, false, &error);
     const Trial *trials = results->trials->items;
     g_assert_cmpuint(results->trials->count, ==, 3);
     g_assert_true(trials[0].status == TRIAL_SUPERSEDED && trials[1].status == TRIAL_SUPERSEDED);
@@ -204,7 +204,7 @@ static void test_later_edits_are_refused_or_kept_apart(void) {
     write_head("edit/dull.sofa", 0.5F);
     answer_one("P2", false, "the sofa file (dull) has other contents");
 
-    g_autoptr(Results) results = study_results("edit", false, NULL);
+    g_autoptr(Results) results = study_results("edit", false, false, NULL);
     g_assert_cmpint(results->trials->items[2].protocol_version, ==, 1);
     g_assert_cmpint(results->trials->items[3].protocol_version, ==, 2);
     g_assert_true(results->versions->len == 2 && results->planned_pairs->len == 1);

@@ -18,7 +18,7 @@ static void test_a_study_of_format_1_opens(void) {
     write_head("old/head.sofa", 0);
 
     g_autoptr(Results) results = NULL;
-    assert_ok(results = study_results("old", true, &error));
+    assert_ok(results = study_results("old", true, false, &error));
     const Trial *trials = results->trials->items;
     const TrialStatus statuses[] = {TRIAL_PRACTICE, TRIAL_MISSED, TRIAL_SUPERSEDED, TRIAL_SCORED};
     g_assert_cmpuint(results->trials->count, ==, G_N_ELEMENTS(statuses));
@@ -56,7 +56,7 @@ static void test_unusable_studies_stay_untouched(void) {
                              STUDY_WRITE, "is damaged");
     assert_refused_untouched("chmod 400 copy/study.db", STUDY_WRITE, "read-only");
     g_autoptr(Results) results = NULL;
-    assert_ok(results = study_results("copy", false, &error));
+    assert_ok(results = study_results("copy", false, false, &error));
 
     query("sound", "PRAGMA user_version = 4");
     assert_refused_untouched("true", STUDY_WRITE, "from a newer Earshot");
@@ -71,7 +71,7 @@ static void test_a_plan_with_holes_is_scored_but_not_played(void) {
     GError *error = NULL;
     g_assert_null(sitting_open(study, "P1", NULL, &error));
     assert_fails_with(error, "is damaged");
-    g_autoptr(Results) results = study_results("holes", false, NULL);
+    g_autoptr(Results) results = study_results("holes", false, false, NULL);
     g_assert_cmpuint(results->trials->count, ==, 1);
 }
 

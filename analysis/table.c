@@ -21,14 +21,18 @@ Table *table_new(const char *title, const Column *columns, size_t column_count) 
     table->columns = g_array_new(FALSE, FALSE, sizeof(Column));
     table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     table->notes = g_ptr_array_new();
-    for (size_t i = 0; i < column_count; i++) {
+    table_add_columns(table, columns, column_count);
+    return table;
+}
+
+void table_add_columns(Table *table, const Column *columns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         Column column = columns[i];
         column.heading = keep(table, column.heading ? column.heading : column.name);
         column.name = keep(table, column.name);
         column.meaning = keep(table, column.meaning);
         g_array_append_val(table->columns, column);
     }
-    return table;
 }
 
 void table_free(Table *table) {

@@ -22,6 +22,9 @@ Table *table_new(const char *title, const Column *columns, size_t column_count);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
+// More of them, before the first cell.
+void table_add_columns(Table *table, const Column *columns, size_t count);
+
 // Cells are added from left to right, row after row. NULL and NaN leave a cell empty.
 void table_add_text(Table *table, const char *text);
 void table_add_number(Table *table, double number);

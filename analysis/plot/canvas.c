@@ -212,8 +212,3 @@ bool figure_format_of_path(const char *path, FigureFormat *format, GError **erro
     return fail_call(error, "cannot tell the format of %s: end its name with .svg, .pdf or .png",
                      path);
 }
-
-bool figure_check_path(const char *path, GError **error) {
-    FigureFormat format;
-    return figure_format_of_path(path, &format, error);
-}

@@ -7,6 +7,3 @@ typedef enum { FIGURE_SVG, FIGURE_PDF, FIGURE_PNG } FigureFormat;
 
 // The format that the extension asks for.
 bool figure_format_of_path(const char *path, FigureFormat *format, GError **error);
-
-// Fails early, before long work, for a name that no figure can be saved under.
-bool figure_check_path(const char *path, GError **error);

@@ -55,6 +55,7 @@ typedef struct {
     double width;
     double top;             // where the plot may start, under any mark of simulated answers
     const Ratings *ratings; // NULL unless the panels are of them
+    Angle angle;            // of a scatter
 } Drawing;
 
 // A canvas that reaches down to `bottom`, with the mark of simulated answers.
@@ -67,9 +68,6 @@ Grid drawing_grid(const Drawing *drawing, double left, double gap, double least_
 void drawing_title(Canvas *canvas, const Drawing *drawing, const Grid *grid, size_t panel);
 
 Canvas *draw_scatter(const Drawing *drawing);
-Canvas *draw_lateral(const Drawing *drawing);
-Canvas *draw_polar(const Drawing *drawing);
-Canvas *draw_elevation(const Drawing *drawing);
 Canvas *draw_accuracy(const Drawing *drawing);
 Canvas *draw_ratings(const Drawing *drawing);
 Canvas *draw_error_ring(const Drawing *drawing);

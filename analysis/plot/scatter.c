@@ -149,7 +149,8 @@ static void draw_key(Canvas *canvas, Point at, const Bubbles *bubbles) {
     }
 }
 
-static Canvas *draw_angle(const Drawing *drawing, Angle angle) {
+Canvas *draw_scatter(const Drawing *drawing) {
+    Angle angle = drawing->angle;
     Grid grid = drawing_grid(drawing, AXES_MARGIN, 7, drawing->spans_page ? 120 : 85);
     g_auto(Density) density = density_new(drawing->panels, angle, step, step, reach);
     double largest_radius = fmin(grid.panel_width / 26, 5);
@@ -166,20 +167,4 @@ static Canvas *draw_angle(const Drawing *drawing, Angle angle) {
     grid_name_axes(canvas, &grid, across, up, 18);
     draw_key(canvas, (Point){all.left, all.top + all.height + 31}, &bubbles);
     return canvas;
-}
-
-Canvas *draw_scatter(const Drawing *drawing) {
-    return draw_angle(drawing, ANGLE_AZIMUTH);
-}
-
-Canvas *draw_lateral(const Drawing *drawing) {
-    return draw_angle(drawing, ANGLE_LATERAL);
-}
-
-Canvas *draw_polar(const Drawing *drawing) {
-    return draw_angle(drawing, ANGLE_POLAR);
-}
-
-Canvas *draw_elevation(const Drawing *drawing) {
-    return draw_angle(drawing, ANGLE_ELEVATION);
 }

@@ -13,16 +13,15 @@ static const TrialField fields[] = {
 
 Table *rating_export(const Results *results, bool all) {
     const Table *details = results->rating_details;
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    Table *table = table_new("Ratings", NULL, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
         Column column = trial_columns[fields[i]];
         if (fields[i] == FIELD_RATING)
             column.meaning = "Where the slider stood, from 0 to 100.";
-        g_array_append_val(columns, column);
+        table_add_columns(table, &column, 1);
     }
     for (size_t i = 0; details && i < table_column_count(details); i++)
-        g_array_append_vals(columns, table_column(details, i), 1);
-    Table *table = table_new("Ratings", (const Column *)columns->data, columns->len);
+        table_add_columns(table, table_column(details, i), 1);
     for (size_t i = 0, row = 0; i < results->trials->count; i++) {
         const Trial *trial = &results->trials->items[i];
         if (trial->scale && (all || (trial->status == TRIAL_SCORED && !trial->excluded))) {

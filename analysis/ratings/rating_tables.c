@@ -15,20 +15,19 @@ typedef struct {
     const Ratings *ratings;
     Grouping by;
     bool as_data, has_versions;
-    GArray *columns;
     Table *table;
 } Sheet;
 
 static void add_column(Sheet *sheet, Column column) {
     if (sheet->as_data && column.decimals > 0)
         column.decimals = DATA_DECIMALS;
-    g_array_append_val(sheet->columns, column);
+    table_add_columns(sheet->table, &column, 1);
 }
 
-static Sheet sheet_new(const Ratings *ratings, Grouping by, bool as_data) {
+static Sheet sheet_new(const char *title, const Ratings *ratings, Grouping by, bool as_data) {
     g_autoptr(Slices) versions = slices_outline(ratings->all->trials, (Grouping){0}, NULL, NULL);
     Sheet sheet = {ratings, by, as_data, as_data || versions->several_versions,
-                   .columns = g_array_new(FALSE, FALSE, sizeof(Column))};
+                   table_new(title, NULL, 0)};
     add_column(&sheet, (Column){"scale", "Scale", COLUMN_TEXT, 0, "What was rated."});
     for (size_t i = 0; i < by.count; i++)
         add_column(&sheet, *factor_column(by.factors[i]));
@@ -44,11 +43,9 @@ static void add_estimate_columns(Sheet *sheet, Column column, const char *low, c
     add_column(sheet, (Column){high, NULL, COLUMN_NUMBER, 1, "The upper end of that interval."});
 }
 
-static void start_table(Sheet *sheet, const char *title) {
+static void end_columns(Sheet *sheet) {
     if (sheet->has_versions)
         add_column(sheet, trial_columns[FIELD_VERSION]);
-    sheet->table = table_new(title, (const Column *)sheet->columns->data, sheet->columns->len);
-    g_clear_pointer(&sheet->columns, g_array_unref);
 }
 
 static void start_row(const Sheet *sheet, const Results *scale, const SliceKey *key) {
@@ -131,7 +128,7 @@ static void add_methods(const Sheet *sheet, const Results *scale, const Slice *m
 }
 
 static Table *mean_table(const Ratings *ratings, Grouping by, RatingRequest request) {
-    Sheet sheet = sheet_new(ratings, grouping_with(by, BY_METHOD), request.as_data);
+    Sheet sheet = sheet_new("Ratings", ratings, grouping_with(by, BY_METHOD), request.as_data);
     add_column(&sheet, listeners_column);
     add_column(&sheet, (Column){"ratings", "Ratings", COLUMN_NUMBER, 0, "How many they gave."});
     if (request.medians) {
@@ -149,7 +146,7 @@ static Table *mean_table(const Ratings *ratings, Grouping by, RatingRequest requ
                                 "The method's place by that rating, from 1 for the highest."});
     add_column(&sheet, (Column){"mean_rank", "Mean rank", COLUMN_NUMBER, 2,
                                 "The mean of its places for each listener who rated all methods."});
-    start_table(&sheet, "Ratings");
+    end_columns(&sheet);
     for (size_t i = 0; i < ratings->scales->len; i++) {
         g_autoptr(Slices) slices = rating_slices(ratings_scale(ratings, i), sheet.by);
         for (size_t start = 0, count; start < slices->count; start += count) {
@@ -232,10 +229,11 @@ static void add_consistency_columns(Sheet *sheet, bool is_personal, bool correla
 static Table *consistency_table(const Ratings *ratings, Grouping by, bool as_data) {
     bool is_personal = grouping_has(&by, BY_PARTICIPANT);
     bool correlates = trial_set_has_counting(ratings->whole->trials);
-    Sheet sheet = sheet_new(ratings, by, as_data);
+    Sheet sheet = sheet_new(is_personal ? "How well each listener's ratings repeat"
+                                        : "How well the ratings repeat",
+                            ratings, by, as_data);
     add_consistency_columns(&sheet, is_personal, correlates);
-    start_table(&sheet, is_personal ? "How well each listener's ratings repeat"
-                                    : "How well the ratings repeat");
+    end_columns(&sheet);
     for (size_t i = 0; i < ratings->scales->len; i++) {
         const Results *scale = ratings_scale(ratings, i);
         g_autoptr(Slices) slices = slices_outline(scale->trials, by, NULL, NULL);

@@ -68,11 +68,10 @@ Table *quality_table(const Results *results) {
     }
     g_autoptr(Census) census = census_new(results->trials);
     bool has_moves = census->left_out[TRIAL_MOVED] > 0;
-    g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(Column));
-    g_array_append_vals(shown, columns, G_N_ELEMENTS(columns) - (has_outcomes ? 0 : FIT_COLUMNS));
-    g_array_append_vals(shown, &rest_column, has_rests);
-    g_array_append_vals(shown, &moved_column, has_moves);
-    Table *table = table_new("Trials of each participant", (Column *)shown->data, shown->len);
+    Table *table = table_new("Trials of each participant", columns,
+                             G_N_ELEMENTS(columns) - (has_outcomes ? 0 : FIT_COLUMNS));
+    table_add_columns(table, &rest_column, has_rests);
+    table_add_columns(table, &moved_column, has_moves);
     for (const GList *id = ids; id; id = id->next) {
         const Record *record = g_hash_table_lookup(records, id->data);
         table_add_text(table, id->data);

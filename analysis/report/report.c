@@ -261,17 +261,18 @@ static void write_quality(FILE *page, const Results *results) {
     fputs("</details>\n", page);
 }
 
-static void write_methods(const Report *report) {
-    FILE *page = report->page;
-    g_autoptr(GPtrArray) paragraphs =
-        methods_paragraphs(report->results, report->comparison ? report->comparison : report->ends);
+static void write_methods(FILE *page, const Results *results, const Comparison *comparison) {
+    g_autoptr(GPtrArray) paragraphs = methods_paragraphs(results, comparison);
     write_element(page, "h2", "Methods");
     for (size_t i = 0; i < paragraphs->len; i++)
         write_element(page, "p", paragraphs->pdata[i]);
+}
+
+static void write_definitions(FILE *page, const Slices *slices) {
     write_element(page, "h2", "Definitions");
     fputs("<dl>\n", page);
     for (int score = 0; score < SCORE_COUNT; score++) {
-        if (!slices_suit(report->slices, score))
+        if (!slices_suit(slices, score))
             continue;
         write_element(page, "dt", score_facts(score)->label);
         write_element(page, "dd", score_facts(score)->meaning);
@@ -282,22 +283,17 @@ static void write_methods(const Report *report) {
 static bool write_ratings_alone(FILE *page, const Ratings *ratings, const Grouping *grouping,
                                 GError **error) {
     const GPtrArray *faults = ratings->whole->facts[FACT_FAULT];
-    write_opening(page, ratings->whole);
     if (faults->len > 0)
         write_element(page, "h2", "Problems with the data");
     write_list(page, faults);
     if (!write_ratings(&(Report){.page = page, .results = ratings->whole}, ratings, grouping,
                        error))
         return false;
-    g_autoptr(GPtrArray) paragraphs = methods_paragraphs(ratings->all, NULL);
-    write_element(page, "h2", "Methods");
-    for (size_t i = 0; i < paragraphs->len; i++)
-        write_element(page, "p", paragraphs->pdata[i]);
-    fputs("</body>\n</html>\n", page);
+    write_methods(page, ratings->all, NULL);
     return true;
 }
 
-static bool write_page(FILE *page, const Results *results, const Grouping *grouping,
+static bool write_body(FILE *page, const Results *results, const Grouping *grouping,
                        GError **error) {
     g_autoptr(Ratings) ratings = ratings_new(results, NULL);
     if (ratings && !trial_set_has_counting(results->trials))
@@ -308,7 +304,6 @@ static bool write_page(FILE *page, const Results *results, const Grouping *group
     g_autoptr(Comparison) comparison = comparison_new(results, grouping, NULL, 0, &obstacle);
     g_autoptr(Comparison) ends = comparison_of_ends(results, summary_score(results));
     Report report = {page, results, slices, comparison, obstacle, ends, 0};
-    write_opening(page, results);
     write_summary(&report);
     write_scores(&report);
     if (!write_figures(&report, error))
@@ -317,8 +312,8 @@ static bool write_page(FILE *page, const Results *results, const Grouping *group
     if (ratings && !write_ratings(&report, ratings, grouping, error))
         return false;
     write_quality(page, results);
-    write_methods(&report);
-    fputs("</body>\n</html>\n", page);
+    write_methods(page, results, comparison ? comparison : ends);
+    write_definitions(page, slices);
     return true;
 }
 
@@ -328,7 +323,9 @@ bool report_save(const Results *results, const Grouping *grouping, const char *p
     char *text;
     size_t size;
     FILE *page = open_memstream(&text, &size);
-    bool complete = write_page(page, results, grouping, error);
+    write_opening(page, results);
+    bool complete = write_body(page, results, grouping, error);
+    fputs("</body>\n</html>\n", page);
     if (fclose(page) != 0)
         return fail(error, "there is not enough memory for the report");
     g_autoptr(GBytes) html = g_bytes_new_take(text, size);

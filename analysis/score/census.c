@@ -119,17 +119,12 @@ void table_add_census(Table *table, const Results *results) {
     mark_table(table, results);
 }
 
-char *census_pooling(const Slices *slices) {
-    g_autofree char *pooled = slices_pooled(slices);
-    return pooled ? g_strdup_printf("The %s are pooled. --by can keep them apart.", pooled) : NULL;
-}
-
 void tables_add_census(GPtrArray *tables, const Results *results, const Slices *slices) {
     Table *last = tables->pdata[tables->len - 1];
     table_add_census(last, results);
-    g_autofree char *pooling = census_pooling(slices);
-    if (pooling)
-        table_add_note(last, "%s", pooling);
+    g_autofree char *pooled = slices_pooled(slices);
+    if (pooled)
+        table_add_note(last, "The %s are pooled. --by can keep them apart.", pooled);
     for (size_t i = 0; i < tables->len; i++)
         mark_table(tables->pdata[i], results);
 }

@@ -26,8 +26,5 @@ void table_add_census(Table *table, const Results *results);
 // The same under the last of several tables, with what the slices pool. All are marked.
 void tables_add_census(GPtrArray *tables, const Results *results, const Slices *slices);
 
-// The sentence for that, or NULL.
-char *census_pooling(const Slices *slices);
-
 // Such as "P2, P10 (had a cold) and 3 more", for a set of participants. NULL if it is empty.
 char *census_names(GHashTable *set, const Results *results);

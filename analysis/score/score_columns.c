@@ -27,7 +27,7 @@ static int decimals_of(Score score, const ScoreStyle *style) {
                                               : score_decimals(score);
 }
 
-static Column describe(ScoreColumn column, const ScoreStyle *style, GStringChunk *texts) {
+static Column describe(ScoreColumn column, const ScoreStyle *style, Pool *texts) {
     static const struct {
         const char *ending, *meaning;
         bool has_unit;
@@ -47,15 +47,14 @@ static Column describe(ScoreColumn column, const ScoreStyle *style, GStringChunk
     if (column.part == PART_VALUE || column.part == PART_ESTIMATE)
         return (Column){facts->name, facts->label, COLUMN_NUMBER, decimals, facts->meaning};
     bool has_unit = parts[column.part].has_unit;
-    g_autofree char *name =
-        g_strconcat(facts->stem, parts[column.part].ending, has_unit ? facts->unit : "", NULL);
-    g_autofree char *meaning = g_strdup_printf("%s %s.", parts[column.part].meaning, facts->name);
     const char *heading =
         column.part == PART_FRACTION
-            ? g_string_chunk_insert_len(texts, facts->label, (gssize)strcspn(facts->label, "(") - 1)
+            ? pool_printf(texts, "%.*s", (int)strcspn(facts->label, "(") - 1, facts->label)
             : facts->label;
-    return (Column){g_string_chunk_insert(texts, name), heading, COLUMN_NUMBER,
-                    has_unit ? decimals : 0, g_string_chunk_insert(texts, meaning)};
+    return (Column){pool_printf(texts, "%s%s%s", facts->stem, parts[column.part].ending,
+                                has_unit ? facts->unit : ""),
+                    heading, COLUMN_NUMBER, has_unit ? decimals : 0,
+                    pool_printf(texts, "%s %s.", parts[column.part].meaning, facts->name)};
 }
 
 static size_t count_unfinished(const Slice *slice) {
@@ -134,7 +133,7 @@ Table *score_table_new(const char *title, const ScoreStyle *style, const ScoreCo
                        size_t count) {
     const Slices *slices = style->slices;
     const Grouping *by = &slices->grouping;
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
+    g_autoptr(Pool) texts = pool_new();
     g_autofree Column *header = g_new(Column, by->count + count);
     for (size_t i = 0; i < by->count; i++)
         header[i] = *factor_column(by->factors[i]);

@@ -139,14 +139,12 @@ static int exported_field_count(const TrialSet *trials) {
 Table *trial_table(const Results *results, bool all) {
     int field_count = exported_field_count(results->trials);
     const Table *details = results->details;
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
-    g_array_append_vals(columns, trial_columns, FIELD_RESPONSE_ELEVATION);
+    Table *table = table_new("Trials", trial_columns, FIELD_RESPONSE_ELEVATION);
     for (size_t i = 0; details && i < table_column_count(details); i++)
-        g_array_append_vals(columns, table_column(details, i), 1);
-    g_array_append_vals(columns, trial_columns + FIELD_RESPONSE_ELEVATION,
-                        field_count - FIELD_RESPONSE_ELEVATION);
+        table_add_columns(table, table_column(details, i), 1);
+    table_add_columns(table, trial_columns + FIELD_RESPONSE_ELEVATION,
+                      field_count - FIELD_RESPONSE_ELEVATION);
 
-    Table *table = table_new("Trials", &g_array_index(columns, Column, 0), columns->len);
     for (size_t i = 0; i < results->trials->count; i++) {
         const Trial *trial = &results->trials->items[i];
         if (all ? trial->scale != NULL : !trial_counts(trial))

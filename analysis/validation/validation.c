@@ -181,14 +181,12 @@ static Table *evaluation_table(const GPtrArray *evaluations, const Paper *paper,
                      .by_direction = !(paper && paper->reports_region_only)};
     layout.with_elevation = layout.by_direction && !cohort_is_horizontal(first->cohort);
 
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
-    g_array_append_vals(columns, usual_columns, G_N_ELEMENTS(usual_columns));
-    g_array_append_vals(columns, &elevation_column, layout.with_elevation);
-    g_array_append_vals(columns, &subject_column, by_subject);
-    g_array_append_vals(columns, paper_columns, layout.paper ? G_N_ELEMENTS(paper_columns) : 0);
     g_autofree char *title = g_strconcat("Errors of the estimated HRIRs", paper ? ", after " : NULL,
                                          paper ? paper->citation : NULL, NULL);
-    layout.table = table_new(title, (const Column *)columns->data, columns->len);
+    layout.table = table_new(title, usual_columns, G_N_ELEMENTS(usual_columns));
+    table_add_columns(layout.table, &elevation_column, layout.with_elevation);
+    table_add_columns(layout.table, &subject_column, by_subject);
+    table_add_columns(layout.table, paper_columns, layout.paper ? G_N_ELEMENTS(paper_columns) : 0);
 
     for (size_t i = 0; i < evaluations->len; i++) {
         const Evaluation *evaluation = evaluations->pdata[i];

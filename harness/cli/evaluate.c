@@ -78,7 +78,8 @@ static bool evaluate(const Call *call, GError **error) {
     ValidationRequest request;
     const char *plot = call_text(call, "plot");
     if (!read_request(call, &request, error) || !check_test_options(call, error) ||
-        !check_format(call, error) || (plot && !figure_check_path(plot, error)))
+        !call_format(call, &(TableFormat){0}, error) ||
+        (plot && !figure_format_of_path(plot, &(FigureFormat){0}, error)))
         return false;
     int flip = FLIP_OFF;
     if (!call_choice(call, "test-flip", &flip, error))

@@ -25,11 +25,6 @@ bool call_format(const Call *call, TableFormat *format, GError **error) {
     return known;
 }
 
-bool check_format(const Call *call, GError **error) {
-    TableFormat format;
-    return call_format(call, &format, error);
-}
-
 bool print_table(const Call *call, const Table *table, GError **error) {
     TableFormat format;
     if (!call_format(call, &format, error))

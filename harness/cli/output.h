@@ -15,9 +15,6 @@ void say_each(const char *prefix, const GPtrArray *texts);
 #define FORMAT_OPTION                                                                              \
     { "format", FORMAT_CHOICES, "How to print the table (default: table)", false }
 
-// Fails early, before long work, for a --format that print_table would refuse.
-bool check_format(const Call *call, GError **error);
-
 bool print_table(const Call *call, const Table *table, GError **error);
 
 // The format that --format asks for.

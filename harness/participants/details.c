@@ -111,20 +111,20 @@ static const struct {
     [DETAIL_NOTES] = {true, "The experimenter's notes on the participant."},
 };
 
-void participant_add_columns(GArray *columns, bool with_personal_data) {
+void participant_add_columns(Table *table, bool with_personal_data) {
     for (Detail detail = 0; detail < DETAIL_COUNT; detail++) {
         Column column = {detail_names[detail], NULL,
                          detail == DETAIL_AGE ? COLUMN_NUMBER : COLUMN_TEXT, -1,
                          details[detail].meaning};
         if (with_personal_data || !details[detail].personal)
-            g_array_append_val(columns, column);
+            table_add_columns(table, &column, 1);
     }
     for (size_t i = 0; with_personal_data && i < MEASUREMENT_COUNT; i++) {
         const Measurement *measurement = measurement_at(i);
         g_autofree char *meaning =
             g_strdup_printf("%s, in %s.", measurement->plain_name, measurement->unit);
-        Column column = {measurement->column, NULL, COLUMN_NUMBER, -1, g_intern_string(meaning)};
-        g_array_append_val(columns, column);
+        Column column = {measurement->column, NULL, COLUMN_NUMBER, -1, meaning};
+        table_add_columns(table, &column, 1);
     }
 }
 

@@ -17,6 +17,6 @@ char *remark_parse(const char *what, const char *typed, GError **error);
 const char *participant_unused_photos(const Participant *participant, bool takes_photo);
 
 // Both give the operator and headphones and, `with_personal_data`, all other details and the
-// measurements. `columns` is an array of Column.
-void participant_add_columns(GArray *columns, bool with_personal_data);
+// measurements.
+void participant_add_columns(Table *table, bool with_personal_data);
 void participant_add_cells(Table *table, const Participant *participant, bool with_personal_data);

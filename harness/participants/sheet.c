@@ -78,14 +78,12 @@ GArray *sheet_enrolments(Sheet *sheet, bool overwrite, GPtrArray *faults) {
 }
 
 Table *sheet_template(const GPtrArray *participants, bool with_groups) {
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
     Column id = {"id", NULL, COLUMN_TEXT, 0, "The participant's ID."};
-    g_array_append_val(columns, id);
-    participant_add_columns(columns, true);
-    g_array_append_vals(columns, file_columns, FILE_COLUMN_COUNT);
+    Table *table = table_new("Participants", &id, 1);
+    participant_add_columns(table, true);
+    table_add_columns(table, file_columns, FILE_COLUMN_COUNT);
     Column group = {GROUP_COLUMN, NULL, COLUMN_TEXT, 0, "Their group; left empty, it is drawn."};
-    g_array_append_vals(columns, &group, with_groups);
-    Table *table = table_new("Participants", &g_array_index(columns, Column, 0), columns->len);
+    table_add_columns(table, &group, with_groups);
     table_mark_personal(table);
     for (size_t i = 0; participants && i < participants->len; i++) {
         const Participant *participant = participants->pdata[i];

@@ -71,24 +71,19 @@ static void start_details(Loading *loading) {
     Results *results = loading->results;
     loading->has_pointer_elevations = store_has_pointer_elevations(loading->store);
     loading->has_interpolation = store_has_interpolation(loading->store);
-    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Column));
-    g_array_append_vals(columns, stored_columns, G_N_ELEMENTS(stored_columns));
-    participant_add_columns(columns, results->personal);
-    g_array_append_vals(columns, &pointer_elevation_column, loading->has_pointer_elevations);
-    g_array_append_vals(columns, &interpolated_column, loading->has_interpolation);
-    g_array_append_vals(columns, &chosen_file_column, loading->has_ratings);
-    results->details = pool_keep(
-        results->pool, table_new("Trials", &g_array_index(columns, Column, 0), columns->len),
-        table_free);
+    Table *table = table_new("Trials", stored_columns, G_N_ELEMENTS(stored_columns));
+    results->details = pool_keep(results->pool, table, table_free);
+    participant_add_columns(table, results->personal);
+    table_add_columns(table, &pointer_elevation_column, loading->has_pointer_elevations);
+    table_add_columns(table, &interpolated_column, loading->has_interpolation);
+    table_add_columns(table, &chosen_file_column, loading->has_ratings);
     if (!loading->has_ratings)
         return;
-    g_array_append_vals(g_array_set_size(columns, 0), rating_columns, G_N_ELEMENTS(rating_columns));
-    g_array_append_vals(columns, stored_columns + FIRST_OF_ANY_ANSWER,
-                        G_N_ELEMENTS(stored_columns) - FIRST_OF_ANY_ANSWER);
-    participant_add_columns(columns, results->personal);
-    results->rating_details = pool_keep(
-        results->pool, table_new("Ratings", &g_array_index(columns, Column, 0), columns->len),
-        table_free);
+    table = table_new("Ratings", rating_columns, G_N_ELEMENTS(rating_columns));
+    results->rating_details = pool_keep(results->pool, table, table_free);
+    table_add_columns(table, stored_columns + FIRST_OF_ANY_ANSWER,
+                      G_N_ELEMENTS(stored_columns) - FIRST_OF_ANY_ANSWER);
+    participant_add_columns(table, results->personal);
 }
 
 static void add_cells(Table *table, const Rows *row, const Column *columns, size_t count) {

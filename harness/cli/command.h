@@ -3,6 +3,8 @@
 
 #include "common/error.h"
 #include "common/pool.h"
+#include "harness/store/participant.h"
+#include "harness/study/study.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -16,13 +18,18 @@ typedef struct {
 
 typedef struct Call Call;
 
+typedef bool (*ParticipantAction)(const Call *call, Study *study, const Participant *participant,
+                                  GError **error);
+
 typedef struct {
     const char *name;      // one word or two: "participant add"
     const char *arguments; // "STUDY [ID]", with brackets if optional; "CSV..." repeats; or NULL
     const char *summary;
     const char *example;
     const Option *options; // ended by {0}; NULL if none
+    // One of these three is set. The last two are for arguments that begin "STUDY ID".
     bool (*run)(const Call *call, GError **error);
+    ParticipantAction read, change;
 } Command;
 
 // A command or an option, with its meaning in a column beside it.

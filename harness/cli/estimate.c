@@ -16,10 +16,6 @@ static bool write_estimate(const Call *call, Study *study, const Participant *pa
     return true;
 }
 
-static bool run(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_READ, write_estimate, error);
-}
-
 const Command estimate_command = {
     .name = "estimate",
     .arguments = "STUDY ID",
@@ -33,5 +29,5 @@ const Command estimate_command = {
              false},
             {0},
         },
-    .run = run,
+    .read = write_estimate,
 };

@@ -2,6 +2,7 @@
 #include "common/text.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/output.h"
+#include "harness/participants/enrolment.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -57,12 +58,23 @@ static bool flush_output(GError **error) {
     return true;
 }
 
+static bool act(const Command *command, const Call *call, GError **error) {
+    if (command->run)
+        return command->run(call, error);
+    g_autoptr(Study) study =
+        study_open(call_argument(call, 0), command->change ? STUDY_WRITE : STUDY_READ, error);
+    g_autoptr(Participant) participant =
+        study ? study_participant(study, call_argument(call, 1), error) : NULL;
+    return participant &&
+           (command->change ? command->change : command->read)(call, study, participant, error);
+}
+
 static int run(const Command *command, char *const *words) {
     g_autofree char *name = g_strconcat("earshot ", command->name, NULL);
     g_set_prgname(name);
     g_autoptr(GError) error = NULL;
     g_autoptr(Call) call = call_parse(command, words, &error);
-    if (call && command->run(call, &error) && flush_output(&error))
+    if (call && act(command, call, &error) && flush_output(&error))
         return EXIT_SUCCESS;
 
     say("earshot: %s", error->message);

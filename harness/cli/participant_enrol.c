@@ -154,10 +154,6 @@ static bool edit(const Call *call, Study *study, const Participant *participant,
     return saved;
 }
 
-static bool run_edit(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_WRITE, edit, error);
-}
-
 static bool run_import(const Call *call, GError **error) {
     g_autoptr(Study) study = study_open(call_argument(call, 0), STUDY_WRITE, error);
     Sheet *sheet = study ? sheet_read(call_pool(call), call_argument(call, 1),
@@ -206,7 +202,7 @@ const Command participant_edit_command = {
     .summary = "Change what is known of someone; without options, through the form",
     .example = "earshot participant edit pilot P01 --age 27 --headphones \"HD 650\"",
     .options = enrolment_options,
-    .run = run_edit,
+    .change = edit,
 };
 
 const Command participant_import_command = {

@@ -68,29 +68,13 @@ static bool replace(const Call *call, Study *study, const Participant *dropout, 
     return true;
 }
 
-static bool run_remove(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_WRITE, erase, error);
-}
-
-static bool run_exclude(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_WRITE, exclude, error);
-}
-
-static bool run_include(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_WRITE, include, error);
-}
-
-static bool run_replace(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_WRITE, replace, error);
-}
-
 const Command participant_remove_command = {
     .name = "participant remove",
     .arguments = "STUDY ID",
     .summary = "Erase someone, with their answers, after asking",
     .example = "earshot participant remove pilot P01",
     .options = (const Option[]){{"yes", NULL, "Do not ask", false}, {0}},
-    .run = run_remove,
+    .change = erase,
 };
 
 const Command participant_exclude_command = {
@@ -101,7 +85,7 @@ const Command participant_exclude_command = {
     .options =
         (const Option[]){
             {"reason", "TEXT", "Personal data: results show it only with --personal", true}, {0}},
-    .run = run_exclude,
+    .change = exclude,
 };
 
 const Command participant_include_command = {
@@ -109,7 +93,7 @@ const Command participant_include_command = {
     .arguments = "STUDY ID",
     .summary = "Undo an exclusion",
     .example = "earshot participant include pilot P01",
-    .run = run_include,
+    .change = include,
 };
 
 const Command participant_replace_command = {
@@ -117,5 +101,5 @@ const Command participant_replace_command = {
     .arguments = "STUDY ID NEW_ID",
     .summary = "Exclude a dropout, and give their order of blocks to someone enrolled",
     .example = "earshot participant replace pilot P03 P11",
-    .run = run_replace,
+    .change = replace,
 };

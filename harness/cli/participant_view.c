@@ -22,10 +22,6 @@ static bool show(const Call *call, Study *study, const Participant *participant,
     return true;
 }
 
-static bool run_show(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_READ, show, error);
-}
-
 static bool run_template(const Call *call, GError **error) {
     TableFormat format = FORMAT_CSV;
     if (call_text(call, "format") && !call_format(call, &format, error))
@@ -62,7 +58,7 @@ const Command participant_show_command = {
             {"save-photos", "DIR", "Also write the stored photos there", false},
             {0},
         },
-    .run = run_show,
+    .read = show,
 };
 
 const Command participant_template_command = {

@@ -15,10 +15,6 @@ static bool write_stimuli(const Call *call, Study *study, const Participant *par
     return true;
 }
 
-static bool run(const Call *call, GError **error) {
-    return act_on_participant(call, STUDY_READ, write_stimuli, error);
-}
-
 const Command render_command = {
     .name = "render",
     .arguments = "STUDY ID",
@@ -32,5 +28,5 @@ const Command render_command = {
             {"head", "FILE", "Follow a head's path: time_s, yaw_deg, pitch_deg, roll_deg", false},
             {0},
         },
-    .run = run,
+    .read = write_stimuli,
 };

@@ -50,11 +50,6 @@ static bool simulate_listeners(const Call *call, Simulation *simulation, Enrolme
     return simulate_enrolments(simulation, listeners, count, error);
 }
 
-static bool simulate_sofa(const Call *call, Simulation *simulation, GError **error) {
-    Enrolment listener = {.id = "virtual", .sofa = call_text(call, "sofa")};
-    return simulate_listeners(call, simulation, &listener, 1, error);
-}
-
 static bool simulate_sheet(const Call *call, Simulation *simulation, GError **error) {
     Sheet *sheet = sheet_read(call_pool(call), call_text(call, "listeners"),
                               study_protocol(simulation->original, NULL), error);
@@ -84,8 +79,9 @@ static bool simulate(const Call *call, GError **error) {
         study_open(call_argument(call, 0), STUDY_READ, error);
     if (!study)
         return false;
+    Enrolment only = {.id = "virtual", .sofa = call_text(call, "sofa")};
     bool done = call_text(call, "database") ? simulate_database(call, &simulation, error)
-                : call_text(call, "sofa")   ? simulate_sofa(call, &simulation, error)
+                : only.sofa                 ? simulate_listeners(call, &simulation, &only, 1, error)
                                             : simulate_sheet(call, &simulation, error);
     say_each("Note: ", notes);
     if (done)

@@ -8,14 +8,6 @@ bool print_study_table(const Call *call, Table *(*make)(Study *, GError **), GEr
     return table && print_table(call, table, error);
 }
 
-bool act_on_participant(const Call *call, StudyAccess access, ParticipantAction act,
-                        GError **error) {
-    g_autoptr(Study) study = study_open(call_argument(call, 0), access, error);
-    g_autoptr(Participant) participant =
-        study ? study_participant(study, call_argument(call, 1), error) : NULL;
-    return participant && act(call, study, participant, error);
-}
-
 void print_ear_image(const Participant *participant, FILE *stream) {
     if (!participant->person.has_ear_image)
         return;

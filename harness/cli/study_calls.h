@@ -8,13 +8,6 @@
 // Prints the table that `make` gives for the study.
 bool print_study_table(const Call *call, Table *(*make)(Study *, GError **), GError **error);
 
-typedef bool (*ParticipantAction)(const Call *call, Study *study, const Participant *participant,
-                                  GError **error);
-
-// Opens the study, finds the participant and acts.
-bool act_on_participant(const Call *call, StudyAccess access, ParticipantAction act,
-                        GError **error);
-
 // Shows the edges that CNN-DNN gets from the participant's photo, if they have one.
 void print_ear_image(const Participant *participant, FILE *stream);
 

@@ -2,6 +2,7 @@
 
 #include "common/number.h"
 #include "harness/cli/output.h"
+#include "harness/cli/study_calls.h"
 
 #include <math.h>
 
@@ -128,20 +129,19 @@ TrainingOptions *training_options_read(const Call *call, TrainingDefaults defaul
                                        GError **error) {
     TrainingOptions *options = pool_alloc(call_pool(call), TrainingOptions, 1);
     GPtrArray *methods = pool_list(call_pool(call));
-    int flip = FLIP_OFF;
+    Flip flip;
     int64_t epochs = 0, jobs = 0, seed = DEFAULT_TRAINING_SEED;
     if (!read_directions(call, defaults.directions, options, error) ||
-        !read_methods(call, defaults.methods, methods, error) ||
-        !call_choice(call, "flip", &flip, error) || !read_shard(call, &options->trainer, error) ||
+        !read_methods(call, defaults.methods, methods, error) || !call_flip(call, &flip, error) ||
+        !read_shard(call, &options->trainer, error) ||
         !call_integer(call, "epochs", 1, MOST_EPOCHS, &epochs, error) ||
         !call_integer(call, "jobs", 1, MOST_JOBS, &jobs, error) ||
         !call_integer(call, "seed", 0, INT64_MAX, &seed, error))
         return NULL;
 
     TrainingRequest *request = &options->request;
-    request->source =
-        (DatasetSource){call_text(call, "database"), call_text(call, "measurements"),
-                        call_list(call, "exclude"), (Flip)flip, call_flag(call, "trust")};
+    request->source = (DatasetSource){call_text(call, "database"), call_text(call, "measurements"),
+                                      call_list(call, "exclude"), flip, call_flag(call, "trust")};
     if (methods->pdata[0])
         request->methods = (const Method *const *)methods->pdata;
     request->subject_ids = list_or(call, "subjects", defaults.subjects);

@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/random.h"
+#include "estimators/measurements/measurements.h"
 #include "harness/participants/erasure.h"
 #include "harness/store/anonymity.h"
 #include "harness/store/participant.h"
@@ -57,7 +58,7 @@ static const char *public_name(const AnonymousStudy *anonymous, const char *name
 
 static void note_personal(AnonymousStudy *anonymous, const char *sha256) {
     if (sha256)
-        g_hash_table_add(anonymous->personal_hashes, g_strdup(sha256));
+        g_hash_table_insert(anonymous->personal_hashes, g_strdup(sha256), NULL);
 }
 
 static void note_people(AnonymousStudy *anonymous) {
@@ -65,9 +66,8 @@ static void note_people(AnonymousStudy *anonymous) {
     for (size_t i = 0; i < people->len; i++) {
         const Participant *participant = people->pdata[i];
         note_personal(anonymous, participant->sofa_sha256);
-        anonymous->had_measurements |= participant->person.has_ear_image;
-        for (size_t j = 0; j < MEASUREMENT_COUNT; j++)
-            anonymous->had_measurements |= !isnan(participant->person.measurements[j]);
+        anonymous->had_measurements |= participant->person.has_ear_image ||
+                                       measurements_known(participant->person.measurements);
     }
 }
 
@@ -106,20 +106,20 @@ static bool rename_files(AnonymousStudy *anonymous, const Version *version, GHas
     return true;
 }
 
-static GHashTable *text_table_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+static GHashTable *text_table_new(Pool *pool) {
+    return pool_keep(pool, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                     g_hash_table_unref);
 }
 
-AnonymousStudy *anonymous_study_open(const char *folder, GError **error) {
-    Study *study = study_open(folder, STUDY_READ, error);
+AnonymousStudy *anonymous_study_open(Pool *pool, const char *folder, GError **error) {
+    Study *study = pool_keep(pool, study_open(folder, STUDY_READ, error), study_free);
     if (!study)
         return NULL;
     Store *store = study_store(study);
     store_move_into_memory(store);
-    g_autoptr(AnonymousStudy) anonymous = g_new(AnonymousStudy, 1);
-    *anonymous = (AnonymousStudy){study, store_participant_ids(store),
-                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                  .shared_paths = text_table_new()};
+    AnonymousStudy *anonymous = pool_alloc(pool, AnonymousStudy, 1);
+    *anonymous = (AnonymousStudy){study, pool_keep(pool, store_participant_ids(store), g_strfreev),
+                                  text_table_new(pool), text_table_new(pool), false};
     note_people(anonymous);
     Random random = random_from_seed(seed_fresh());
     char **ids = anonymous->old_ids;
@@ -128,17 +128,9 @@ AnonymousStudy *anonymous_study_open(const char *folder, GError **error) {
     store_anonymise(store, (const char *const *)ids, (const char *const *)new_ids);
 
     g_autoptr(GPtrArray) versions = store_load_versions(store);
-    g_autoptr(GHashTable) renamed = text_table_new();
+    GHashTable *renamed = text_table_new(pool);
     for (size_t i = 0; i < versions->len; i++)
         if (!rename_files(anonymous, versions->pdata[i], renamed, error))
             return NULL;
-    return store_check(store, error) ? g_steal_pointer(&anonymous) : NULL;
-}
-
-void anonymous_study_free(AnonymousStudy *anonymous) {
-    study_free(anonymous->study);
-    g_strfreev(anonymous->old_ids);
-    g_hash_table_unref(anonymous->personal_hashes);
-    g_hash_table_unref(anonymous->shared_paths);
-    g_free(anonymous);
+    return store_check(store, error) ? anonymous : NULL;
 }

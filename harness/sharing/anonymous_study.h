@@ -13,6 +13,4 @@ typedef struct {
 } AnonymousStudy;
 
 // The new IDs are in a random order that is kept nowhere.
-AnonymousStudy *anonymous_study_open(const char *folder, GError **error);
-void anonymous_study_free(AnonymousStudy *anonymous);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(AnonymousStudy, anonymous_study_free)
+AnonymousStudy *anonymous_study_open(Pool *pool, const char *folder, GError **error);

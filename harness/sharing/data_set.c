@@ -167,7 +167,8 @@ bool data_set_write(const char *study_folder, const char *folder, GPtrArray *not
                     GError **error) {
     if (!folder_is_new(folder))
         return fail(error, "%s already exists. A data set needs a new or empty folder", folder);
-    g_autoptr(AnonymousStudy) anonymous = anonymous_study_open(study_folder, error);
+    g_autoptr(Pool) pool = pool_new();
+    const AnonymousStudy *anonymous = anonymous_study_open(pool, study_folder, error);
     g_autoptr(Results) results =
         anonymous ? study_results_of(anonymous->study, false, true, error) : NULL;
     if (!results)

@@ -5,76 +5,27 @@
 #include "harness/store/plan.h"
 #include "harness/study/study_files.h"
 
-typedef struct {
-    Direction target;
-    double distance_m;
-    GBytes *ears[EAR_COUNT];
-} StoredPair;
-
-static void stored_pair_clear(void *data) {
-    StoredPair *pair = data;
-    g_bytes_unref(pair->ears[EAR_LEFT]);
-    g_bytes_unref(pair->ears[EAR_RIGHT]);
-}
-
-static GBytes *row_bytes(const Rows *rows, const char *column) {
-    size_t size;
-    const void *bytes = rows_bytes(rows, column, &size);
-    return g_bytes_new(bytes, size);
-}
-
-static HrirSet *set_of_pairs(const GArray *pairs) {
-    size_t bytes = 0;
-    for (size_t i = 0; i < pairs->len; i++)
-        bytes = MAX(bytes, g_bytes_get_size(g_array_index(pairs, StoredPair, i).ears[0]));
-    g_autofree Direction *unknown = g_new0(Direction, pairs->len);
-    HrirSet *hrirs = hrir_set_new(unknown, pairs->len, bytes / sizeof(float), STUDY_RATE_HZ);
-    for (size_t i = 0; i < pairs->len; i++) {
-        const StoredPair *pair = &g_array_index(pairs, StoredPair, i);
-        hrirs->directions[i] = pair->target;
-        hrirs->distances_m[i] = pair->distance_m;
-        for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            memcpy(hrir_set_response(hrirs, i, ear), g_bytes_get_data(pair->ears[ear], NULL),
-                   MIN(g_bytes_get_size(pair->ears[ear]), hrirs->taps * sizeof(float)));
-    }
-    return hrirs;
-}
-
 // All that was made from one model or SOFA file.
 typedef struct {
-    char *sha256;
-    GArray *pairs; // of StoredPair
+    const char *sha256;
+    HrirSet *pairs;
 } PlayedSet;
 
-static void played_set_clear(void *data) {
-    PlayedSet *played = data;
-    g_free(played->sha256);
-    g_array_unref(played->pairs);
-}
-
-static GArray *load_played(const AnonymousStudy *anonymous, int version,
+static GArray *load_played(Pool *pool, const AnonymousStudy *anonymous, int version,
                            const Condition *condition) {
-    GArray *sets = g_array_new(FALSE, FALSE, sizeof(PlayedSet));
-    g_array_set_clear_func(sets, played_set_clear);
-    g_autoptr(Rows) rows =
-        store_distinct_hrirs(study_store(anonymous->study), version, condition->name);
-    for (PlayedSet played = {0}; rows_next(rows);) {
-        const char *sha256 = rows_text(rows, "origin_sha256");
+    GArray *sets = pool_array(pool, PlayedSet);
+    Store *store = study_store(anonymous->study);
+    g_autoptr(Rows) rows = store_origin_hashes(store, version, condition->name);
+    while (rows_next(rows)) {
+        const char *sha256 = pool_text(pool, rows_text(rows, "origin_sha256"));
         // A file that is on no record has been erased with its owner.
         if (g_hash_table_contains(anonymous->personal_hashes, sha256) ||
             (condition->kind != CONDITION_ESTIMATED &&
              !g_hash_table_contains(anonymous->shared_paths, sha256)))
             continue;
-        if (g_strcmp0(played.sha256, sha256) != 0) {
-            played = (PlayedSet){g_strdup(sha256), g_array_new(FALSE, FALSE, sizeof(StoredPair))};
-            g_array_set_clear_func(played.pairs, stored_pair_clear);
-            g_array_append_val(sets, played);
-        }
-        StoredPair pair = {
-            {rows_number(rows, "target_deg"), rows_number(rows, "target_elevation_deg")},
-            rows_number(rows, "used_distance_m"),
-            {row_bytes(rows, "left_samples"), row_bytes(rows, "right_samples")}};
-        g_array_append_val(played.pairs, pair);
+        HrirSet *pairs = store_distinct_hrirs(store, version, condition->name, sha256);
+        if (pool_keep(pool, pairs, hrir_set_free))
+            g_array_append_vals(sets, &(PlayedSet){sha256, pairs}, 1);
     }
     return sets;
 }
@@ -112,15 +63,15 @@ static bool write_played(const AnonymousStudy *anonymous, int version, const Con
         description.licence = unless_empty(model ? model_record(model)->licence : outline->licence);
         description.credit = unless_empty(model ? model_record(model)->credit : outline->credit);
     }
-    g_autoptr(HrirSet) hrirs = field ? g_steal_pointer(&field) : set_of_pairs(played->pairs);
-    return sofa_write(path, hrirs, &description, error);
+    return sofa_write(path, field ? field : played->pairs, &description, error);
 }
 
 bool played_hrtfs_write(const AnonymousStudy *anonymous, int version, const Condition *condition,
                         const char *folder, const char *stem, GPtrArray *names, GError **error) {
     if (!may_be_shared(anonymous, condition))
         return true;
-    g_autoptr(GArray) sets = load_played(anonymous, version, condition);
+    g_autoptr(Pool) pool = pool_new();
+    const GArray *sets = load_played(pool, anonymous, version, condition);
     for (size_t i = 0; i < sets->len; i++) {
         if (sets->len == 1)
             texts_add(names, "%s.sofa", stem);

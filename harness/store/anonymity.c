@@ -5,6 +5,8 @@
 #include "harness/store/plan.h"
 #include "stimuli/hrtf/equaliser.h"
 
+#include <string.h>
+
 static const char forget_people[] =
     "DELETE FROM measurements; DELETE FROM photos;"
     "UPDATE participants SET hearing = NULL, experience = NULL, consent_date = NULL,"
@@ -62,22 +64,39 @@ void store_replace_settings(Store *store, int version, const char *settings) {
 }
 
 Rows *store_origin_hashes(Store *store, int version, const char *method) {
-    return sql_select(store,
-                      "SELECT origin_sha256 FROM conditions JOIN plans USING (participant) "
-                      "WHERE version = ? AND method = ? AND origin_sha256 IS NOT NULL",
-                      WITH(INTEGER(version), TEXT(method)));
-}
-
-Rows *store_distinct_hrirs(Store *store, int version, const char *method) {
     return sql_select(
         store,
-        "SELECT DISTINCT origin_sha256, target_deg, target_elevation_deg, used_distance_m, "
-        "  left_samples, right_samples "
-        "FROM hrirs JOIN conditions USING (participant, method) JOIN plans USING (participant) "
-        "WHERE version = ? AND method = ? AND origin_sha256 IS NOT NULL "
-        "  AND equaliser_sha256 IS NULL "
-        "ORDER BY origin_sha256, target_elevation_deg, target_deg",
+        "SELECT DISTINCT origin_sha256 FROM conditions JOIN plans USING (participant) "
+        "WHERE version = ? AND method = ? AND origin_sha256 IS NOT NULL ORDER BY 1",
         WITH(INTEGER(version), TEXT(method)));
+}
+
+HrirSet *store_distinct_hrirs(Store *store, int version, const char *method, const char *sha256) {
+    g_autoptr(Rows) rows = sql_select(
+        store,
+        "SELECT *, count(*) OVER () AS count, max(length(left_samples)) OVER () AS size FROM "
+        "(SELECT DISTINCT target_deg, target_elevation_deg, used_distance_m, left_samples, "
+        "right_samples FROM hrirs JOIN conditions USING (participant, method) "
+        "JOIN plans USING (participant) "
+        "WHERE version = ? AND method = ? AND origin_sha256 = ? AND equaliser_sha256 IS NULL) "
+        "ORDER BY target_elevation_deg, target_deg",
+        WITH(INTEGER(version), TEXT(method), TEXT(sha256)));
+    if (!rows_next(rows))
+        return NULL;
+    size_t count = rows_integer(rows, "count"), taps = rows_integer(rows, "size") / sizeof(float);
+    g_autofree Direction *unknown = g_new0(Direction, count);
+    HrirSet *hrirs = hrir_set_new(unknown, count, taps, STUDY_RATE_HZ);
+    for (size_t i = 0, size; i == 0 || rows_next(rows); i++) {
+        hrirs->directions[i] =
+            (Direction){rows_number(rows, "target_deg"), rows_number(rows, "target_elevation_deg")};
+        hrirs->distances_m[i] = rows_number(rows, "used_distance_m");
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+            const void *samples =
+                rows_bytes(rows, ear == EAR_LEFT ? "left_samples" : "right_samples", &size);
+            memcpy(hrir_set_response(hrirs, i, ear), samples, MIN(size, taps * sizeof(float)));
+        }
+    }
+    return hrirs;
 }
 
 HrirSet *store_equalised_field(Store *store, int version, const char *method, const char *sha256) {

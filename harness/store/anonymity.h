@@ -14,13 +14,12 @@ void store_anonymise(Store *store, const char *const *ids, const char *const *ne
 void store_rename_file(Store *store, const char *name, const char *new_name);
 void store_replace_settings(Store *store, int version, const char *settings);
 
-// The origin_sha256 of each participant's HRTFs for this method.
+// Each origin_sha256 of the participants' HRTFs for this method, in order.
 Rows *store_origin_hashes(Store *store, int version, const char *method);
 
-// Each different pair of HRIRs of a method, without any that hold a personal headphone filter, by
-// origin_sha256. Also has target_deg, target_elevation_deg, used_distance_m, left_samples
-// and right_samples.
-Rows *store_distinct_hrirs(Store *store, int version, const char *method);
+// Each different pair of HRIRs of a method that was made from this model or file, at its target,
+// without any that hold a personal headphone filter. NULL if there are none.
+HrirSet *store_distinct_hrirs(Store *store, int version, const char *method, const char *sha256);
 
 // The field of a method that was made from this model or file, with its filter applied. NULL if
 // there is none, or only with a personal headphone filter.

@@ -7,15 +7,14 @@ static const IniEntry *line_of(const Outline *outline, const Condition *chosen, 
     return section_setting(sections_find(outline->hrtfs, chosen->name), key);
 }
 
-// NULL for the fit, and after a fault.
+// NULL for a phase that is only implied, and after a fault.
 static Phase *find_chooser(Outline *outline, const Protocol *protocol, const Condition *chosen) {
-    bool is_by_fit =
-        !chosen->choose_by || g_ascii_strcasecmp(chosen->choose_by, task_names[TASK_FIT]) == 0;
-    const Phase *phase = is_by_fit ? NULL : protocol_find_phase(protocol, chosen->choose_by);
-    if (!chosen->choose_from && (!is_by_fit || chosen->choose != CHOOSE_BEST))
-        outline_fault(outline, line_of(outline, chosen, is_by_fit ? "choose" : "choose_by"),
+    bool is_implied = !chosen->choose_by || names_implied_phase(chosen->choose_by);
+    const Phase *phase = is_implied ? NULL : protocol_find_phase(protocol, chosen->choose_by);
+    if (!chosen->choose_from && (!is_implied || chosen->choose != CHOOSE_BEST))
+        outline_fault(outline, line_of(outline, chosen, is_implied ? "choose" : "choose_by"),
                       "this needs 'choose_from = FOLDER' in place of 'file'");
-    else if (!is_by_fit && (!phase || phase->scales->len == 0))
+    else if (!is_implied && (!phase || phase->scales->len == 0))
         outline_fault(outline, line_of(outline, chosen, "choose_by"),
                       "choose_by: there is no [" PHASE_SECTION " %s] with 'task = rating'. Add it, "
                       "or write 'choose_by = fit'",

@@ -5,6 +5,10 @@
 static Source bursts = {
     .source = PINK_BURSTS, .bursts = 3, .burst_ms = 120, .gap_ms = 40, .ramp_ms = 10};
 
+bool names_implied_phase(const char *name) {
+    return g_ascii_strcasecmp(name, task_names[TASK_FIT]) == 0;
+}
+
 void fit_phase_add(Protocol *protocol) {
     Phase *fit = phase_new(protocol->pool, task_names[TASK_FIT]);
     for (size_t i = 0; i < protocol->conditions->len; i++) {
@@ -12,6 +16,7 @@ void fit_phase_add(Protocol *protocol) {
         if (condition->kind == CONDITION_FITTED ||
             (condition->kind == CONDITION_CHOSEN && !condition->decided_by)) {
             condition->decided_by = fit;
+            condition->needs_fit_model = true;
             g_array_append_val(fit->conditions, i);
         }
     }

@@ -1,6 +1,7 @@
 #include "protocols/outline.h"
 
 #include "common/text.h"
+#include "protocols/phases.h"
 
 #include <string.h>
 
@@ -182,8 +183,7 @@ const Section *sections_find(const GPtrArray *sections, const char *name) {
 
 static Section *open_named(Outline *outline, const IniEntry *heading, const SectionKind *kind) {
     GPtrArray *sections = SECTIONS(outline, kind);
-    bool is_reserved = sections == outline->phases &&
-                       g_ascii_strcasecmp(heading->value, task_names[TASK_FIT]) == 0;
+    bool is_reserved = sections == outline->phases && names_implied_phase(heading->value);
     if (!is_plain_name(heading->value)) {
         outline_fault(outline, heading,
                       "name it as in [%s %s], in up to %d letters, digits and dashes",

@@ -13,6 +13,9 @@ void phases_complete(Outline *outline, Protocol *protocol);
 // Puts the fit first, if a condition awaits one.
 void fit_phase_add(Protocol *protocol);
 
+// No section may take such a name, though `choose_by` may give it.
+bool names_implied_phase(const char *name);
+
 Phase *phase_new(Pool *pool, const char *name);
 
 // The line from which a phase has the value of a key, its own or an inherited one; or NULL.

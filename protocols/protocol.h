@@ -73,6 +73,7 @@ typedef struct {
     size_t folder_of, file_index;   // of a candidate: the first condition that is chosen from its
                                     // folder, and its place there
     const struct Phase *decided_by; // whose answers its HRTFs await; or NULL
+    bool needs_fit_model;           // to make its HRTFs, or to judge its files
     bool has_random_targets;
     bool moves;       // a phase moves it, or lets it follow the head
     bool needs_field; // a phase plays it from directions that are not known beforehand

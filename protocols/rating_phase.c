@@ -120,7 +120,7 @@ size_t rating_phase_trials(const Phase *phase) {
 void scales_check(Outline *outline, const Protocol *protocol, const Vocabulary *vocabulary) {
     for (size_t i = 0; i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);
-        if (phase->scale_names->len > 0 && phase->task == TASK_POINTING)
+        if (phase->scale_names->len > 0 && phase->task != TASK_RATING)
             outline_fault(outline, phase_setting(outline, phase, "scales"),
                           "scales: this phase also needs 'task = rating'");
     }

@@ -208,14 +208,6 @@ static void put_tracking(GString *text, const Phase *phase) {
                                                    : "aiming a tracked pointer");
 }
 
-static bool has_answers_by_keys(const Protocol *protocol) {
-    for (size_t i = 0; i < protocol->phases->len; i++)
-        if (protocol_phase(protocol, i)->task == TASK_POINTING &&
-            protocol_phase(protocol, i)->answer_with == ANSWER_WITH_KEYS)
-            return true;
-    return false;
-}
-
 static void put_answering(GString *text, const Phase *phase) {
     if (phase->practice > 0)
         put(text, "It began with %d unscored practice trial%s. ", phase->practice,
@@ -304,18 +296,22 @@ static void put_procedure(GString *text, const Results *results, const ProtocolV
     if (protocol->sittings > 1 && protocol->rest_hours > 0)
         put(text, ", at least %g hours apart", protocol->rest_hours);
     put(text, ". ");
-    for (size_t i = 0; i < protocol->phases->len; i++)
+    bool has_answers_by_keys = false;
+    for (size_t i = 0; i < protocol->phases->len; i++) {
+        const Phase *phase = protocol_phase(protocol, i);
         if (version->accounts[i])
             put(text, "%s ", version->accounts[i]);
         else
-            put_phase(text, results, protocol, protocol_phase(protocol, i));
+            put_phase(text, results, protocol, phase);
+        has_answers_by_keys |= !version->accounts[i] && phase->answer_with == ANSWER_WITH_KEYS;
+    }
     g_autofree char *stimulus = stimulus_text(version);
     put(text, "%s", stimulus);
     if (results_are_simulated(results))
         return;
     if (protocol->checks)
         put(text, "A level check and a left/right check came first. ");
-    if (has_answers_by_keys(protocol))
+    if (has_answers_by_keys)
         put(text,
             "Listeners answered in whole degrees, with a pointer around a head seen from above%s. ",
             protocol_has_elevations(protocol) ? " and from the side" : "");

@@ -82,7 +82,7 @@ static void open_origins(Materials *materials, const ModelChoice *choice) {
     bool needs_fit = false;
     for (size_t i = 0; i < protocol->conditions->len; i++) {
         const Condition *condition = protocol_condition(protocol, i);
-        needs_fit |= condition_awaits_fit(condition);
+        needs_fit |= condition->needs_fit_model;
         const Method *method = condition_method(condition);
         materials->takes_photo |= method && method->needs_ear_image;
         Origin *origin = &materials->origins[i];

@@ -294,10 +294,6 @@ const Method *condition_method(const Condition *condition) {
     return kind_of(condition)->open == open_estimated ? method_find(condition->name) : NULL;
 }
 
-bool condition_awaits_fit(const Condition *condition) {
-    return condition->decided_by && condition->decided_by->is_implied;
-}
-
 bool origin_open(Origin *origin, GError **error) {
     origin->files = g_array_new(FALSE, FALSE, sizeof(SofaSource));
     const OriginKind *kind = kind_of(origin->condition);
@@ -348,7 +344,7 @@ static bool load_file(size_t index, void *data, GError **error) {
 bool origin_load(Origin *origin, const Model *fit_model, GError **error) {
     const OriginContext *context = origin->context;
     size_t count = origin->files ? origin->files->len : 0;
-    bool is_judged = count > 0 && condition_awaits_fit(origin->condition) && fit_model;
+    bool is_judged = count > 0 && origin->condition->needs_fit_model && fit_model;
     Person anyone = person_unknown();
     g_autoptr(Fit) fit = is_judged ? fit_new(fit_model, &anyone, 0, 0, NULL, error) : NULL;
     g_autofree char *settings =

@@ -52,9 +52,6 @@ typedef struct {
 // The method whose model the condition needs; NULL if it needs none.
 const Method *condition_method(const Condition *condition);
 
-// True if its HRTFs are only provisional until the fit is done.
-bool condition_awaits_fit(const Condition *condition);
-
 // These two fill an origin whose first three members are set. The first is quick, and only hashes
 // the shared files. The second reads them, and fails for a candidate that the fit could not judge.
 bool origin_open(Origin *origin, GError **error);

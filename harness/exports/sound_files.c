@@ -56,14 +56,16 @@ static char *trial_path(const IssuedTrial *trial, const char *folder, const char
     return g_string_free(g_string_append(path, ".wav"), FALSE);
 }
 
-// The fit's sounds are made for one direction each, so they cannot follow a track.
+// HRIRs that a task made for one sound cannot follow a track, unless they were drawn from a field.
 static void add_file(Rendering *rendering, SoundFile file, const char *ending) {
-    if (!plan_stimulus(rendering->playback->plan, &file.trial, 0, &(size_t){0})) {
+    const Stimuli *stimuli = plan_stimulus(rendering->playback->plan, &file.trial, 0, &(size_t){0});
+    if (!stimuli) {
         rendering->awaited++;
         sound_file_clear(&file);
         return;
     }
-    if (rendering->track && !(file.trial.phase && file.trial.phase->is_implied)) {
+    if (rendering->track &&
+        (stimuli->field || (file.trial.phase && file.trial.phase->random_targets > 0))) {
         g_clear_pointer(&file.head, g_array_unref);
         file.head = g_array_ref(rendering->track);
     }

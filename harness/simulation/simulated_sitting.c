@@ -2,6 +2,7 @@
 
 #include "analysis/listener/listener.h"
 #include "common/parallel.h"
+#include "harness/tasks/task.h"
 #include "stimuli/hrtf/diffuse_field.h"
 #include "stimuli/hrtf/interpolation.h"
 
@@ -204,9 +205,7 @@ static bool rate(ModelParticipant *participant, const IssuedTrial *page, Answer 
     still.motion = MOTION_NONE;
     still.head = HEAD_UNTRACKED;
     still.directions = still.matched_on;
-    IssuedTrial trial = {page->number, &still,
-                         phase_has_elevations(protocol, &still) ? RESPONSE_DIRECTION
-                                                                : RESPONSE_AZIMUTH,
+    IssuedTrial trial = {page->number, &still, pointing_task.response(protocol, &still),
                          .sound_count = 1};
     for (size_t place = 0; place < page->sound_count; place++) {
         double error_deg = 0;

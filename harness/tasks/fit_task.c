@@ -261,7 +261,7 @@ static void mark_failures(Results *results, Store *store) {
             failed ? results_protocol(results, trial->protocol_version) : NULL;
         gssize index = protocol ? protocol_find_condition(protocol, trial->method) : -1;
         trial->fit_failed =
-            index >= 0 && condition_awaits_fit(protocol_condition(protocol, (size_t)index));
+            index >= 0 && protocol_condition(protocol, (size_t)index)->needs_fit_model;
     }
 }
 

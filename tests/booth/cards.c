@@ -289,7 +289,8 @@ static void test_replug(const System *system) {
     g_assert_cmpfloat_with_epsilon(usb_peak_db(), before_db, 3);
     g_auto(GStrv) causes =
         query_column("study", "SELECT detail FROM events WHERE kind = 'device lost'");
-    g_test_message("Measured: %s", causes[0]);
+    if (server)
+        assert_contains(causes[0], "no longer goes to");
 }
 
 static void test_mixer_is_watched(const System *system) {
@@ -382,12 +383,24 @@ static void test_altering_plugins(const System *system) {
     earshot_refuses(1, "alter", "calibrate study --device crossed");
 }
 
-// Every trial is on the right, so the pair's second channel is the louder.
-static void test_one_pair_of_many(const System *system) {
-    g_autoptr(SoundServer) server = start_system(system, USB_SURROUND);
+static SoundServer *start_with_interface(const System *system) {
+    SoundServer *server = start_system(system, USB_SURROUND);
     if (server)
         shell_ok("card=$(pactl list short cards | grep usb | cut -f 2)\n"
                  "pactl set-card-profile $card output:analog-surround-71");
+    return server;
+}
+
+static void test_gaps_on_a_pair(const System *system) {
+    g_autoptr(SoundServer) server = start_with_interface(system);
+    g_autoptr(Output) output =
+        open_output((DeviceChoice){.typed = output_of(system), .channels = {7, 8}});
+    assert_gaps_are_true(server, output);
+}
+
+// Every trial is on the right, so the pair's second channel is the louder.
+static void test_one_pair_of_many(const System *system) {
+    g_autoptr(SoundServer) server = start_with_interface(system);
     make_study("methods = average\nazimuths = 80, 100\nrepetitions = 1", 200);
     g_autoptr(Console) console = run_on(output_of(system), "--channels 7,8");
     answer_and_finish(console, 2);
@@ -419,6 +432,7 @@ static const CardTest tests[] = {
     {"server-decides", test_server_decides, {&pulseaudio, &pipewire}},
     {"altering-plugins", test_altering_plugins, {&alsa}},
     {"one-pair-of-many", test_one_pair_of_many, {&alsa, &pulseaudio, &pipewire}},
+    {"gaps-on-a-pair", test_gaps_on_a_pair, {&alsa, &pulseaudio, &pipewire}},
 };
 
 int main(int argc, char **argv) {

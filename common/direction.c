@@ -76,6 +76,13 @@ bool direction_equal(Direction a, Direction b) {
                tolerance_deg;
 }
 
+bool directions_are_level(const Direction *directions, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (directions[i].elevation_deg != 0)
+            return false;
+    return true;
+}
+
 gssize direction_list_find(const GArray *list, Direction direction) {
     for (size_t i = 0; i < list->len; i++)
         if (direction_equal(g_array_index(list, Direction, i), direction))

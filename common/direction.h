@@ -64,6 +64,9 @@ Direction direction_front_back_mirror(Direction direction);
 // True within a thousandth of a degree. At a pole the azimuth does not matter.
 bool direction_equal(Direction a, Direction b);
 
+// True if all lie in the horizontal plane.
+bool directions_are_level(const Direction *directions, size_t count);
+
 // A new, empty array of Direction.
 static inline GArray *direction_list_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(Direction));

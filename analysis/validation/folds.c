@@ -3,28 +3,21 @@
 #include "common/files.h"
 
 struct Folds {
+    Pool *pool;
     const Cohort *cohort;
     GPtrArray *tested; // for each fold, an array of its subjects
     bool withholds_tested;
     GHashTable *plans; // for each trained method, an array with a ModelPlan for each fold
 };
 
-static Folds *folds_empty(const Cohort *cohort, size_t count) {
-    Folds *folds = g_new(Folds, 1);
-    *folds = (Folds){
-        .cohort = cohort,
-        .tested = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-        .withholds_tested = true,
-        .plans = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-    };
-    for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(folds->tested, g_ptr_array_new());
-    return folds;
-}
-
 // Deals the subjects from `first` on to the folds in turn.
 static Folds *deal(const Cohort *cohort, size_t count, size_t first) {
-    Folds *folds = folds_empty(cohort, count);
+    Pool *pool = pool_new();
+    Folds *folds = pool_alloc(pool, Folds, 1);
+    *folds = (Folds){pool, cohort, pool_list(pool), .withholds_tested = true,
+                     .plans = pool_keep(pool, g_hash_table_new(NULL, NULL), g_hash_table_unref)};
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(folds->tested, pool_list(pool));
     for (size_t i = first; i < cohort->subjects->len; i++)
         g_ptr_array_add(folds->tested->pdata[i % count], cohort->subjects->pdata[i]);
     return folds;
@@ -68,9 +61,7 @@ Folds *folds_across(const Cohort *cohort, const Cohort *tested) {
 }
 
 void folds_free(Folds *folds) {
-    g_ptr_array_unref(folds->tested);
-    g_hash_table_unref(folds->plans);
-    g_free(folds);
+    pool_free(folds->pool);
 }
 
 bool folds_train(Folds *folds, const Method *method, const char *cache, const Trainer *trainer,
@@ -79,13 +70,13 @@ bool folds_train(Folds *folds, const Method *method, const char *cache, const Tr
         cache ? g_strdup(cache) : g_build_filename(g_get_user_cache_dir(), "earshot", NULL);
     if (!folder_make(folder, 0777, error))
         return false;
-    GPtrArray *plans = g_ptr_array_new_with_free_func((GDestroyNotify)model_plan_free);
+    GPtrArray *plans = pool_list(folds->pool);
     g_hash_table_insert(folds->plans, (void *)method, plans);
     for (size_t i = 0; i < folds->tested->len; i++) {
         GPtrArray *withheld = folds->withholds_tested ? folds->tested->pdata[i] : NULL;
-        ModelPlan *plan = model_plan_new(folds->cohort, method, withheld);
+        ModelPlan *plan = model_plan_new(folds->pool, folds->cohort, method, withheld);
         g_autofree char *tag = model_plan_tag(plan);
-        plan->path = g_strdup_printf("%s/%s-%s.model", folder, method->name, tag);
+        plan->path = pool_printf(folds->pool, "%s/%s-%s.model", folder, method->name, tag);
         g_ptr_array_add(plans, plan);
     }
     return trainer_run(trainer, plans, error);

@@ -70,16 +70,9 @@ static bool find_blend(const Model *model, Direction direction, Blend *blend) {
                           !spans_a_gap(model_record(model), blend));
 }
 
-static bool are_level(const Direction *directions, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (directions[i].elevation_deg != 0)
-            return false;
-    return true;
-}
-
 // What `earshot train` needs to be told for a model that has these directions.
 static char *training_option(const Method *method, const Direction *directions, size_t count) {
-    bool is_level = are_level(directions, count);
+    bool is_level = directions_are_level(directions, count);
     if (method->pooled && !is_level)
         return g_strdup("--azimuths sphere");
     GString *text = g_string_new(is_level ? "--azimuths " : "--directions ");
@@ -103,7 +96,7 @@ bool model_check_directions(const Model *model, const Direction *directions, siz
     const Direction *own = (const Direction *)record->directions->data;
     g_autofree char *holds = grid_description(own, record->directions->len);
     g_autofree char *option = training_option(record->method, directions, count);
-    bool has_hole = record->method->pooled && !are_level(own, record->directions->len);
+    bool has_hole = record->method->pooled && !directions_are_level(own, record->directions->len);
     return fail(
         error,
         "the %s model does not cover azimuth %g at elevation %g: it holds %s, too far from "

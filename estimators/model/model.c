@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 struct Model {
+    Pool *pool; // owns all but what is set later
     char *path;
     int descriptor, format;
     ModelRecord record;
@@ -51,12 +52,12 @@ static bool read_layout(Model *model, GError **error) {
         return false;
     g_autoptr(GBytes) text =
         section_read(model->descriptor, &model->record_section, NULL, 0, error);
-    if (!text || !record_decode(text, model->format, &model->record, error))
+    if (!text || !record_decode(model->pool, text, model->format, &model->record, error))
         return false;
 
     size_t count = record_part_count(&model->record);
-    model->parts = g_new(Section, count);
-    model->kept = g_new0(Weights *, count);
+    model->parts = pool_alloc(model->pool, Section, count);
+    model->kept = pool_alloc(model->pool, Weights *, count);
     off_t end = model->record_section.end;
     for (size_t part = 0; part < count; end = model->parts[part++].end)
         if (!locate(model, end, &model->parts[part], error))
@@ -70,9 +71,10 @@ static bool read_layout(Model *model, GError **error) {
 Model *model_open(const char *path, GError **error) {
     if (!file_check(path, SIZE_MAX, error))
         return NULL;
-    g_autoptr(Model) model = g_new0(Model, 1);
-    model->path = g_strdup(path);
-    model->hash = g_checksum_new(G_CHECKSUM_SHA256);
+    Pool *pool = pool_new();
+    g_autoptr(Model) model = pool_alloc(pool, Model, 1);
+    *model = (Model){pool, .path = pool_text(pool, path)};
+    model->hash = pool_keep(pool, g_checksum_new(G_CHECKSUM_SHA256), g_checksum_free);
     model->descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (read_layout(model, error))
         return g_steal_pointer(&model);
@@ -124,13 +126,8 @@ void model_free(Model *model) {
         close(model->descriptor);
     for (size_t part = 0; model->kept && part < record_part_count(&model->record); part++)
         g_clear_pointer(&model->kept[part], weights_free);
-    g_free(model->kept);
     g_clear_pointer(&model->grid, grid_free);
-    record_clear(&model->record);
-    g_checksum_free(model->hash);
-    g_free(model->parts);
-    g_free(model->path);
-    g_free(model);
+    pool_free(model->pool);
 }
 
 const ModelRecord *model_record(const Model *model) {

@@ -8,17 +8,6 @@
 
 enum { RANGE_VALUES = 4 };
 
-void record_clear(ModelRecord *record) {
-    g_free(record->recipe);
-    g_free(record->dataset);
-    g_free(record->credit);
-    g_free(record->licence);
-    g_free(record->changes);
-    g_free(record->data_sha256);
-    g_clear_pointer(&record->subject_ids, g_ptr_array_unref);
-    g_clear_pointer(&record->directions, g_array_unref);
-}
-
 static size_t ear_count(const ModelRecord *record) {
     return record->has_ear[EAR_LEFT] && record->has_ear[EAR_RIGHT] ? 2 : 1;
 }
@@ -74,23 +63,23 @@ GBytes *record_encode(const ModelRecord *record) {
 }
 
 // A model may come from anyone, and its text is shown.
-static bool get_line(GKeyFile *file, const char *group, const char *key, char **line) {
+static bool get_line(Pool *pool, GKeyFile *file, const char *group, const char *key, char **line) {
     g_autofree char *text = g_key_file_get_string(file, group, key, NULL);
-    *line = text ? text_one_line(text) : NULL;
+    *line = text ? pool_keep(pool, text_one_line(text), g_free) : NULL;
     return text != NULL;
 }
 
-static bool decode_lists(GKeyFile *file, ModelRecord *record) {
+static bool decode_lists(Pool *pool, GKeyFile *file, ModelRecord *record) {
     size_t angle_count;
     g_autofree double *angles =
         g_key_file_get_double_list(file, "model", "directions", &angle_count, NULL);
     g_auto(GStrv) ids = g_key_file_get_string_list(file, "data", "subjects", NULL, NULL);
     if (!angles || !ids || angle_count % 2 != 0 || angle_count / 2 > MODEL_MOST_DIRECTIONS)
         return false;
-    record->subject_ids = texts_new();
+    record->subject_ids = pool_list(pool);
     for (char **id = ids; *id; id++)
-        texts_add(record->subject_ids, "%s", *id);
-    record->directions = direction_list_new();
+        g_ptr_array_add(record->subject_ids, pool_text(pool, *id));
+    record->directions = pool_array(pool, Direction);
     for (size_t i = 0; i < angle_count; i += 2) {
         Direction direction = {angles[i], angles[i + 1]};
         if (!(fabs(direction.azimuth_deg) <= 180 && fabs(direction.elevation_deg) <= 90))
@@ -115,14 +104,14 @@ static bool decode_measurements(GKeyFile *file, ModelRecord *record) {
     return !record->method->required || (record->method->required & record->measurements);
 }
 
-bool record_decode(GBytes *bytes, int format, ModelRecord *record, GError **error) {
+bool record_decode(Pool *pool, GBytes *bytes, int format, ModelRecord *record, GError **error) {
     g_autoptr(GKeyFile) file = g_key_file_new();
     size_t size;
     const char *text = g_bytes_get_data(bytes, &size);
-    g_autofree char *name = NULL;
+    char *name;
     if (size == 0 || !g_utf8_validate_len(text, size, NULL) ||
         !g_key_file_load_from_data(file, text, size, G_KEY_FILE_NONE, NULL) ||
-        !get_line(file, "model", "method", &name))
+        !get_line(pool, file, "model", "method", &name))
         return fail(error, "its record is malformed");
     record->method = method_find(name);
     if (!record->method || record->method->model_of)
@@ -136,13 +125,13 @@ bool record_decode(GBytes *bytes, int format, ModelRecord *record, GError **erro
     record->taps = g_key_file_get_uint64(file, "model", "taps", NULL);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
         record->has_ear[ear] = g_key_file_get_boolean(file, "model", ear_name(ear), NULL);
-    bool is_whole = get_line(file, "model", "recipe", &record->recipe) &&
-                    get_line(file, "data", "name", &record->dataset) &&
-                    get_line(file, "data", "credit", &record->credit) &&
-                    get_line(file, "data", "licence", &record->licence) &&
-                    get_line(file, "data", "changes", &record->changes) &&
-                    get_line(file, "data", "sha256", &record->data_sha256) &&
-                    decode_lists(file, record) && decode_measurements(file, record);
+    bool is_whole = get_line(pool, file, "model", "recipe", &record->recipe) &&
+                    get_line(pool, file, "data", "name", &record->dataset) &&
+                    get_line(pool, file, "data", "credit", &record->credit) &&
+                    get_line(pool, file, "data", "licence", &record->licence) &&
+                    get_line(pool, file, "data", "changes", &record->changes) &&
+                    get_line(pool, file, "data", "sha256", &record->data_sha256) &&
+                    decode_lists(pool, file, record) && decode_measurements(file, record);
     bool can_sound = (record->has_ear[EAR_LEFT] || record->has_ear[EAR_RIGHT]) &&
                      record->rate_hz >= 8000 && record->rate_hz <= 384000 &&
                      record->taps >= MODEL_FEWEST_TAPS && record->taps <= DATASET_MOST_TAPS;

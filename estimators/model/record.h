@@ -1,6 +1,7 @@
-// What a model file records of its making.
+// What a model file records of its making. A record does not own what it points to.
 #pragma once
 
+#include "common/pool.h"
 #include "estimators/method.h"
 
 enum { MODEL_MOST_DIRECTIONS = 20000, MODEL_FEWEST_TAPS = 32 };
@@ -22,8 +23,6 @@ typedef struct {
     InputRange ranges[MEASUREMENT_COUNT]; // of those, among its subjects
 } ModelRecord;
 
-void record_clear(ModelRecord *record);
-
 // A model's weights come in parts: one if the method is pooled, else a network for each direction
 // and ear that the model has, direction after direction.
 size_t record_part_count(const ModelRecord *record);
@@ -39,5 +38,5 @@ Response record_part_response(const ModelRecord *record, size_t part);
 // As INI text. Equal records give equal bytes.
 GBytes *record_encode(const ModelRecord *record);
 
-// Fills a zeroed record, which needs record_clear even after a failure.
-bool record_decode(GBytes *bytes, int format, ModelRecord *record, GError **error);
+// Fills a zeroed record, with parts that the pool keeps.
+bool record_decode(Pool *pool, GBytes *bytes, int format, ModelRecord *record, GError **error);

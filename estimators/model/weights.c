@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN); // as a study's store needs too
 enum { LONGEST_NAME = 63, MOST_ARRAYS = 256 };
 
 typedef struct {
@@ -82,30 +83,14 @@ bool weights_load(const Weights *weights, const char *group, WeightFields fields
     return true;
 }
 
-// Copies 32-bit words between this machine's byte order and the file's.
-static void copy_words(void *to, const void *from, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        guint32 word;
-        memcpy(&word, (const char *)from + i * sizeof word, sizeof word);
-        word = GUINT32_TO_LE(word);
-        memcpy((char *)to + i * sizeof word, &word, sizeof word);
-    }
-}
-
-static void append_words(GByteArray *bytes, const void *words, size_t count) {
-    guint end = bytes->len;
-    g_byte_array_set_size(bytes, end + (guint)(count * sizeof(guint32)));
-    copy_words(bytes->data + end, words, count);
-}
-
 GBytes *weights_encode(const Weights *weights) {
     GByteArray *bytes = g_byte_array_new();
     for (size_t i = 0; i < weights->arrays->len; i++) {
         const Array *array = &g_array_index(weights->arrays, Array, i);
         guint32 count = (guint32)array->count;
         g_byte_array_append(bytes, (const guint8 *)array->name, (guint)strlen(array->name) + 1);
-        append_words(bytes, &count, 1);
-        append_words(bytes, array->values, count);
+        g_byte_array_append(bytes, (const guint8 *)&count, sizeof count);
+        g_byte_array_append(bytes, (const guint8 *)array->values, count * (guint)sizeof(float));
     }
     return g_byte_array_free_to_bytes(bytes);
 }
@@ -119,12 +104,12 @@ Weights *weights_decode(GBytes *bytes, GError **error) {
         size_t name_size = strnlen(at, left) + 1, head_size = name_size + sizeof count;
         if (name_size > LONGEST_NAME || head_size > left || weights->arrays->len == MOST_ARRAYS)
             return fail_null(error, "an array of weights is malformed");
-        copy_words(&count, at + name_size, 1);
+        memcpy(&count, at + name_size, sizeof count);
         if (count > (left - head_size) / sizeof(float))
             return fail_null(error, "the weights '%s' are cut short", at);
 
         float *values = weights_add(weights, at, count);
-        copy_words(values, at + head_size, count);
+        memcpy(values, at + head_size, count * sizeof(float));
         for (size_t i = 0; i < count; i++)
             if (!isfinite(values[i]))
                 return fail_null(error, "the weights '%s' are not finite", at);

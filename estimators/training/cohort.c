@@ -4,10 +4,8 @@
 #include "estimators/measurements/measurements.h"
 
 bool cohort_is_horizontal(const Cohort *cohort) {
-    for (size_t i = 0; i < cohort->directions->len; i++)
-        if (g_array_index(cohort->directions, Direction, i).elevation_deg != 0)
-            return false;
-    return true;
+    return directions_are_level((const Direction *)cohort->directions->data,
+                                cohort->directions->len);
 }
 
 static GArray *add_missing(GArray *directions, const GArray *others) {

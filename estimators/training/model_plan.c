@@ -40,53 +40,45 @@ static char *hash_data(const ModelPlan *plan) {
     return g_strdup(g_checksum_get_string(hash));
 }
 
-ModelPlan *model_plan_new(const Cohort *cohort, const Method *method, GPtrArray *withheld) {
+ModelPlan *model_plan_new(Pool *pool, const Cohort *cohort, const Method *method,
+                          GPtrArray *withheld) {
     const TrainingRequest *request = &cohort->request;
     const Dataset *dataset = cohort->dataset;
     method = method_trained(method);
-    ModelPlan *plan = g_new0(ModelPlan, 1);
-    plan->subjects = choose_subjects(cohort, method, withheld);
+    ModelPlan *plan = pool_alloc(pool, ModelPlan, 1);
+    plan->subjects = pool_keep(pool, choose_subjects(cohort, method, withheld), g_ptr_array_unref);
     ModelRecord *record = &plan->record;
     *record = (ModelRecord){
         .method = method,
-        .recipe = g_strdup(method->recipe),
-        .dataset = g_strdup(dataset->name),
-        .credit = g_strdup(dataset->credit),
-        .licence = g_strdup(dataset->licence),
-        .subject_ids = texts_new(),
+        .recipe = pool_text(pool, method->recipe),
+        .dataset = dataset->name,
+        .credit = dataset->credit,
+        .licence = dataset->licence,
+        .subject_ids = pool_list(pool),
         .rate_hz = dataset->rate_hz,
         .taps = dataset->taps,
-        .directions = cohort_directions_for(cohort, method),
+        .directions = pool_keep(pool, cohort_directions_for(cohort, method), g_array_unref),
         .epochs =
             method->default_epochs && request->epochs ? request->epochs : method->default_epochs,
         .seed = request->seed,
         .measurements = method_measurements(method) & dataset->measurements,
     };
-    plan->places = g_new(size_t, record->directions->len);
+    plan->places = pool_alloc(pool, size_t, record->directions->len);
     for (size_t d = 0; d < record->directions->len; d++)
         plan->places[d] = (size_t)hrir_set_find(subject_list(plan)[0]->hrirs,
                                                 g_array_index(record->directions, Direction, d));
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
         record->has_ear[ear] = method->pooled || !request->skips_ear[ear];
     for (size_t s = 0; s < plan->subjects->len; s++)
-        texts_add(record->subject_ids, "%s", subject_list(plan)[s]->id);
+        g_ptr_array_add(record->subject_ids, subject_list(plan)[s]->id);
     for (size_t i = 0; i < MEASUREMENT_COUNT; i++)
         record->ranges[i] = input_range(subject_list(plan), plan->subjects->len, i);
-    record->changes = cohort_changes(plan->subjects, record->directions);
-    record->data_sha256 = hash_data(plan);
+    record->changes = pool_keep(pool, cohort_changes(plan->subjects, record->directions), g_free);
+    record->data_sha256 = pool_keep(pool, hash_data(plan), g_free);
 
-    plan->encoded_record = record_encode(record);
+    plan->encoded_record = pool_keep(pool, record_encode(record), g_bytes_unref);
     plan->digest = section_digest(plan->encoded_record, NULL, 0);
     return plan;
-}
-
-void model_plan_free(ModelPlan *plan) {
-    record_clear(&plan->record);
-    g_bytes_unref(plan->encoded_record);
-    g_ptr_array_unref(plan->subjects);
-    g_free(plan->places);
-    g_free(plan->path);
-    g_free(plan);
 }
 
 char *model_plan_tag(const ModelPlan *plan) {
@@ -96,24 +88,20 @@ char *model_plan_tag(const ModelPlan *plan) {
     return g_string_free(tag, FALSE);
 }
 
-static void narrowed_free(void *item) {
-    hrir_set_free(((Subject *)item)->hrirs);
-    g_free(item);
-}
-
 // The subjects with only the model's directions, where other methods of the run had more loaded.
-static GPtrArray *narrowed_subjects(const ModelPlan *plan) {
+static GPtrArray *narrowed_subjects(Pool *pool, const ModelPlan *plan) {
     const GArray *grid = plan->record.directions;
     const HrirSet *loaded = subject_list(plan)[0]->hrirs;
     if (!plan->record.method->pooled ||
         (loaded->count == grid->len &&
          memcmp(loaded->directions, grid->data, grid->len * sizeof(Direction)) == 0))
-        return g_ptr_array_ref(plan->subjects);
-    GPtrArray *subjects = g_ptr_array_new_with_free_func(narrowed_free);
+        return plan->subjects;
+    GPtrArray *subjects = pool_list(pool);
     for (size_t s = 0; s < plan->subjects->len; s++) {
-        Subject *copy = g_memdup2(subject_list(plan)[s], sizeof *copy);
+        Subject *copy = pool_copy(pool, subject_list(plan)[s]);
         copy->hrirs =
             hrir_set_new((const Direction *)grid->data, grid->len, loaded->taps, loaded->rate_hz);
+        pool_keep(pool, copy->hrirs, hrir_set_free);
         for (size_t d = 0; d < grid->len; d++)
             hrir_set_copy_pair(copy->hrirs, d, subject_list(plan)[s]->hrirs, plan->places[d]);
         g_ptr_array_add(subjects, copy);
@@ -123,7 +111,8 @@ static GPtrArray *narrowed_subjects(const ModelPlan *plan) {
 
 GBytes *model_plan_train_part(const ModelPlan *plan, size_t part, GError **error) {
     const ModelRecord *record = &plan->record;
-    g_autoptr(GPtrArray) subjects = narrowed_subjects(plan);
+    g_autoptr(Pool) pool = pool_new();
+    const GPtrArray *subjects = narrowed_subjects(pool, plan);
     Training training = {
         .subjects = (const Subject *const *)subjects->pdata,
         .subject_count = subjects->len,

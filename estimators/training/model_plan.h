@@ -11,13 +11,13 @@ typedef struct {
     Digest digest;       // of the record, which settles the whole model
     GPtrArray *subjects; // of const Subject
     size_t *places;      // the index, in their HRIRs, of each of the record's directions
-    char *path;          // for the caller to set; freed with the plan
+    const char *path;    // for the caller to set
 } ModelPlan;
 
-// `withheld` holds the subjects of whom the model must learn nothing, and may be NULL.
-ModelPlan *model_plan_new(const Cohort *cohort, const Method *method, GPtrArray *withheld);
-void model_plan_free(ModelPlan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelPlan, model_plan_free)
+// `withheld` holds the subjects of whom the model must learn nothing, and may be NULL. The pool
+// keeps the plan, which the cohort must outlive.
+ModelPlan *model_plan_new(Pool *pool, const Cohort *cohort, const Method *method,
+                          GPtrArray *withheld);
 
 // The digest's first bytes in hexadecimal, to name files by.
 char *model_plan_tag(const ModelPlan *plan);

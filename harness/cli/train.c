@@ -6,9 +6,10 @@
 
 static bool train_method(const Cohort *cohort, const Method *method, const char *folder,
                          const Trainer *trainer, GError **error) {
-    g_autoptr(ModelPlan) plan = model_plan_new(cohort, method, NULL);
+    g_autoptr(Pool) pool = pool_new();
+    ModelPlan *plan = model_plan_new(pool, cohort, method, NULL);
     g_autofree char *name = g_strconcat(plan->record.method->name, ".model", NULL);
-    plan->path = g_build_filename(folder, name, NULL);
+    plan->path = pool_keep(pool, g_build_filename(folder, name, NULL), g_free);
     g_autoptr(GPtrArray) plans = g_ptr_array_new();
     g_ptr_array_add(plans, plan);
     if (!trainer_run(trainer, plans, error))

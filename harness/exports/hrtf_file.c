@@ -45,9 +45,7 @@ static bool surrounds_listener(const HrirSet *hrirs) {
 static void note_lacking_directions(const HrirSet *hrirs, GPtrArray *notes) {
     if (surrounds_listener(hrirs))
         return;
-    bool is_level = true;
-    for (size_t i = 0; i < hrirs->count; i++)
-        is_level &= hrirs->directions[i].elevation_deg == 0;
+    bool is_level = directions_are_level(hrirs->directions, hrirs->count);
     g_autofree char *grid = grid_description(hrirs->directions, hrirs->count);
     texts_add(notes,
               "the model knows only %s, so the file %s. The shipped model of spectral covers the "

@@ -62,8 +62,9 @@ static Cohort *made_up_cohort(GArray *listed) {
 }
 
 static GBytes *train(const Method *method, const char *path, Trainer trainer, GPtrArray *withheld) {
-    g_autoptr(ModelPlan) plan = model_plan_new(cohort, method, withheld);
-    plan->path = g_strdup(path);
+    g_autoptr(Pool) pool = pool_new();
+    ModelPlan *plan = model_plan_new(pool, cohort, method, withheld);
+    plan->path = path;
     g_autoptr(GPtrArray) plans = g_ptr_array_new();
     g_ptr_array_add(plans, plan);
     g_autoptr(GError) error = NULL;

@@ -21,9 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     g_autoptr(GBytes) bytes = g_bytes_new(data, size);
     ModelRecord record = {0};
-    if (record_decode(bytes, 1 + (int)(size % 2), &record, NULL))
+    g_autoptr(Pool) pool = pool_new();
+    if (record_decode(pool, bytes, 1 + (int)(size % 2), &record, NULL))
         g_assert_cmpuint(record_part_count(&record), >, 0);
-    record_clear(&record);
 
     g_autoptr(Weights) weights = weights_decode(bytes, NULL);
     g_autoptr(GBytes) again = weights ? weights_encode(weights) : NULL;

@@ -39,12 +39,13 @@ static Course course_new(const Panels *curves) {
     Grouping by = curves->slices->grouping;
     by.factors[by.count++] = BY_SITTING;
     by.factors[by.count++] = BY_PHASE;
-    Course course = {curves,
-                     slices_new(curves->trials, by),
-                     rank_levels(curves->trials, BY_PHASE),
-                     g_array_new(FALSE, FALSE, sizeof(Step)),
-                     g_ptr_array_new(),
-                     false};
+    Course course = {
+        curves,
+        pool_keep(curves->pool, slices_new(curves->trials, by), slices_free),
+        pool_keep(curves->pool, rank_levels(curves->trials, BY_PHASE), g_hash_table_unref),
+        pool_array(curves->pool, Step),
+        pool_list(curves->pool),
+        false};
     for (size_t i = 0; i < course.points->count; i++) {
         Step step = step_of(&course, &course.points->items[i].key);
         g_array_append_val(course.steps, step);
@@ -62,15 +63,6 @@ static Course course_new(const Panels *curves) {
     g_array_set_size(course.steps, count);
     return course;
 }
-
-static void course_clear(Course *course) {
-    slices_free(course->points);
-    g_hash_table_unref(course->phase_ranks);
-    g_array_unref(course->steps);
-    g_ptr_array_unref(course->phases);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Course, course_clear)
 
 // Circles, triangles, squares and so on, so that nothing depends on colour.
 static void draw_marker(Canvas *canvas, Point at, size_t curve, bool is_open) {
@@ -213,7 +205,7 @@ static void draw_score(Canvas *canvas, const Grid *grid, size_t panel, Score sco
 
 Canvas *draw_learning(const Drawing *drawing) {
     const Panels *curves = drawing->panels;
-    g_auto(Course) course = course_new(curves);
+    Course course = course_new(curves);
     size_t per_row = drawing->spans_page ? 2 : 1;
     double width = (drawing->width - 5) / (double)per_row - left_margin;
     Grid grid = {curves->slices->space == SPACE_HORIZONTAL ? 2 : G_N_ELEMENTS(scores),

@@ -13,27 +13,21 @@ const AngleScale angle_scales[] = {
     [ANGLE_ELEVATION] = {"elevation", 0, 0.5},
 };
 
-Panels *panels_new(const Results *results, Grouping grouping, GError **error) {
-    g_autoptr(Slices) slices = slices_new(results->trials, grouping);
+Panels *panels_new(Pool *pool, const Results *results, Grouping grouping, GError **error) {
+    Slices *slices = pool_keep(pool, slices_new(results->trials, grouping), slices_free);
     size_t count = slices->count;
     if (count > MOST_PANELS)
         return fail_null(error,
                          "%zu panels are too many to draw. Pick up to %d with --methods, --phases, "
                          "--where or --by",
                          count, MOST_PANELS);
-    const char **titles = g_new0(const char *, count + 1);
+    const char **titles = pool_keep(pool, g_new0(const char *, count + 1), g_strfreev);
     for (size_t i = 0; i < count; i++)
         titles[i] = slice_title(slices, &slices->items[i].key, results);
-    Panels *panels = g_new(Panels, 1);
-    *panels = (Panels){results, results->trials, g_steal_pointer(&slices),
-                       count,   titles,          results_are_simulated(results)};
+    Panels *panels = pool_alloc(pool, Panels, 1);
+    *panels = (Panels){
+        pool, results, results->trials, slices, count, titles, results_are_simulated(results)};
     return panels;
-}
-
-void panels_free(Panels *panels) {
-    slices_free(panels->slices);
-    g_strfreev((char **)panels->titles);
-    g_free(panels);
 }
 
 size_t panel_of(const Panels *panels, const Trial *trial) {
@@ -66,7 +60,7 @@ Density density_new(const Panels *panels, Angle angle, double step_x, double ste
     Density density = {
         (int)lround(180 / step_x), (int)lround(reach / step_y), NULL, 0, reach, -reach};
     size_t size = panels->count * (2 * density.reach_x + 1) * (2 * density.reach_y + 1);
-    density.counts = g_new0(unsigned, size);
+    density.counts = pool_alloc(panels->pool, unsigned, size);
     const TrialSet *trials = panels->trials;
     for (const Trial *trial = trials->items; trial < trials->items + trials->count; trial++) {
         if (!trial_counts(trial) || !has_angle(trial, angle))
@@ -83,10 +77,6 @@ Density density_new(const Panels *panels, Angle angle, double step_x, double ste
         density.largest = MAX(density.largest, *count);
     }
     return density;
-}
-
-void density_clear(Density *density) {
-    g_free(density->counts);
 }
 
 Canvas *drawing_start(const Drawing *drawing, double bottom) {

@@ -6,6 +6,7 @@
 #include "analysis/ratings/scales.h"
 
 typedef struct {
+    Pool *pool; // keeps them, and what is worked out to draw them
     const Results *results;
     const TrialSet *trials;
     Slices *slices; // one for each panel
@@ -14,9 +15,7 @@ typedef struct {
     bool simulated;
 } Panels;
 
-Panels *panels_new(const Results *results, Grouping grouping, GError **error);
-void panels_free(Panels *panels);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Panels, panels_free)
+Panels *panels_new(Pool *pool, const Results *results, Grouping grouping, GError **error);
 
 // The panel of a trial that counts.
 size_t panel_of(const Panels *panels, const Trial *trial);
@@ -42,8 +41,6 @@ typedef struct {
 
 // A response may be moved by a full turn, up to the place `reach`, to lie beside its target.
 Density density_new(const Panels *panels, Angle angle, double step_x, double step_y, double reach);
-void density_clear(Density *density);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Density, density_clear)
 
 // `x` and `y` count steps from the centre.
 unsigned *density_at(const Density *density, size_t panel, int x, int y);

@@ -61,8 +61,9 @@ GBytes *plot_draw(const Results *results, Grouping grouping, Plot plot, PlotWidt
         return NULL;
     if (!ratings && !trial_set_has_counting(results->trials))
         return fail_null(error, "%s has only ratings, which --figure ratings draws", results->name);
-    g_autoptr(Panels) panels =
-        panels_new(ratings ? ratings->all : results, plot_grouping(plot, grouping), error);
+    g_autoptr(Pool) pool = pool_new();
+    const Panels *panels =
+        panels_new(pool, ratings ? ratings->all : results, plot_grouping(plot, grouping), error);
     if (!panels)
         return NULL;
     Drawing drawing = {panels,

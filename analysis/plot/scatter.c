@@ -152,7 +152,7 @@ static void draw_key(Canvas *canvas, Point at, const Bubbles *bubbles) {
 Canvas *draw_scatter(const Drawing *drawing) {
     Angle angle = drawing->angle;
     Grid grid = drawing_grid(drawing, AXES_MARGIN, 7, drawing->spans_page ? 120 : 85);
-    g_auto(Density) density = density_new(drawing->panels, angle, step, step, reach);
+    Density density = density_new(drawing->panels, angle, step, step, reach);
     double largest_radius = fmin(grid.panel_width / 26, 5);
     Bubbles bubbles = {angle, density, largest_radius / sqrt(MAX(density.largest, 5)),
                        ticks_of(&density, angle)};

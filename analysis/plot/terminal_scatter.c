@@ -64,7 +64,7 @@ static void write_panels(const Marks *marks, size_t first, size_t end, FILE *str
 }
 
 static void write_angle(const Panels *panels, Angle angle, FILE *stream) {
-    g_auto(Density) density = density_new(panels, angle, 180.0 / REACH_X, 180.0 / REACH_Y, 191);
+    Density density = density_new(panels, angle, 180.0 / REACH_X, 180.0 / REACH_Y, 191);
     Marks marks = {angle, density, MAX(density.largest / 8, 2), MAX(density.largest / 2, 3)};
     fprintf(stream, "\nJudged %s (up) against target (across), in degrees%s\n",
             angle_scales[angle].name, panels->simulated ? " (SIMULATED)" : "");
@@ -79,7 +79,8 @@ static void write_angle(const Panels *panels, Angle angle, FILE *stream) {
 }
 
 bool terminal_scatter_write(const Results *results, FILE *stream, GError **error) {
-    g_autoptr(Panels) panels = panels_new(results, grouping_usual(results->trials), error);
+    g_autoptr(Pool) pool = pool_new();
+    const Panels *panels = panels_new(pool, results, grouping_usual(results->trials), error);
     if (!panels)
         return false;
     Space space = panels->slices->space;

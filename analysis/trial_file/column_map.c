@@ -27,7 +27,7 @@ static int own_field(const ColumnMap *map, const Heading *heading) {
     return NO_FIELD;
 }
 
-static bool add_rename(ColumnMap *map, const char *rename, GError **error) {
+static bool add_rename(Pool *pool, ColumnMap *map, const char *rename, GError **error) {
     g_auto(GStrv) sides = g_strsplit(rename, "=", 2);
     if (g_strv_length(sides) != 2)
         return fail_call(error, "--columns takes items such as participant=subject, not '%s'",
@@ -47,26 +47,18 @@ static bool add_rename(ColumnMap *map, const char *rename, GError **error) {
     }
     if (map->theirs[field])
         return fail_call(error, "--columns gives %s twice", trial_columns[field].name);
-    map->theirs[field] = heading_new(g_strstrip(sides[1]));
+    map->theirs[field] = pool_keep(pool, heading_new(g_strstrip(sides[1])), heading_free);
     return true;
 }
 
-ColumnMap *column_map_new(char *const *renames, GError **error) {
-    g_autoptr(ColumnMap) map = g_new0(ColumnMap, 1);
+ColumnMap *column_map_new(Pool *pool, char *const *renames, GError **error) {
+    ColumnMap *map = pool_alloc(pool, ColumnMap, 1);
     for (int field = 0; field < TRIAL_FIELD_COUNT; field++)
-        map->ours[field] = heading_new(trial_columns[field].name);
+        map->ours[field] = pool_keep(pool, heading_new(trial_columns[field].name), heading_free);
     for (; renames && *renames; renames++)
-        if (!add_rename(map, *renames, error))
+        if (!add_rename(pool, map, *renames, error))
             return NULL;
-    return g_steal_pointer(&map);
-}
-
-void column_map_free(ColumnMap *map) {
-    for (int field = 0; field < TRIAL_FIELD_COUNT; field++) {
-        heading_free(map->ours[field]);
-        g_clear_pointer(&map->theirs[field], heading_free);
-    }
-    g_free(map);
+    return map;
 }
 
 int column_map_field(const ColumnMap *map, const Heading *heading) {

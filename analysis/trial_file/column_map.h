@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/trial_file/coordinates.h"
+#include "common/pool.h"
 #include "common/table_reader.h"
 
 typedef struct {
@@ -10,9 +11,7 @@ typedef struct {
 } ColumnMap;
 
 // `renames` holds "ours=theirs" items and ends with NULL, or is NULL.
-ColumnMap *column_map_new(char *const *renames, GError **error);
-void column_map_free(ColumnMap *map);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ColumnMap, column_map_free)
+ColumnMap *column_map_new(Pool *pool, char *const *renames, GError **error);
 
 // Opens the file, whichever columns it has.
 TableReader *column_map_open(const ColumnMap *map, const char *path, GError **error);

@@ -137,17 +137,18 @@ static bool holds_ratings(const ColumnSurvey *survey) {
                                find_field(survey, FIELD_SCALE)));
 }
 
-ColumnSurvey *column_survey_new(const ColumnMap *map, const TableReader *reader, const char *path) {
+ColumnSurvey *column_survey_new(Pool *pool, const ColumnMap *map, const TableReader *reader,
+                                const char *path) {
     const char *const *texts = table_reader_columns(reader);
     size_t count = MIN(g_strv_length((char **)texts), MOST_COLUMNS_SURVEYED);
-    ColumnSurvey *survey = g_new(ColumnSurvey, 1);
-    *survey =
-        (ColumnSurvey){map, reader, path, g_new0(Sighting, count), count, g_ptr_array_new(), false};
+    ColumnSurvey *survey = pool_alloc(pool, ColumnSurvey, 1);
+    *survey = (ColumnSurvey){map,   reader,          path, pool_alloc(pool, Sighting, count),
+                             count, pool_list(pool), false};
     bool has_longitude = false, lacks_elevation = false;
     for (size_t i = 0; i < count; i++) {
-        Heading *heading = heading_new(texts[i]);
-        survey->columns[i] =
-            (Sighting){heading, words_of(texts[i]), i, .field = column_map_field(map, heading)};
+        Heading *heading = pool_keep(pool, heading_new(texts[i]), heading_free);
+        survey->columns[i] = (Sighting){heading, pool_keep(pool, words_of(texts[i]), g_free), i,
+                                        .field = column_map_field(map, heading)};
         has_longitude |= words_match(survey->columns[i].words, "longitude|" WORD("long?"));
     }
     for (Role role = 0; role < ROLE_NONE; role++)
@@ -161,16 +162,6 @@ ColumnSurvey *column_survey_new(const ColumnMap *map, const TableReader *reader,
     }
     survey->holds_ratings = holds_ratings(survey);
     return survey;
-}
-
-void column_survey_free(ColumnSurvey *survey) {
-    for (size_t i = 0; i < survey->count; i++) {
-        heading_free(survey->columns[i].heading);
-        g_free(survey->columns[i].words);
-    }
-    g_ptr_array_unref(survey->suspects);
-    g_free(survey->columns);
-    g_free(survey);
 }
 
 static bool check_present(const ColumnSurvey *survey, GError **error) {

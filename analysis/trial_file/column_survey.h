@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/trial_file/column_map.h"
+#include "common/pool.h"
 
 // One column.
 typedef struct {
@@ -30,10 +31,9 @@ static inline bool words_match(const char *words, const char *pattern) {
     return g_regex_match_simple(pattern, words, 0, 0);
 }
 
-// The three arguments must outlive it.
-ColumnSurvey *column_survey_new(const ColumnMap *map, const TableReader *reader, const char *path);
-void column_survey_free(ColumnSurvey *survey);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ColumnSurvey, column_survey_free)
+// The other arguments must outlive it.
+ColumnSurvey *column_survey_new(Pool *pool, const ColumnMap *map, const TableReader *reader,
+                                const char *path);
 
 // Fails unless the file has every required or renamed column, in a unit that can be converted, and
 // no angle is read as what its heading says that it is not.

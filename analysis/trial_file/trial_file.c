@@ -171,7 +171,8 @@ static bool read_file(Import *import, const char *path, const char *listener, GE
     g_autoptr(TableReader) table = column_map_open(import->map, path, error);
     if (!table)
         return false;
-    g_autoptr(ColumnSurvey) survey = column_survey_new(import->map, table, path);
+    g_autoptr(Pool) pool = pool_new();
+    const ColumnSurvey *survey = column_survey_new(pool, import->map, table, path);
     if (!column_survey_check_header(survey, error))
         return false;
     const TrialSet *trials = import->results->trials;
@@ -259,7 +260,8 @@ static GPtrArray *name_listeners(const char *const *paths) {
 
 Results *trial_files_read(const char *const *paths, const TrialFileOptions *options,
                           GError **error) {
-    g_autoptr(ColumnMap) map = column_map_new(options->renames, error);
+    g_autoptr(Pool) pool = pool_new();
+    const ColumnMap *map = column_map_new(pool, options->renames, error);
     size_t lines = 0;
     if (!map || !check_files(paths, &lines, error))
         return NULL;

@@ -2,6 +2,7 @@
 
 #include "analysis/names.h"
 #include "analysis/plot/spectra.h"
+#include "common/pool.h"
 #include "stimuli/dsp/spectrum.h"
 
 #include <math.h>
@@ -29,16 +30,14 @@ static const Subject *find_subject(const Evaluation *evaluation, const char *id,
 
 // `kept` takes the memory that the panel points to.
 static SpectraPanel make_panel(const HrirSet *const *sets, size_t count, Direction direction,
-                               Ear ear, GPtrArray *kept) {
+                               Ear ear, Pool *kept) {
     char *title = direction.elevation_deg == 0
-                      ? g_strdup_printf("%g°, %s ear", direction.azimuth_deg, ear_name(ear))
-                      : g_strdup_printf("%.0f°, %.0f° up, %s ear", direction.azimuth_deg,
-                                        direction.elevation_deg, ear_name(ear));
-    g_ptr_array_add(kept, title);
+                      ? pool_printf(kept, "%g°, %s ear", direction.azimuth_deg, ear_name(ear))
+                      : pool_printf(kept, "%.0f°, %.0f° up, %s ear", direction.azimuth_deg,
+                                    direction.elevation_deg, ear_name(ear));
     SpectraPanel panel = {.title = title};
     for (size_t i = 0; i < count; i++) {
-        double *level_db = g_new(double, BINS);
-        g_ptr_array_add(kept, level_db);
+        double *level_db = pool_alloc(kept, double, BINS);
         size_t place = (size_t)hrir_set_find(sets[i], direction);
         log_magnitude_db(hrir_set_response(sets[i], place, ear), sets[i]->taps, USUAL_FFT_SIZE,
                          level_db);
@@ -61,7 +60,7 @@ bool evaluation_plot(const GPtrArray *evaluations, const char *subject_id, const
                        .bin_count = BINS,
                        .rate_hz = subject->hrirs->rate_hz};
     const HrirSet *sets[SPECTRA_MOST_CURVES] = {subject->hrirs};
-    g_autoptr(GPtrArray) estimates = g_ptr_array_new_with_free_func((GDestroyNotify)hrir_set_free);
+    g_autoptr(Pool) kept = pool_new();
     for (size_t i = 0; i < evaluations->len; i++) {
         const Evaluation *evaluation = evaluations->pdata[i];
         if (isnan(evaluation_mean(evaluation, (Selection){0, 0, EVERY}).lsd_db))
@@ -69,13 +68,11 @@ bool evaluation_plot(const GPtrArray *evaluations, const char *subject_id, const
         HrirSet *estimate = evaluation_estimate(evaluation, subject, error);
         if (!estimate)
             return false;
-        g_ptr_array_add(estimates, estimate);
-        sets[spectra.curve_count] = estimate;
+        sets[spectra.curve_count] = pool_keep(kept, estimate, hrir_set_free);
         spectra.labels[spectra.curve_count++] = method_label(evaluation->method->name);
     }
 
     const Cohort *cohort = first->cohort;
-    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
     g_autofree SpectraPanel *panels = g_new(SpectraPanel, cohort->directions->len * EAR_COUNT);
     for (size_t d = 0; d < cohort->directions->len; d++)
         for (Ear ear = 0; ear < EAR_COUNT; ear++)

@@ -53,11 +53,11 @@ static Person person_in_row(const Anthropometry *table, size_t row) {
     return person;
 }
 
-static Subject subject_in_row(const char *folder, int id, const Anthropometry *table, size_t row) {
+static Subject subject_in_row(Dataset *dataset, int id, const Anthropometry *table, size_t row) {
     return (Subject){
-        .id = g_strdup_printf("%d", id),
-        .path =
-            g_strdup_printf("%s/standard_hrir_database/subject_%03d/hrir_final.mat", folder, id),
+        .id = pool_printf(dataset->pool, "%d", id),
+        .path = pool_printf(dataset->pool, "%s/standard_hrir_database/subject_%03d/hrir_final.mat",
+                            dataset->folder, id),
         .person = person_in_row(table, row),
     };
 }
@@ -65,7 +65,7 @@ static Subject subject_in_row(const char *folder, int id, const Anthropometry *t
 // By rising ID.
 static bool add_subjects(const double *ids, const Anthropometry *table, Dataset *dataset,
                          GError **error) {
-    dataset->subjects = g_new0(Subject, table->rows);
+    dataset->subjects = pool_alloc(dataset->pool, Subject, table->rows);
     for (int id = 0; id <= MOST_SUBJECTS; id++) {
         size_t row = 0;
         while (row < table->rows && ids[row] != id)
@@ -73,7 +73,7 @@ static bool add_subjects(const double *ids, const Anthropometry *table, Dataset 
         if (row == table->rows)
             continue;
         Subject *subject = &dataset->subjects[dataset->count++];
-        *subject = subject_in_row(dataset->folder, id, table, row);
+        *subject = subject_in_row(dataset, id, table, row);
         if (!measurements_check(subject->person.measurements, error)) {
             g_prefix_error(error, "subject %d: ", id);
             return false;
@@ -128,9 +128,9 @@ static bool list(Dataset *dataset, const char *table, GError **error) {
 }
 
 static bool describe(Dataset *dataset, G_GNUC_UNUSED GError **error) {
-    dataset->name = g_strdup(CIPIC_NAME);
-    dataset->credit = g_strdup(CIPIC_CREDIT);
-    dataset->licence = g_strdup(CIPIC_LICENCE);
+    dataset->name = CIPIC_NAME;
+    dataset->credit = CIPIC_CREDIT;
+    dataset->licence = CIPIC_LICENCE;
     dataset->rate_hz = CIPIC_RATE_HZ;
     dataset->taps = CIPIC_TAPS;
     g_array_set_size(dataset->grid, POSITIONS);

@@ -27,13 +27,6 @@ static MeasurementSet usual_measurements(const Dataset *dataset) {
     return usual;
 }
 
-static void subject_clear(Subject *subject) {
-    g_clear_pointer(&subject->hrirs, hrir_set_free);
-    g_free(subject->id);
-    g_free(subject->path);
-    g_free(subject->problem);
-}
-
 static bool exclude(Dataset *dataset, char *const *ids, GError **error) {
     for (; ids && *ids; ids++) {
         Subject *subject = dataset_find(dataset, *ids, error);
@@ -41,7 +34,6 @@ static bool exclude(Dataset *dataset, char *const *ids, GError **error) {
             return false;
         if (dataset->count == 1)
             return fail(error, "--exclude leaves nobody in %s", dataset->folder);
-        subject_clear(subject);
         dataset->count--;
         memmove(subject, subject + 1,
                 (dataset->subjects + dataset->count - subject) * sizeof *subject);
@@ -71,13 +63,15 @@ static void mark_repeats(Dataset *dataset) {
 }
 
 Dataset *dataset_open_source(const DatasetSource *source, GError **error) {
-    g_autoptr(Dataset) dataset = g_new(Dataset, 1);
-    *dataset = (Dataset){.kind = cipic_is_in(source->folder) ? &cipic_kind : &sofa_folder_kind,
-                         .folder = g_strdup(source->folder),
+    Pool *pool = pool_new();
+    g_autoptr(Dataset) dataset = pool_alloc(pool, Dataset, 1);
+    *dataset = (Dataset){.pool = pool,
+                         .kind = cipic_is_in(source->folder) ? &cipic_kind : &sofa_folder_kind,
+                         .folder = pool_text(pool, source->folder),
                          .flip = source->flip,
                          .trust = source->trust,
-                         .grid = direction_list_new(),
-                         .notes = texts_new()};
+                         .grid = pool_array(pool, Direction),
+                         .notes = pool_keep(pool, texts_new(), g_ptr_array_unref)};
     if (!dataset->kind->list(dataset, source->table, error) ||
         !exclude(dataset, source->excluded_ids, error) || !dataset->kind->describe(dataset, error))
         return NULL;
@@ -88,15 +82,8 @@ Dataset *dataset_open_source(const DatasetSource *source, GError **error) {
 
 void dataset_free(Dataset *dataset) {
     for (size_t i = 0; i < dataset->count; i++)
-        subject_clear(&dataset->subjects[i]);
-    g_free(dataset->subjects);
-    g_free(dataset->folder);
-    g_free(dataset->name);
-    g_free(dataset->credit);
-    g_free(dataset->licence);
-    g_array_unref(dataset->grid);
-    g_ptr_array_unref(dataset->notes);
-    g_free(dataset);
+        g_clear_pointer(&dataset->subjects[i].hrirs, hrir_set_free);
+    pool_free(dataset->pool);
 }
 
 HrirSet *dataset_read_subject(const Dataset *dataset, const Subject *subject, GError **error) {

@@ -1,6 +1,7 @@
 // A database of people with measured HRIRs. A new kind is a DatasetKind, chosen in dataset.c.
 #pragma once
 
+#include "common/pool.h"
 #include "estimators/person.h"
 #include "stimuli/hrtf/sofa.h"
 
@@ -24,6 +25,8 @@ static inline const Subject *subject_original(const Subject *subject) {
 typedef struct DatasetKind DatasetKind;
 
 typedef struct {
+    Pool
+        *pool; // owns the dataset and all its parts but the HRIRs, which are loaded on many threads
     const DatasetKind *kind;
     char *folder;
     Flip flip;

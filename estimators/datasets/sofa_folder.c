@@ -59,10 +59,11 @@ static bool add_subject(Listing *listing, const char *id, const char *path,
                         "table's column sofa",
                         path, other->id, id);
     }
-    Subject subject = {.id = g_strdup(id), .path = g_strdup(path), .person = person_unknown()};
+    Pool *pool = listing->dataset->pool;
+    Subject subject = {pool_text(pool, id), pool_text(pool, path), .person = person_unknown()};
     if (row) {
         memcpy(subject.person.measurements, row->measurements, sizeof row->measurements);
-        subject.problem = g_strdup(row->problem);
+        subject.problem = pool_text(pool, row->problem);
     }
     g_array_append_val(listing->subjects, subject);
     g_autofree char *name = g_path_get_basename(path);
@@ -167,12 +168,12 @@ static bool list(Dataset *dataset, const char *table, GError **error) {
                     "anthropometry/anthro.mat",
                     dataset->folder);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Listing listing = {dataset, g_array_new(FALSE, FALSE, sizeof(Subject)), names, taken};
+    Listing listing = {dataset, pool_array(dataset->pool, Subject), names, taken};
     bool listed =
         (!table || add_rows(&listing, table, error)) && add_other_files(&listing, table, error);
     g_array_sort(listing.subjects, compare_ids);
     dataset->count = listing.subjects->len;
-    dataset->subjects = (Subject *)g_array_free(listing.subjects, FALSE);
+    dataset->subjects = (Subject *)listing.subjects->data;
     return listed;
 }
 
@@ -266,12 +267,14 @@ static bool describe(Dataset *dataset, GError **error) {
 
     g_autofree char *whole = g_canonicalize_filename(dataset->folder, NULL);
     g_autofree char *folder_name = g_path_get_basename(whole);
-    dataset->name = gather(outlines, offsetof(SofaOutline, database), folder_name);
+    dataset->name = pool_keep(
+        dataset->pool, gather(outlines, offsetof(SofaOutline, database), folder_name), g_free);
     g_autofree char *credit =
         gather(outlines, offsetof(SofaOutline, credit), "its makers are not named");
-    dataset->credit = g_strdup_printf("%s (%s)", dataset->name, credit);
-    dataset->licence =
-        gather(outlines, offsetof(SofaOutline, licence), "Its files state no licence");
+    dataset->credit = pool_printf(dataset->pool, "%s (%s)", dataset->name, credit);
+    dataset->licence = pool_keep(
+        dataset->pool,
+        gather(outlines, offsetof(SofaOutline, licence), "Its files state no licence"), g_free);
     dataset->rate_hz = commonest(outlines, have_one_rate)->rate_hz;
     // Shorter responses would have no room for an ITD.
     const double shortest_s = 4.5e-3;

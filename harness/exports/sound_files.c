@@ -21,6 +21,7 @@ typedef struct {
 } SoundFile;
 
 typedef struct {
+    Pool *pool;
     Study *study;
     const Participant *participant;
     const char *folder;
@@ -30,12 +31,6 @@ typedef struct {
     GArray *files; // of SoundFile
     size_t awaited;
 } Rendering;
-
-static void sound_file_clear(void *data) {
-    SoundFile *file = data;
-    g_clear_pointer(&file->head, g_array_unref);
-    g_free(file->path);
-}
 
 static char *trial_path(const IssuedTrial *trial, const char *folder, const char *ending) {
     Direction target = trial->sounds[0].target;
@@ -61,15 +56,13 @@ static void add_file(Rendering *rendering, SoundFile file, const char *ending) {
     const Stimuli *stimuli = plan_stimulus(rendering->playback->plan, &file.trial, 0, &(size_t){0});
     if (!stimuli) {
         rendering->awaited++;
-        sound_file_clear(&file);
         return;
     }
     if (rendering->track &&
-        (stimuli->field || (file.trial.phase && file.trial.phase->random_targets > 0))) {
-        g_clear_pointer(&file.head, g_array_unref);
-        file.head = g_array_ref(rendering->track);
-    }
-    file.path = trial_path(&file.trial, rendering->folder, ending);
+        (stimuli->field || (file.trial.phase && file.trial.phase->random_targets > 0)))
+        file.head = rendering->track;
+    file.path =
+        pool_keep(rendering->pool, trial_path(&file.trial, rendering->folder, ending), g_free);
     g_array_append_val(rendering->files, file);
 }
 
@@ -108,8 +101,9 @@ static void add_examples(Rendering *rendering) {
 
 // A trial with several sounds gives a file for each.
 static void add_trial(Rendering *rendering, const IssuedTrial *trial) {
-    Playings heard =
-        store_playings(study_store(rendering->study), rendering->participant->id, trial->number);
+    Store *store = study_store(rendering->study);
+    const char *id = rendering->participant->id;
+    Playings heard = store_playings(store, id, trial->number);
     for (size_t i = 0; i < trial->sound_count; i++) {
         SoundFile file = {*trial, trial->phase->motion, .delivery = rendering->usual};
         file.trial.sound_count = 1;
@@ -117,8 +111,8 @@ static void add_trial(Rendering *rendering, const IssuedTrial *trial) {
         if (heard.count > 0)
             file.delivery = (Delivery){.rate_hz = heard.rate_hz, .level_db = heard.level_db};
         if (trial->phase->head == HEAD_TRACKED)
-            file.head = store_rendered_path(study_store(rendering->study),
-                                            rendering->participant->id, trial->number);
+            file.head = pool_keep(rendering->pool, store_rendered_path(store, id, trial->number),
+                                  g_array_unref);
         add_file(rendering, file, NULL);
     }
 }
@@ -128,9 +122,10 @@ static bool add_trials(Rendering *rendering, GError **error) {
     Store *store = rendering->playback->version > 0 ? study_store(rendering->study) : NULL;
     g_autoptr(GArray) parts =
         store ? store_load_parts(store, rendering->participant->id, plan->group) : plan_parts(plan);
-    g_autoptr(GPtrArray) trials =
+    const GPtrArray *trials =
         store_check(study_store(rendering->study), error)
-            ? trials_foresee(&(TaskContext){plan, store, rendering->participant, NULL}, parts,
+            ? trials_foresee(rendering->pool,
+                             &(TaskContext){plan, store, rendering->participant, NULL}, parts,
                              &rendering->awaited, error)
             : NULL;
     for (size_t i = 0; trials && i < trials->len; i++)
@@ -155,10 +150,15 @@ bool study_render(Study *study, const Participant *participant, const RenderRequ
         track || !request->head_track ? playback_preview(study, participant, error) : NULL;
     if (!playback || (track && !playback_add_fields(playback, study, participant, error)))
         return false;
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(SoundFile));
-    g_array_set_clear_func(files, sound_file_clear);
-    Rendering rendering = {study,         participant, request->folder,
-                           playback,      track,       {.rate_hz = STUDY_RATE_HZ},
+    g_autoptr(Pool) pool = pool_new();
+    GArray *files = pool_array(pool, SoundFile);
+    Rendering rendering = {pool,
+                           study,
+                           participant,
+                           request->folder,
+                           playback,
+                           track,
+                           {.rate_hz = STUDY_RATE_HZ},
                            .files = files};
     rendering.usual.level_db = fmin(0, levels_highest_db(playback->plan, &rendering.usual));
     if (!request->as_trials)

@@ -213,11 +213,12 @@ static void find_namesakes(const GPtrArray *intakes, GPtrArray *faults) {
 }
 
 bool study_enrol_all(Study *study, const Enrolment *enrolments, size_t count, GError **error) {
-    g_autoptr(GPtrArray) intakes = g_ptr_array_new_with_free_func((GDestroyNotify)intake_free);
+    g_autoptr(Pool) pool = pool_new();
+    GPtrArray *intakes = pool_list(pool);
     g_autoptr(GPtrArray) faults = texts_new();
     for (size_t i = 0; i < count; i++) {
         g_autoptr(GError) fault = NULL;
-        Intake *intake = intake_new(study, &enrolments[i], &fault);
+        Intake *intake = intake_new(pool, study, &enrolments[i], &fault);
         if (intake)
             g_ptr_array_add(intakes, intake);
         else

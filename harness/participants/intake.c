@@ -14,7 +14,7 @@ static bool take_details(Intake *intake, GError **error) {
     return true;
 }
 
-static bool take_photo(Intake *intake, Ear ear, GError **error) {
+static bool take_photo(Pool *pool, Intake *intake, Ear ear, GError **error) {
     const char *path = intake->enrolment->photos[ear], *crop_text = intake->enrolment->crops[ear];
     if (!path)
         return !crop_text ||
@@ -24,7 +24,7 @@ static bool take_photo(Intake *intake, Ear ear, GError **error) {
     if ((crop_text && !photo_crop_parse(crop_text, &crop, error)) ||
         !photo_read(path, crop_text ? &crop : NULL, &photo, error))
         return false;
-    intake->photos[ear] = photo_encode(&photo);
+    intake->photos[ear] = pool_keep(pool, photo_encode(&photo), g_bytes_unref);
     intake->given->person.ear_image = ear_image_from_photo(&photo, ear);
     intake->given->person.has_ear_image = true;
     return true;
@@ -50,27 +50,21 @@ static bool take_sofa(Study *study, Intake *intake, GError **error) {
     return intake->given->sofa_sha256 != NULL;
 }
 
-Intake *intake_new(Study *study, const Enrolment *enrolment, GError **error) {
+Intake *intake_new(Pool *pool, Study *study, const Enrolment *enrolment, GError **error) {
     g_autofree char *id = participant_id_parse(enrolment->id, error);
     if (!id)
         return NULL;
-    g_autoptr(Intake) intake = g_new(Intake, 1);
-    *intake = (Intake){.enrolment = enrolment, .given = participant_new(id)};
+    Intake *intake = pool_alloc(pool, Intake, 1);
+    *intake = (Intake){.enrolment = enrolment,
+                       .given = pool_keep(pool, participant_new(id), participant_free)};
     if (enrolment->person)
         intake->given->person = *enrolment->person;
 
     // The left ear comes last, so that its edge image is the one that stays.
     if (measurements_check(intake->given->person.measurements, error) &&
-        take_details(intake, error) && take_photo(intake, EAR_RIGHT, error) &&
-        take_photo(intake, EAR_LEFT, error) && take_sofa(study, intake, error))
-        return g_steal_pointer(&intake);
+        take_details(intake, error) && take_photo(pool, intake, EAR_RIGHT, error) &&
+        take_photo(pool, intake, EAR_LEFT, error) && take_sofa(study, intake, error))
+        return intake;
     g_prefix_error(error, "%s: ", id);
     return NULL;
-}
-
-void intake_free(Intake *intake) {
-    for (Ear ear = EAR_LEFT; ear <= EAR_RIGHT; ear++)
-        g_clear_pointer(&intake->photos[ear], g_bytes_unref);
-    participant_free(intake->given);
-    g_free(intake);
 }

@@ -2,6 +2,7 @@
 // held, so that a test running in another booth never waits for it.
 #pragma once
 
+#include "common/pool.h"
 #include "harness/participants/enrolment.h"
 
 typedef struct {
@@ -10,6 +11,4 @@ typedef struct {
     GBytes *photos[EAR_COUNT]; // as stored; NULL if not given
 } Intake;
 
-Intake *intake_new(Study *study, const Enrolment *enrolment, GError **error);
-void intake_free(Intake *intake);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Intake, intake_free)
+Intake *intake_new(Pool *pool, Study *study, const Enrolment *enrolment, GError **error);

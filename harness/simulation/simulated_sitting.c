@@ -18,32 +18,20 @@ enum { ANSWERS_PER_RATING = 24, CHANCE_ERROR_DEG = 90 };
 typedef struct {
     Hearing *hearing;
     Listener *listener;
-    Cues **cues; // [condition][direction] of the protocol; NULL until heard
+    Cues *cues;     // [condition][direction] of the protocol
+    bool *is_heard; // likewise
 } SourceModel;
 
 typedef struct {
+    Pool *pool;
     Study *study;
     const char *id;
     const Answerer *answerer;
     const HrirSet *ears;
     ListenerTraits traits;
     SourceModel models[MOST_SOURCES + 1]; // the last serves all noise, which has one spectrum
-    size_t cue_count;
-    Sitting *sitting; // the present one
+    Sitting *sitting;                     // the present one
 } ModelParticipant;
-
-static void participant_clear(ModelParticipant *participant) {
-    for (SourceModel *model = participant->models; model <= participant->models + MOST_SOURCES;
-         model++) {
-        g_clear_pointer(&model->hearing, hearing_free);
-        g_clear_pointer(&model->listener, listener_free);
-        for (size_t i = 0; model->cues && i < participant->cue_count; i++)
-            g_free(model->cues[i]);
-        g_free(model->cues);
-    }
-    g_clear_pointer(&participant->sitting, sitting_free);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModelParticipant, participant_clear)
 
 // The listener wears no headphones to undo an equaliser, so it is used to the equalised sound.
 static bool prepare_source(ModelParticipant *participant, const Source *source, SourceModel *model,
@@ -52,13 +40,17 @@ static bool prepare_source(ModelParticipant *participant, const Source *source, 
     g_autoptr(Sound) dry = sitting_dry_sound(participant->sitting, source, error);
     if (!dry)
         return false;
-    model->hearing = hearing_new(participant->answerer->model, dry);
+    Pool *pool = participant->pool;
+    model->hearing = pool_keep(pool, hearing_new(participant->answerer->model, dry), hearing_free);
     if (protocol->diffuse_field) {
         g_autoptr(HrirSet) filter = diffuse_field_filter(participant->ears);
         hearing_add_filter(model->hearing, filter);
     }
-    model->cues = g_new0(Cues *, participant->cue_count);
-    model->listener = listener_new(model->hearing, participant->ears);
+    size_t count = (size_t)protocol->conditions->len * protocol->directions->len;
+    model->cues = pool_alloc(pool, Cues, count);
+    model->is_heard = pool_alloc(pool, bool, count);
+    model->listener =
+        pool_keep(pool, listener_new(model->hearing, participant->ears), listener_free);
     return model->listener ||
            fail(error, "a virtual listener's ears must go all around the horizontal plane, with "
                        "no gap over 30 degrees");
@@ -94,7 +86,6 @@ static bool prepare_model(ModelParticipant *participant, GError **error) {
         "lapses %.1f%%",
         traits.spectral_noise_db, traits.motor_noise_deg, traits.polar_noise_deg, traits.front_bias,
         100 * traits.lapse_rate);
-    participant->cue_count = (size_t)protocol->conditions->len * protocol->directions->len;
     return model_for(participant, protocol_source(protocol, 0), error) &&
            check_ears_reach_targets(participant->ears, protocol, error) &&
            sitting_record_event(participant->sitting, "listener traits", detail, error);
@@ -140,11 +131,13 @@ static bool hear_stimulus(size_t index, void *context, GError **error) {
     size_t count = example.phase->directions->len,
            condition = phase_condition(example.phase, index / count),
            direction = phase_direction(example.phase, index % count);
-    Cues **cues = &audition->model->cues[condition * protocol->directions->len + direction];
+    const SourceModel *model = audition->model;
+    size_t place = condition * protocol->directions->len + direction;
     example.sounds[0].method = protocol_condition(protocol, condition)->name;
     example.sounds[0].target = protocol_direction(protocol, direction);
-    return *cues || hear(audition->sitting, audition->model->hearing, &example,
-                         *cues = g_new(Cues, 1), error);
+    return model->is_heard[place] ||
+           (model->is_heard[place] =
+                hear(audition->sitting, model->hearing, &example, &model->cues[place], error));
 }
 
 // The trials at one of a phase's listed targets differ only in level and in the phases of their
@@ -155,14 +148,14 @@ static bool cues_of(Sitting *sitting, const SourceModel *model, const IssuedTria
     size_t count = (size_t)trial->phase->conditions->len * trial->phase->directions->len;
     if (count == 0 || trial->phase->random_targets > 0 || trial->phase->motion != MOTION_NONE)
         return hear(sitting, model->hearing, trial, cues, error);
-    Cues **known = &model->cues[protocol_find_condition(protocol, trial->sounds[0].method) *
-                                    protocol->directions->len +
-                                direction_list_find(protocol->directions, trial->sounds[0].target)];
-    if (!*known &&
+    size_t place =
+        protocol_find_condition(protocol, trial->sounds[0].method) * protocol->directions->len +
+        direction_list_find(protocol->directions, trial->sounds[0].target);
+    if (!model->is_heard[place] &&
         !parallel_for(count, 0, hear_stimulus, &(Audition){sitting, model, trial}, error))
         return false;
-    g_assert(*known);
-    *cues = **known;
+    g_assert(model->is_heard[place]);
+    *cues = model->cues[place];
     return true;
 }
 
@@ -259,10 +252,11 @@ bool simulate_sittings(Study *study, const char *id, const Answerer *answerer, c
                        const SittingOptions *options, size_t *scored, GError **error) {
     const DeviceFacts device = {
         .name = "virtual listener", .host_api = "", .rate_hz = STUDY_RATE_HZ};
-    g_auto(ModelParticipant) participant = {
-        .study = study, .id = id, .answerer = answerer, .ears = ears};
+    g_autoptr(Pool) pool = pool_new();
+    ModelParticipant participant = {pool, .study = study, .id = id, .answerer = answerer,
+                                    .ears = ears};
     for (bool is_first = true, is_last = false; !is_last; is_first = false) {
-        Sitting *sitting = participant.sitting = sitting_open(study, id, options, error);
+        g_autoptr(Sitting) sitting = participant.sitting = sitting_open(study, id, options, error);
         if (!sitting || !sitting_use_device(sitting, &device, error))
             return false;
         if ((is_first && !introduce(&participant, error)) ||
@@ -272,7 +266,6 @@ bool simulate_sittings(Study *study, const char *id, const Answerer *answerer, c
         }
         SittingProgress progress = sitting_progress(sitting);
         is_last = progress.sitting == progress.sittings;
-        g_clear_pointer(&participant.sitting, sitting_free);
     }
     return true;
 }

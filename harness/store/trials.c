@@ -45,19 +45,8 @@ GArray *store_load_parts(Store *store, const char *id, const StudyGroup *group) 
     return parts;
 }
 
-History *history_new(void) {
-    History *history = g_new(History, 1);
-    *history =
-        (History){g_ptr_array_new_with_free_func(g_free), g_array_new(FALSE, FALSE, sizeof(Answer)),
-                  g_array_new(FALSE, FALSE, sizeof(int))};
-    return history;
-}
-
-void history_free(History *history) {
-    g_ptr_array_unref(history->trials);
-    g_array_unref(history->answers);
-    g_array_unref(history->spoiled);
-    g_free(history);
+History history_new(Pool *pool) {
+    return (History){pool_list(pool), pool_array(pool, Answer), pool_array(pool, int)};
 }
 
 static bool read_sound(const Rows *row, IssuedTrial *trial) {
@@ -75,7 +64,8 @@ static bool read_sound(const Rows *row, IssuedTrial *trial) {
     return false;
 }
 
-static void load_trials(Store *store, const char *id, const Part *part, GPtrArray *trials) {
+static void load_trials(Pool *pool, Store *store, const char *id, const Part *part,
+                        GPtrArray *trials) {
     g_autoptr(Rows) rows =
         sql_select(store,
                    "SELECT * FROM issued_trials JOIN sounds USING (participant, trial) "
@@ -86,7 +76,7 @@ static void load_trials(Store *store, const char *id, const Part *part, GPtrArra
         if (trial && number > trial->number + 1)
             fail_as_unfitting(store);
         if (!trial || number != trial->number) {
-            g_ptr_array_add(trials, trial = g_new(IssuedTrial, 1));
+            g_ptr_array_add(trials, trial = pool_alloc(pool, IssuedTrial, 1));
             *trial =
                 (IssuedTrial){number,
                               part->phase,
@@ -104,9 +94,9 @@ static void load_trials(Store *store, const char *id, const Part *part, GPtrArra
     }
 }
 
-History *store_load_history(Store *store, const char *id, const Part *part) {
-    History *history = history_new();
-    load_trials(store, id, part, history->trials);
+History store_load_history(Pool *pool, Store *store, const char *id, const Part *part) {
+    History history = history_new(pool);
+    load_trials(pool, store, id, part, history.trials);
     g_autoptr(Rows) rows = sql_select(
         store,
         "SELECT answers.* FROM issued_trials CROSS JOIN answers USING (participant, trial) "
@@ -118,9 +108,9 @@ History *store_load_history(Store *store, const char *id, const Part *part) {
                                       rows_number(rows, "response_elevation_deg")},
                          .choice = choice_named(rows_text(rows, "choice"))};
         if (rows_text(rows, "answered_by"))
-            g_array_append_val(history->answers, answer);
+            g_array_append_val(history.answers, answer);
         else
-            g_array_append_val(history->spoiled, answer.trial);
+            g_array_append_val(history.spoiled, answer.trial);
     }
     return history;
 }

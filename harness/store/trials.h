@@ -1,6 +1,7 @@
 // The parts of a participant's test, and the trials that have been issued in them.
 #pragma once
 
+#include "common/pool.h"
 #include "harness/store/plan.h"
 
 // One phase in one sitting. Its practice comes first.
@@ -38,12 +39,10 @@ typedef struct {
     GArray *spoiled;   // of int: the trials of the spoiled attempts, likewise
 } History;
 
-History *history_new(void);
-void history_free(History *history);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+History history_new(Pool *pool);
 
 // Of an answer it knows only the trial and the response. The trials lack what their task says.
-History *store_load_history(Store *store, const char *id, const Part *part);
+History store_load_history(Pool *pool, Store *store, const char *id, const Part *part);
 
 // Its stimuli must be known. Storing a trial again changes nothing.
 void store_add_trial(Store *store, const char *id, const Plan *plan, const Part *part,

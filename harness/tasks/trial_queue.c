@@ -6,19 +6,20 @@
 
 // A part, from the time that the queue reaches it.
 typedef struct {
+    Pool *pool; // keeps its trials, which outlive it
     Part *part;
     int first_number; // of its trials
-    History *history;
+    History history;
     void *state; // its task's, once that is needed
 } OpenPart;
 
 struct TrialQueue {
+    Pool *pool;
     TaskContext context;
     GArray *parts;
     int sitting;
     size_t place; // of the present part
     OpenPart open;
-    GPtrArray *histories; // of all parts that were open, whose trials stay valid
 
     size_t first_fresh; // trials before this in the history have been answered or spoiled
     GQueue spoiled;     // of IssuedTrial, in the order in which they were last spoiled
@@ -32,15 +33,16 @@ static IssuedTrial *say_task(const Protocol *protocol, IssuedTrial *trial) {
     return trial;
 }
 
-static OpenPart part_open(const TaskContext *context, const GArray *parts, size_t place) {
-    OpenPart open = {&g_array_index(parts, Part, place), .first_number = 1};
+static OpenPart part_open(Pool *pool, const TaskContext *context, const GArray *parts,
+                          size_t place) {
+    OpenPart open = {pool, &g_array_index(parts, Part, place), .first_number = 1};
     for (const Part *earlier = open.part - place; earlier < open.part; earlier++)
         open.first_number += earlier->practice + earlier->trials;
-    open.history = context->store
-                       ? store_load_history(context->store, context->participant->id, open.part)
-                       : history_new();
-    for (size_t i = 0; i < open.history->trials->len; i++)
-        say_task(context->plan->protocol, open.history->trials->pdata[i]);
+    open.history = context->store ? store_load_history(pool, context->store,
+                                                       context->participant->id, open.part)
+                                  : history_new(pool);
+    for (size_t i = 0; i < open.history.trials->len; i++)
+        say_task(context->plan->protocol, open.history.trials->pdata[i]);
     return open;
 }
 
@@ -57,38 +59,37 @@ static bool part_start_task(const TaskContext *context, OpenPart *open, GError *
 }
 
 static size_t part_unissued(const OpenPart *open) {
-    return (size_t)MAX(open->part->practice + open->part->trials - (int)open->history->trials->len,
+    return (size_t)MAX(open->part->practice + open->part->trials - (int)open->history.trials->len,
                        0);
 }
 
 static bool part_extend(const TaskContext *context, OpenPart *open, GError **error) {
     const Plan *plan = context->plan;
-    IssuedTrial trial = {open->first_number + (int)open->history->trials->len,
+    IssuedTrial trial = {open->first_number + (int)open->history.trials->len,
                          .phase = open->part->phase};
     schedule_vary(plan->protocol, plan->seed, say_task(plan->protocol, &trial));
     if (!part_start_task(context, open, error) ||
-        !task_of(trial.phase)->next(open->state, open->history, &trial, error))
+        !task_of(trial.phase)->next(open->state, &open->history, &trial, error))
         return false;
-    g_ptr_array_add(open->history->trials, g_memdup2(&trial, sizeof trial));
+    g_ptr_array_add(open->history.trials, pool_copy(open->pool, &trial));
     return true;
 }
 
-GPtrArray *trials_foresee(const TaskContext *context, const GArray *parts, size_t *unknown,
-                          GError **error) {
-    g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(g_free);
+GPtrArray *trials_foresee(Pool *pool, const TaskContext *context, const GArray *parts,
+                          size_t *unknown, GError **error) {
+    GPtrArray *trials = pool_list(pool);
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < parts->len; i++) {
-        OpenPart open = part_open(context, parts, i);
+        OpenPart open = part_open(pool, context, parts, i);
         bool is_timed = open.part->limit_s > 0;
         while (is_whole && !is_timed && part_unissued(&open) > 0 &&
                !task_of(open.part->phase)->is_adaptive)
             is_whole = part_extend(context, &open, error);
         *unknown += is_timed ? 0 : part_unissued(&open);
-        g_ptr_array_extend_and_steal(trials, g_ptr_array_ref(open.history->trials));
-        history_free(open.history);
+        g_ptr_array_extend(trials, open.history.trials, NULL, NULL);
         part_close(&open);
     }
-    return is_whole ? g_steal_pointer(&trials) : NULL;
+    return is_whole ? trials : NULL;
 }
 
 // ---- The queue
@@ -96,8 +97,8 @@ GPtrArray *trials_foresee(const TaskContext *context, const GArray *parts, size_
 TrialQueue *trial_queue_new(const TaskContext *context) {
     TrialQueue *queue = g_new(TrialQueue, 1);
     *queue = (TrialQueue){
-        *context, store_load_parts(context->store, context->participant->id, context->plan->group),
-        .histories = g_ptr_array_new_with_free_func((GDestroyNotify)history_free)};
+        pool_new(), *context,
+        .parts = store_load_parts(context->store, context->participant->id, context->plan->group)};
     for (size_t i = 0; i < queue->parts->len && queue->sitting == 0; i++)
         if (!part_is_done(&g_array_index(queue->parts, Part, i)))
             queue->sitting = g_array_index(queue->parts, Part, i).sitting;
@@ -107,7 +108,7 @@ TrialQueue *trial_queue_new(const TaskContext *context) {
 void trial_queue_free(TrialQueue *queue) {
     part_close(&queue->open);
     g_queue_clear(&queue->spoiled);
-    g_ptr_array_unref(queue->histories);
+    pool_free(queue->pool);
     g_array_unref(queue->parts);
     g_free(queue);
 }
@@ -115,7 +116,7 @@ void trial_queue_free(TrialQueue *queue) {
 static void note_attempt(TrialQueue *queue, int number, bool is_spoiled) {
     size_t index = (size_t)(number - queue->open.first_number);
     IssuedTrial *trial =
-        index < queue->open.history->trials->len ? queue->open.history->trials->pdata[index] : NULL;
+        index < queue->open.history.trials->len ? queue->open.history.trials->pdata[index] : NULL;
     if (!trial || (is_spoiled && trial->is_adaptive))
         return;
     if (index < queue->first_fresh)
@@ -129,9 +130,9 @@ void trial_queue_take(TrialQueue *queue, const Record *record) {
     Part *part = queue->open.part;
     bool is_answer = record->kind == RECORD_ANSWER;
     if (is_answer)
-        g_array_append_val(queue->open.history->answers, record->answer);
+        g_array_append_val(queue->open.history.answers, record->answer);
     else
-        g_array_append_val(queue->open.history->spoiled, record->trial);
+        g_array_append_val(queue->open.history.spoiled, record->trial);
     note_attempt(queue, record->trial, !is_answer);
     part->used_s += queue->due->is_practice ? 0 : record->spent_s;
     part->answered += is_answer;
@@ -141,9 +142,8 @@ void trial_queue_take(TrialQueue *queue, const Record *record) {
 }
 
 static void enter_part(TrialQueue *queue) {
-    queue->open = part_open(&queue->context, queue->parts, queue->place);
-    const History *history = queue->open.history;
-    g_ptr_array_add(queue->histories, queue->open.history);
+    queue->open = part_open(queue->pool, &queue->context, queue->parts, queue->place);
+    const History *history = &queue->open.history;
     queue->first_fresh = 0;
     g_queue_clear(&queue->spoiled);
     for (size_t i = 0; i < history->spoiled->len; i++)
@@ -173,7 +173,7 @@ static bool waits_for(const Part *part, const IssuedTrial *spoiled, const Issued
 }
 
 static bool issue_next(TrialQueue *queue, GError **error) {
-    const GPtrArray *trials = queue->open.history->trials;
+    const GPtrArray *trials = queue->open.history.trials;
     if (queue->first_fresh == trials->len && part_unissued(&queue->open) > 0 &&
         !part_extend(&queue->context, &queue->open, error))
         return false;
@@ -210,7 +210,7 @@ bool trial_queue_advance(TrialQueue *queue, GError **error) {
         if (!part_is_done(part))
             return issue_next(queue, error);
         if (!part_start_task(&queue->context, open, error) ||
-            !task_of(part->phase)->conclude(open->state, open->history, error))
+            !task_of(part->phase)->conclude(open->state, &open->history, error))
             return false;
     }
     queue->due = NULL;

@@ -35,5 +35,5 @@ SittingProgress trial_queue_progress(const TrialQueue *queue);
 
 // All of a plan's trials that can be known: those in the store, if the context has one, and those
 // that will follow them. `parts` is an array of Part. Adds the number of the others to `unknown`.
-GPtrArray *trials_foresee(const TaskContext *context, const GArray *parts, size_t *unknown,
-                          GError **error);
+GPtrArray *trials_foresee(Pool *pool, const TaskContext *context, const GArray *parts,
+                          size_t *unknown, GError **error);

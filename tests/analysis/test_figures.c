@@ -193,8 +193,9 @@ static void answers_stay_beside_their_target(void) {
     g_autoptr(Results) results = results_new("edge");
     add_answers(results, 2, answer("P1", "m", 180, -170));
     add_answers(results, 1, answer("P1", "m", 180, -45));
-    g_autoptr(Panels) panels = panels_new(results, by_method, NULL);
-    g_auto(Density) density = density_new(panels, ANGLE_AZIMUTH, 5, 5, 210);
+    g_autoptr(Pool) pool = pool_new();
+    const Panels *panels = panels_new(pool, results, by_method, NULL);
+    Density density = density_new(panels, ANGLE_AZIMUTH, 5, 5, 210);
     g_assert_cmpuint(*density_at(&density, 0, 36, 38), ==, 2);
     g_assert_cmpuint(*density_at(&density, 0, 36, -9), ==, 1);
 }

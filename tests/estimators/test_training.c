@@ -37,25 +37,27 @@ static Subject made_up_subject(char *id, Random *random) {
 static Cohort *cohort;
 
 static Cohort *made_up_cohort(GArray *listed) {
+    Pool *pool = pool_new();
     Cohort *made = g_new(Cohort, 1);
     *made = (Cohort){.usual_methods = g_ptr_array_new(),
                      .request = {.epochs = 3, .seed = 1},
-                     .dataset = g_new(Dataset, 1),
+                     .dataset = pool_alloc(pool, Dataset, 1),
                      .directions = g_array_ref(listed),
                      .subjects = g_ptr_array_new()};
-    *made->dataset = (Dataset){.name = g_strdup("Made-up"),
-                               .credit = g_strdup("Nobody"),
-                               .licence = g_strdup("CC0"),
+    *made->dataset = (Dataset){.pool = pool,
+                               .name = "Made-up",
+                               .credit = "Nobody",
+                               .licence = "CC0",
                                .rate_hz = 32000,
                                .taps = TAPS,
-                               .grid = g_array_ref(listed),
+                               .grid = listed,
                                .measurements = ALL_MEASUREMENTS,
-                               .subjects = g_new(Subject, SUBJECTS),
+                               .subjects = pool_alloc(pool, Subject, SUBJECTS),
                                .count = SUBJECTS,
-                               .notes = texts_new()};
+                               .notes = pool_keep(pool, texts_new(), g_ptr_array_unref)};
     Random random = random_from_seed(4);
     for (int i = 0; i < SUBJECTS; i++) {
-        made->dataset->subjects[i] = made_up_subject(g_strdup_printf("s;%d", i), &random);
+        made->dataset->subjects[i] = made_up_subject(pool_printf(pool, "s;%d", i), &random);
         g_ptr_array_add(made->subjects, &made->dataset->subjects[i]);
     }
     return made;

@@ -29,8 +29,9 @@ static Protocol *valid_protocol(const char *text) {
 static GArray *foresee(const Protocol *protocol, uint64_t seed, size_t slot) {
     g_autoptr(Plan) plan = plan_new(protocol, protocol_group(protocol, 0), seed, (int)slot);
     g_autoptr(GArray) parts = plan_parts(plan);
-    g_autoptr(GPtrArray) trials =
-        trials_foresee(&(TaskContext){.plan = plan}, parts, &(size_t){0}, NULL);
+    g_autoptr(Pool) pool = pool_new();
+    const GPtrArray *trials =
+        trials_foresee(pool, &(TaskContext){.plan = plan}, parts, &(size_t){0}, NULL);
     GArray *foreseen = g_array_new(FALSE, FALSE, sizeof(Foreseen));
     const Part *part = &g_array_index(parts, Part, 0);
     for (int i = 0, before = 0; i < (int)trials->len; i++) {

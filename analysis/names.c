@@ -9,13 +9,8 @@ int compare_names(const char *a, const char *b) {
     return a == b ? 0 : strverscmp(a, b);
 }
 
-static void *list_known_methods(G_GNUC_UNUSED void *nothing) {
-    return method_names();
-}
-
 static size_t method_rank(const char *name) {
-    static GOnce once = G_ONCE_INIT;
-    char *const *known = g_once(&once, list_known_methods, NULL);
+    const char *const *known = method_names();
     size_t rank = 0;
     while (known[rank] && strcmp(known[rank], name) != 0)
         rank++;

@@ -20,14 +20,6 @@ typedef struct {
     size_t detail;
 } Rule;
 
-static void rule_clear(Rule *rule) {
-    g_free(rule->column);
-    g_strfreev(rule->items);
-    g_free(rule->ranges);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rule, rule_clear)
-
 static int find_field(const char *column) {
     Factor factor;
     if (factor_find(column, &factor))
@@ -89,10 +81,11 @@ static bool is_circular(int field) {
 static bool parse_rule(const Results *results, const char *text, Rule *rule, GError **error) {
     if (!strchr(text, '='))
         return fail_call(error, "--where takes COLUMN=A,B or COLUMN=LOW..HIGH, not '%s'", text);
-    rule->column = column_of(text);
+    rule->column = pool_keep(results->pool, column_of(text), g_free);
     const char *list = strchr(text, '=') + 1;
     rule->items = *list ? g_strsplit(list, ",", -1) : g_strdupv((char *[]){"", NULL});
-    rule->ranges = g_new0(Range, g_strv_length(rule->items));
+    pool_keep(results->pool, rule->items, g_strfreev);
+    rule->ranges = pool_alloc(results->pool, Range, g_strv_length(rule->items));
     if (!find_column(results, rule, error))
         return false;
     bool takes_numbers =
@@ -177,7 +170,7 @@ static bool pick_names(Results *results, Factor factor, char *const *kept, GErro
 
 // Marks the trials that break the rule.
 static bool apply_rule(Results *results, const char *text, bool *dropped, GError **error) {
-    g_auto(Rule) rule = {0};
+    Rule rule = {0};
     if (!parse_rule(results, text, &rule, error))
         return false;
     Factor factor;

@@ -76,6 +76,12 @@ char *text_suggestion(const char *typed, const char *const *names) {
     return nearest ? g_strdup_printf(" Did you mean '%s'?", nearest) : g_strdup("");
 }
 
+char *text_choices(const char *typed, const char *kinds, const char *const *names) {
+    g_autofree char *suggestion = text_suggestion(typed, names),
+                    *all = g_strjoinv(", ", (char **)names);
+    return g_strdup_printf("%s The %s are %s", suggestion, kinds, all);
+}
+
 enum { MOST_FAULTS_SHOWN = 100 };
 
 GPtrArray *texts_new(void) {

@@ -28,6 +28,9 @@ const char *text_nearest(const char *typed, const char *const *names);
 // " Did you mean 'NAME'?" or "", to end a message about an unknown name.
 char *text_suggestion(const char *typed, const char *const *names);
 
+// That, and " The KINDS are a, b, c".
+char *text_choices(const char *typed, const char *kinds, const char *const *names);
+
 static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }

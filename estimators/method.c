@@ -12,16 +12,16 @@ static const Method *const methods[] = {
     &mean_sdir_method, &mean_spectrum_method, &silence_method,
 };
 
-static char **list_names(bool with_evaluation_only) {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
-        if (with_evaluation_only || !methods[i]->evaluation_only)
-            g_strv_builder_add(names, methods[i]->name);
-    return g_strv_builder_end(names);
-}
-
-char **method_names(void) {
-    return list_names(false);
+const char *const *method_names(void) {
+    static const char *names[G_N_ELEMENTS(methods) + 1];
+    static gsize filled;
+    if (g_once_init_enter(&filled)) {
+        for (size_t i = 0, count = 0; i < G_N_ELEMENTS(methods); i++)
+            if (!methods[i]->evaluation_only)
+                names[count++] = methods[i]->name;
+        g_once_init_leave(&filled, 1);
+    }
+    return names;
 }
 
 const Method *method_find(const char *name) {
@@ -35,10 +35,11 @@ const Method *method_require(const char *name, GError **error) {
     const Method *method = method_find(name);
     if (method)
         return method;
-    g_auto(GStrv) names = list_names(true);
-    g_autofree char *listed = g_strjoinv(", ", names);
-    g_autofree char *suggestion = text_suggestion(name, (const char *const *)names);
-    fail_call(error, "there is no method '%s'.%s The methods are %s", name, suggestion, listed);
+    const char *names[G_N_ELEMENTS(methods) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        names[i] = methods[i]->name;
+    g_autofree char *choices = text_choices(name, "methods", names);
+    fail_call(error, "there is no method '%s'.%s", name, choices);
     return NULL;
 }
 

@@ -63,8 +63,8 @@ typedef struct Method {
     bool (*estimate)(const Weights *weights, const Person *person, Estimate *out, GError **error);
 } Method;
 
-// The methods that a protocol can name, ended by NULL. Free the list with g_strfreev.
-char **method_names(void);
+// The methods that a protocol can name, ended by NULL.
+const char *const *method_names(void);
 
 // NULL for an unknown name.
 const Method *method_find(const char *name);

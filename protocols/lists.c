@@ -20,9 +20,8 @@ GPtrArray *value_split(const char *text, const char *separators) {
     return items;
 }
 
-static void start_item(GString *list) {
-    if (list->len > 0)
-        g_string_append(list, ", ");
+static char *list_text(const GPtrArray *items, const char *if_empty) {
+    return items->len > 0 ? texts_join(items, ", ") : g_strdup(if_empty);
 }
 
 bool names_have(const GPtrArray *names, const char *name) {
@@ -68,8 +67,8 @@ static bool read_labels(const ValueContext *reading, GError **error G_GNUC_UNUSE
 }
 
 static char *write_names(const Key *key, const void *holder) {
-    char *list = texts_join(KEY_MEMBER(GPtrArray *, key, holder), ", ");
-    return list ? list : g_strdup(key->kind == &names_kind ? key->usual : "");
+    return list_text(KEY_MEMBER(GPtrArray *, key, holder),
+                     key->kind == &names_kind ? key->usual : "");
 }
 
 // The items of a list of angles, without degree signs, and with no spaces around a slash.
@@ -139,12 +138,10 @@ static bool read_angles(const ValueContext *reading, GError **error) {
 
 static char *write_angles(const Key *key, const void *phase) {
     const GArray *angles = KEY_MEMBER(GArray *, key, phase);
-    GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < angles->len; i++) {
-        start_item(list);
-        g_string_append_printf(list, "%g", g_array_index(angles, double, i));
-    }
-    return g_string_free(list, FALSE);
+    g_autoptr(GPtrArray) items = texts_new();
+    for (size_t i = 0; i < angles->len; i++)
+        texts_add(items, "%g", g_array_index(angles, double, i));
+    return list_text(items, "");
 }
 
 static bool read_range(const ValueContext *reading, GError **error) {
@@ -206,13 +203,12 @@ static char *write_directions(const Key *key G_GNUC_UNUSED, const void *phase) {
     if (((const Phase *)phase)->random_targets > 0)
         return g_strdup_printf(RANDOM " %d", ((const Phase *)phase)->random_targets);
     const GArray *directions = ((const Phase *)phase)->listed_directions;
-    GString *list = g_string_new(directions->len == 0 ? "none" : NULL);
+    g_autoptr(GPtrArray) items = texts_new();
     for (size_t i = 0; i < directions->len; i++) {
         Direction direction = g_array_index(directions, Direction, i);
-        start_item(list);
-        g_string_append_printf(list, "%g/%g", direction.azimuth_deg, direction.elevation_deg);
+        texts_add(items, "%g/%g", direction.azimuth_deg, direction.elevation_deg);
     }
-    return g_string_free(list, FALSE);
+    return list_text(items, "none");
 }
 
 // Marks "3", or each of "2-4".
@@ -247,12 +243,10 @@ static bool read_sittings(const ValueContext *reading, GError **error) {
 
 static char *write_sittings(const Key *key G_GNUC_UNUSED, const void *phase) {
     const GArray *sittings = ((const Phase *)phase)->in_sittings;
-    GString *list = g_string_new(sittings->len == 0 ? "all" : NULL);
-    for (size_t i = 0; i < sittings->len; i++) {
-        start_item(list);
-        g_string_append_printf(list, "%d", g_array_index(sittings, int, i));
-    }
-    return g_string_free(list, FALSE);
+    g_autoptr(GPtrArray) items = texts_new();
+    for (size_t i = 0; i < sittings->len; i++)
+        texts_add(items, "%d", g_array_index(sittings, int, i));
+    return list_text(items, "all");
 }
 
 const ValueKind methods_kind = {read_methods, write_names};

@@ -21,9 +21,8 @@ int value_read_choice(const char *text, const char *const *choices, GError **err
     int index = text_index(text, choices);
     if (index >= 0)
         return index;
-    g_autofree char *suggestion = text_suggestion(text, choices);
-    g_autofree char *all = g_strjoinv(", ", (char **)choices);
-    fail(error, "'%s' is unknown.%s The choices are %s", text, suggestion, all);
+    g_autofree char *advice = text_choices(text, "choices", choices);
+    fail(error, "'%s' is unknown.%s", text, advice);
     return -1;
 }
 

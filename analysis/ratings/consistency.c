@@ -61,9 +61,8 @@ static void keep_whole_rows(Repetitions *result, const GPtrArray *ratings,
     }
 }
 
-Repetitions repetitions_of(const GPtrArray *ratings) {
-    Repetitions result = {g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(double)), 0,
-                          g_array_new(FALSE, FALSE, sizeof(double))};
+Repetitions repetitions_of(Pool *pool, const GPtrArray *ratings) {
+    Repetitions result = {pool_list(pool), pool_array(pool, double), 0, pool_array(pool, double)};
     g_autofree unsigned *columns = g_new(unsigned, ratings->len);
     g_autofree Cluster *totals = g_new0(Cluster, ratings->len);
     for (size_t i = 0; i < ratings->len; i++) {
@@ -78,12 +77,6 @@ Repetitions repetitions_of(const GPtrArray *ratings) {
         g_array_append_vals(result.means, &(double){mean_of(totals[i])}, 1);
     keep_whole_rows(&result, ratings, columns);
     return result;
-}
-
-void repetitions_clear(Repetitions *repetitions) {
-    g_ptr_array_unref(repetitions->methods);
-    g_array_unref(repetitions->ratings);
-    g_array_unref(repetitions->means);
 }
 
 Agreement repetitions_agreement(const Repetitions *repetitions) {
@@ -167,7 +160,8 @@ Consistency *consistencies_of(const Results *whole, const Results *scale, const 
     for (size_t i = 0; i < slices->listeners->len; i++) {
         const ListenerTally *listener = slices->listeners->pdata[i];
         SliceKey key = slice_key_of(listener->first, &by);
-        g_auto(Repetitions) rated = repetitions_of(g_hash_table_lookup(piles, &key));
+        g_autoptr(Pool) pool = pool_new();
+        Repetitions rated = repetitions_of(pool, g_hash_table_lookup(piles, &key));
         all[i] = (Consistency){rated.repetitions, repetitions_agreement(&rated), 0, NAN};
         const Slice *first = g_hash_table_lookup(firsts, listener->participant);
         if (first)

@@ -14,9 +14,7 @@ typedef struct {
 
 // From their ratings, an array of Trial that share their names. Where these are not numbered, the
 // nth rating of one sound on one scale is of the nth repetition.
-Repetitions repetitions_of(const GPtrArray *ratings);
-void repetitions_clear(Repetitions *repetitions);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Repetitions, repetitions_clear)
+Repetitions repetitions_of(Pool *pool, const GPtrArray *ratings);
 
 Agreement repetitions_agreement(const Repetitions *repetitions);
 

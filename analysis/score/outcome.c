@@ -99,9 +99,8 @@ bool score_find(const char *name, Score *score, GError **error) {
             return true;
         }
     }
-    g_autofree char *suggestion = text_suggestion(name, outcome_names());
-    g_autofree char *all = g_strjoinv(", ", (char **)outcome_names());
-    return fail_call(error, "there is no score '%s'.%s The scores are %s", name, suggestion, all);
+    g_autofree char *choices = text_choices(name, "scores", outcome_names());
+    return fail_call(error, "there is no score '%s'.%s", name, choices);
 }
 
 static bool is_in_median_plane(Direction direction) {

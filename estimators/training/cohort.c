@@ -98,9 +98,8 @@ static bool choose_methods(Cohort *cohort, GError **error) {
             return false;
     if (cohort->request.methods)
         return true;
-    g_auto(GStrv) names = method_names();
     g_autoptr(GPtrArray) unusable = texts_new();
-    for (char **name = names; *name; name++) {
+    for (const char *const *name = method_names(); *name; name++) {
         const Method *method = method_find(*name);
         if (!check_method(cohort->dataset, method, NULL))
             texts_add(unusable, "%s", *name);
@@ -159,11 +158,6 @@ static bool choose_subjects(Cohort *cohort, GError **error) {
                         ? ". Without ear photos, leave cnn-dnn out of the methods"
                         : "");
     return true;
-}
-
-Cohort *cohort_read(const TrainingRequest *request, GError **error) {
-    Dataset *dataset = dataset_open_source(&request->source, error);
-    return dataset ? cohort_new(request, dataset, error) : NULL;
 }
 
 Cohort *cohort_new(const TrainingRequest *request, Dataset *dataset, GError **error) {

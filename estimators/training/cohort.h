@@ -31,10 +31,8 @@ typedef struct {
     GPtrArray *subjects; // of const Subject, in the dataset's order; every method can use each
 } Cohort;
 
-// Fails if a subject that was asked for lacks an input, or too few subjects are left.
-Cohort *cohort_read(const TrainingRequest *request, GError **error);
-
-// The same from an open dataset, which it takes over, in place of the request's source.
+// Takes over the dataset, which stands for the request's source. Fails if a subject that was asked
+// for lacks an input, or too few subjects are left.
 Cohort *cohort_new(const TrainingRequest *request, Dataset *dataset, GError **error);
 
 void cohort_free(Cohort *cohort);

@@ -26,7 +26,8 @@ static bool train_method(const Cohort *cohort, const Method *method, const char 
 
 static bool train(const Call *call, GError **error) {
     const TrainingOptions *options = training_options_read(call, (TrainingDefaults){0}, error);
-    g_autoptr(Cohort) cohort = options ? cohort_read(&options->request, error) : NULL;
+    Dataset *dataset = options ? dataset_open_source(&options->request.source, error) : NULL;
+    g_autoptr(Cohort) cohort = dataset ? cohort_new(&options->request, dataset, error) : NULL;
     const char *folder = call_text(call, "out");
     if (!cohort || !folder_make(folder, 0777, error))
         return false;

@@ -13,10 +13,8 @@ static const Method *find_estimator(const char *name, GError **error) {
     const Method *method = method_find(name);
     if (method && !method->evaluation_only)
         return method;
-    g_auto(GStrv) names = method_names();
-    g_autofree char *suggestion = text_suggestion(name, (const char *const *)names);
-    g_autofree char *list = g_strjoinv(", ", names);
-    fail_call(error, "'%s' is not an estimator.%s The estimators are %s", name, suggestion, list);
+    g_autofree char *choices = text_choices(name, "estimators", method_names());
+    fail_call(error, "'%s' is not an estimator.%s", name, choices);
     return NULL;
 }
 

@@ -17,8 +17,7 @@
 
 char *usable_methods(const Participant *participant) {
     g_autoptr(GPtrArray) usable = texts_new();
-    g_auto(GStrv) names = method_names();
-    for (char **name = names; *name; name++) {
+    for (const char *const *name = method_names(); *name; name++) {
         g_autofree char *missing =
             method_lacks(method_find(*name), ALL_MEASUREMENTS, &participant->person);
         if (!missing)

@@ -139,10 +139,8 @@ static Study *fill_study(Study *study, Protocol *protocol, const char *typed, co
 static char *read_protocol_file(const char *path, GError **error) {
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_auto(GStrv) names = preset_names();
-        g_autofree char *suggestion = text_suggestion(path, (const char *const *)names);
-        g_autofree char *list = g_strjoinv(", ", names);
-        return fail_null(error, "'%s' is neither a file nor a preset.%s The presets are %s", path,
-                         suggestion, list);
+        g_autofree char *choices = text_choices(path, "presets", (const char *const *)names);
+        return fail_null(error, "'%s' is neither a file nor a preset.%s", path, choices);
     }
     return protocol_read_text(path, error);
 }

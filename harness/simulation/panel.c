@@ -112,20 +112,13 @@ typedef struct {
     DraftStudy draft;
     size_t present, next; // indices of listeners; the panel's count for nobody
     Ears ears, next_ears;
-    GPtrArray *models; // of the present fold, ended by NULL
+    Pool *fold; // keeps the present fold's models and materials
     Materials *materials;
     GPtrArray *seen_ids, *seeing_methods; // where a model was trained on a listener's ears
 } Turns;
 
-static void turns_clear_fold(Turns *turns) {
-    g_clear_pointer(&turns->materials, materials_free);
-    for (size_t i = 0; turns->models && i < turns->models->len; i++)
-        g_clear_pointer((Model **)&turns->models->pdata[i], model_free);
-    g_clear_pointer(&turns->models, g_ptr_array_unref);
-}
-
 static void turns_clear(Turns *turns) {
-    turns_clear_fold(turns);
+    g_clear_pointer(&turns->fold, pool_free);
     ears_clear(&turns->ears);
     ears_clear(&turns->next_ears);
     g_ptr_array_unref(turns->seen_ids);
@@ -160,19 +153,21 @@ static void describe_folds(const Turns *turns, const Model *model) {
 
 static bool begin_fold(Turns *turns, GError **error) {
     const Cohort *cohort = turns->panel->cohort;
-    turns_clear_fold(turns);
-    turns->models = g_ptr_array_new();
+    g_clear_pointer(&turns->fold, pool_free);
+    turns->fold = pool_new();
+    GPtrArray *models = pool_list(turns->fold);
     for (size_t i = 0; cohort && cohort->request.methods[i]; i++) {
         Model *model = folds_open_model(turns->panel->folds, cohort->request.methods[i],
                                         cohort->subjects->pdata[turns->present], error);
         if (!model)
             return false;
-        g_ptr_array_add(turns->models, model);
+        g_ptr_array_add(models, pool_keep(turns->fold, model, model_free));
     }
-    g_ptr_array_add(turns->models, NULL);
+    g_ptr_array_add(models, NULL);
     turns->materials =
-        materials_of_study(turns->draft.study, (const Model *const *)turns->models->pdata, error);
-    for (Model **model = (Model **)turns->models->pdata; turns->materials && *model; model++)
+        materials_of_study(turns->draft.study, (const Model *const *)models->pdata, error);
+    pool_keep(turns->fold, turns->materials, materials_free);
+    for (Model **model = (Model **)models->pdata; turns->materials && *model; model++)
         describe_folds(turns, *model);
     return turns->materials;
 }
@@ -289,6 +284,6 @@ bool panel_take_test(const Panel *panel, Simulation *simulation, GError **error)
     simulation->listeners = panel->count;
     report_seen_ears(&turns);
     report_trust(&turns);
-    turns_clear_fold(&turns); // it points into the study
+    g_clear_pointer(&turns.fold, pool_free); // it points into the study
     return draft_study_publish(&turns.draft, error);
 }

@@ -104,8 +104,7 @@ bool study_is_simulated(const Study *study) {
 
 static Protocol *parse_with(const char *text, const char *name, Vocabulary vocabulary,
                             GError **error) {
-    g_auto(GStrv) methods = method_names();
-    vocabulary.methods = (const char *const *)methods;
+    vocabulary.methods = method_names();
     vocabulary.scores = outcome_names();
     return protocol_parse(text, name, &vocabulary, error);
 }

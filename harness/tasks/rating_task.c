@@ -157,7 +157,8 @@ static bool choose(const Rating *rating, size_t index, const HrirSet *equaliser,
     if (all->len == 0)
         return fail(error, "%s no longer holds any of the files that %s rated. Put them back",
                     chosen->choose_from, context->participant->id);
-    g_auto(Repetitions) rated = repetitions_of(all);
+    g_autoptr(Pool) pool = pool_new();
+    Repetitions rated = repetitions_of(pool, all);
     StoredChoice choice = pick_candidate(rating, chosen, &rated);
     size_t candidate = (size_t)protocol_find_condition(context->plan->protocol, choice.candidate);
     HrtfRequest request = {context->participant,

@@ -43,8 +43,7 @@ static HrirSet *estimate(const Model *model, Person person) {
 }
 
 static void every_method_ships_with_its_full_recipe(void) {
-    g_auto(GStrv) names = method_names();
-    for (char **name = names; *name; name++) {
+    for (const char *const *name = method_names(); *name; name++) {
         if (method_trained(method_find(*name))->from_answers)
             continue; // it learnt from another database, and has tests of its own
         g_autoptr(Model) model = open_shipped(*name);

@@ -123,8 +123,7 @@ static void nothing_of_a_withheld_subject_is_learnt(void) {
     Subject *subject = cohort->subjects->pdata[3];
     g_autoptr(GPtrArray) withheld = g_ptr_array_new();
     g_ptr_array_add(withheld, subject);
-    g_auto(GStrv) names = method_names();
-    g_autofree char *usual = g_strjoinv(",", names),
+    g_autofree char *usual = g_strjoinv(",", (char **)method_names()),
                     *all = g_strconcat(usual, ",cnn-dnn-zca-shift", NULL);
     g_auto(GStrv) tried = g_strsplit(all, ",", -1);
     Random random = random_from_seed(9);

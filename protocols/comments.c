@@ -13,9 +13,9 @@ static char *place_of(const IniEntry *entry, const IniEntry **heading) {
 }
 
 // From each place, and each comment, to its line's number.
-static GHashTable *find_places(const char *text) {
+static GHashTable *find_places(Pool *pool, const char *text) {
     GHashTable *numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) entries = ini_split(text);
+    const GArray *entries = ini_split(pool, text);
     const IniEntry *heading = NULL;
     for (size_t i = 0; i < entries->len; i++) {
         const IniEntry *entry = &g_array_index(entries, IniEntry, i);
@@ -30,8 +30,9 @@ static GHashTable *find_places(const char *text) {
 
 // `margins` has a GString for what goes above each line of `text`, whose last is empty.
 static void sort_comments(const char *original, const char *text, GPtrArray *margins) {
-    g_autoptr(GHashTable) numbers = find_places(text);
-    g_autoptr(GArray) entries = ini_split(original);
+    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(GHashTable) numbers = find_places(pool, text);
+    const GArray *entries = ini_split(pool, original);
     g_autoptr(GString) waiting = g_string_new(NULL);
     const IniEntry *heading = NULL;
     for (size_t i = 0; i < entries->len; i++) {

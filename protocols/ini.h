@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/error.h"
+#include "common/pool.h"
 
 // The one section that holds free text in place of keys.
 #define TEXT_SECTION "instructions"
@@ -17,7 +18,7 @@ typedef struct {
 } IniEntry;
 
 // An array of IniEntry for valid UTF-8, with or without a BOM and with any line ends.
-GArray *ini_split(const char *text);
+GArray *ini_split(Pool *pool, const char *text);
 
 // A value as it must be written for ini_split to give it back.
 char *ini_quote(const char *value);

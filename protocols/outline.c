@@ -230,7 +230,7 @@ Outline *outline_new(Pool *pool, const char *text, const char *name) {
     *outline = (Outline){
         .pool = pool,
         .name = name,
-        .entries = pool_keep(pool, ini_split(text), g_array_unref),
+        .entries = ini_split(pool, text),
         .general = section_new(pool, NULL),
         .models = pool_list(pool),
         .labels = pool_list(pool),

@@ -12,15 +12,12 @@ typedef struct {
     GArray *circled; // of Direction, ahead at each elevation that has been checked
 } Coverage;
 
-static Coverage coverage_of(const Direction *directions, size_t count, const char *name) {
-    return (Coverage){directions, count, name, grid_new(directions, count), direction_list_new()};
+static Coverage coverage_of(Pool *pool, const Direction *directions, size_t count,
+                            const char *name) {
+    return (Coverage){directions, count, name,
+                      pool_keep(pool, grid_new(directions, count), grid_free),
+                      pool_array(pool, Direction)};
 }
-
-static void coverage_clear(Coverage *coverage) {
-    grid_free(coverage->grid);
-    g_array_unref(coverage->circled);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Coverage, coverage_clear)
 
 static bool check_path(Coverage *coverage, Motion motion, Direction target, const char *need,
                        GError **error) {
@@ -66,7 +63,8 @@ bool coverage_check_directions(const Protocol *protocol, const Condition *condit
                                GError **error) {
     if (!condition->moves)
         return true;
-    g_auto(Coverage) coverage = coverage_of(directions, count, name);
+    g_autoptr(Pool) pool = pool_new();
+    Coverage coverage = coverage_of(pool, directions, count, name);
     for (size_t i = 0; i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);
         if (phase_plays(phase, condition - protocol_condition(protocol, 0)) &&
@@ -93,7 +91,8 @@ bool coverage_check(const Protocol *protocol, const Condition *condition, const 
 bool coverage_check_turning(const Condition *condition, const HrirSet *set, GError **error) {
     if (!check_no_room(set, condition->name, error))
         return false;
-    g_auto(Coverage) coverage = coverage_of(set->directions, set->count, condition->name);
+    g_autoptr(Pool) pool = pool_new();
+    Coverage coverage = coverage_of(pool, set->directions, set->count, condition->name);
     for (size_t i = 0; i < condition->targets->len; i++)
         if (!check_path(&coverage, MOTION_CIRCLE, g_array_index(condition->targets, Direction, i),
                         "A turning head", error))

@@ -15,18 +15,22 @@ static const double PLAIN_SOUND_S = 1.5, PLAIN_RAMP_S = 0.02;
 Playback *playback_load(Study *study, const char *id, GError **error) {
     Store *store = study_store(study);
     g_autoptr(Playback) playback = g_new0(Playback, 1);
+    Pool *pool = playback->pool = pool_new();
     playback->version = store_plan_version(store, id);
-    playback->protocol = stored_protocol(study, playback->version, error);
+    playback->protocol =
+        pool_keep(pool, stored_protocol(study, playback->version, error), protocol_free);
     if (!playback->protocol)
         return NULL;
-    playback->translation = store_load_translation(store, playback->version);
+    playback->translation =
+        pool_keep(pool, store_load_translation(store, playback->version), g_free);
     bool has_sounds = true;
     for (size_t i = 0; i < playback->protocol->sources->len; i++) {
         const Source *source = protocol_source(playback->protocol, i);
-        playback->sounds[i] = store_load_source(store, playback->version, source);
+        playback->sounds[i] =
+            pool_keep(pool, store_load_source(store, playback->version, source), sound_free);
         has_sounds &= playback->sounds[i] || !source_is_file(source);
     }
-    playback->plan = store_load_plan(store, id, playback->protocol);
+    playback->plan = pool_keep(pool, store_load_plan(store, id, playback->protocol), plan_free);
     if (!store_check(store, error))
         return NULL;
     if (!has_sounds)
@@ -49,14 +53,11 @@ Playback *playback_preview(Study *study, const Participant *participant, GError 
     if (!plan)
         return NULL;
     Playback *playback = g_new(Playback, 1);
-    *playback =
-        (Playback){.protocol = parse_known_protocol(study_protocol_text(study), PROTOCOL_FILE,
-                                                    study_folder(study), error),
-                   .plan = plan};
+    *playback = (Playback){pool_new(), .protocol = plan->protocol};
+    playback->plan = pool_keep(playback->pool, plan, plan_free);
     for (size_t i = 0; i < MOST_SOURCES; i++)
-        playback->sounds[i] = g_steal_pointer(&materials->sounds[i]);
-    plan->group = protocol_find_group(playback->protocol, plan->group->name);
-    plan->protocol = playback->protocol;
+        playback->sounds[i] =
+            pool_keep(playback->pool, g_steal_pointer(&materials->sounds[i]), sound_free);
     return playback;
 }
 
@@ -105,12 +106,8 @@ bool playback_add_fields(Playback *playback, Study *study, const Participant *pa
 }
 
 void playback_free(Playback *playback) {
-    g_clear_pointer(&playback->protocol, protocol_free);
-    g_free(playback->translation);
-    for (size_t i = 0; i < MOST_SOURCES; i++)
-        g_clear_pointer(&playback->sounds[i], sound_free);
-    g_clear_pointer(&playback->plan, plan_free);
     fields_clear(&playback->fields);
+    pool_free(playback->pool);
     g_free(playback);
 }
 

@@ -8,8 +8,9 @@
 #include "stimuli/renderer.h"
 
 typedef struct {
+    Pool *pool;  // owns all but the fields
     int version; // 0 for a preview
-    Protocol *protocol;
+    const Protocol *protocol;
     char *translation;
     Sound *sounds[MOST_SOURCES]; // of the protocol's sources; NULL for noise
     Plan *plan;
@@ -20,6 +21,7 @@ typedef struct {
 Playback *playback_load(Study *study, const char *id, GError **error);
 
 // What is on record if the participant has answers, else what they would hear now. Stores nothing.
+// The study must outlive it.
 Playback *playback_preview(Study *study, const Participant *participant, GError **error);
 
 void playback_free(Playback *playback);

@@ -185,14 +185,13 @@ void findings_free(Findings *findings) {
 
 GPtrArray *study_enrolment_remarks(Study *study, const Enrolment *enrolments, size_t count) {
     g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
-    g_autoptr(GPtrArray) participants =
-        g_ptr_array_new_with_free_func((GDestroyNotify)participant_free);
+    g_autoptr(Pool) pool = pool_new();
     g_autoptr(GArray) remarks = remarks_new();
     for (size_t i = 0; materials && i < count; i++) {
-        Participant *participant = study_participant(study, enrolments[i].id, NULL);
+        const Participant *participant =
+            pool_keep(pool, study_participant(study, enrolments[i].id, NULL), participant_free);
         if (!participant)
             continue;
-        g_ptr_array_add(participants, participant);
         g_autofree char *missing =
             materials_missing(materials, &(HrtfRequest){.participant = participant});
         if (missing)

@@ -18,6 +18,11 @@ typedef enum {
 #define fail_null(error, ...) (fail(error, __VA_ARGS__), no_result())
 #define fail_call(error, ...)                                                                      \
     (g_set_error(error, EARSHOT_ERROR, ERROR_WRONG_CALL, __VA_ARGS__), no_success())
+#define fail_call_null(error, ...) (fail_call(error, __VA_ARGS__), no_result())
+
+// The same for an error that is already set, to say where it arose.
+#define fail_in(error, ...) (g_prefix_error(error, __VA_ARGS__), no_success())
+#define fail_in_null(error, ...) (fail_in(error, __VA_ARGS__), no_result())
 
 // Functions, not constants, so that a caller may ignore the value without a warning.
 static inline bool no_success(void) {

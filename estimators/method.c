@@ -39,8 +39,7 @@ const Method *method_require(const char *name, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         names[i] = methods[i]->name;
     g_autofree char *choices = text_choices(name, "methods", names);
-    fail_call(error, "there is no method '%s'.%s", name, choices);
-    return NULL;
+    return fail_call_null(error, "there is no method '%s'.%s", name, choices);
 }
 
 MeasurementSet method_measurements(const Method *method) {

@@ -174,10 +174,8 @@ static bool read_direction(const char *text, GArray *directions, GError **error)
         return fail(error, "write '%s' as azimuth/elevation, such as -135/22.5", text);
     double azimuth_deg, elevation_deg;
     if (!number_parse(parts[0], -360, 360, &azimuth_deg, error) ||
-        !number_parse(parts[1], -90, 90, &elevation_deg, error)) {
-        g_prefix_error(error, "in '%s', ", text);
-        return false;
-    }
+        !number_parse(parts[1], -90, 90, &elevation_deg, error))
+        return fail_in(error, "in '%s', ", text);
     return add_direction(directions, target_at(azimuth_deg, elevation_deg), text, error);
 }
 

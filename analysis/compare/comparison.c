@@ -277,10 +277,9 @@ static size_t count_feedback_trials(const Listing *listing) {
 
 Comparison *comparison_new(const Results *results, const Grouping *grouping, const Score *scores,
                            size_t count, GError **error) {
-    if (grouping && grouping_has(grouping, BY_PARTICIPANT)) {
-        fail_call(error, "each listener counts once in a test, so leave participant out of --by");
-        return NULL;
-    }
+    if (grouping && grouping_has(grouping, BY_PARTICIPANT))
+        return fail_call_null(
+            error, "each listener counts once in a test, so leave participant out of --by");
     // Whoever picks phases gets those, with feedback or without.
     Listing listing = {.trials = results->trials,
                        .plan = plan_of(results),

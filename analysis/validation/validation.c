@@ -49,8 +49,8 @@ Validation *validation_new(const ValidationRequest *request, GError **error) {
                request->highest_hz > 0 ? request->highest_hz : nyquist_hz};
     if (validation->band.highest_hz <= nyquist_hz)
         return g_steal_pointer(&validation);
-    fail_call(error, "--band takes at most %g Hz, half the database's rate", nyquist_hz);
-    return NULL;
+    return fail_call_null(error, "--band takes at most %g Hz, half the database's rate",
+                          nyquist_hz);
 }
 
 void validation_free(Validation *validation) {

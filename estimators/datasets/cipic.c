@@ -74,10 +74,8 @@ static bool add_subjects(const double *ids, const Anthropometry *table, Dataset 
             continue;
         Subject *subject = &dataset->subjects[dataset->count++];
         *subject = subject_in_row(dataset, id, table, row);
-        if (!measurements_check(subject->person.measurements, error)) {
-            g_prefix_error(error, "subject %d: ", id);
-            return false;
-        }
+        if (!measurements_check(subject->person.measurements, error))
+            return fail_in(error, "subject %d: ", id);
     }
     return dataset->count == table->rows ||
            fail(error, "a subject id is repeated, or not a whole number up to %d", MOST_SUBJECTS);
@@ -106,10 +104,8 @@ static bool read_anthropometry(Dataset *dataset, GError **error) {
         lengths ? read_columns(file, "theta", rows, EAR_COUNT * PINNA_ANGLES, error) : NULL;
     if (!angles)
         return false;
-    if (!add_subjects(ids, &(Anthropometry){rows, body, lengths, angles}, dataset, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return false;
-    }
+    if (!add_subjects(ids, &(Anthropometry){rows, body, lengths, angles}, dataset, error))
+        return fail_in(error, "%s: ", path);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "estimators/measurements/table.h"
 
+#include "common/text.h"
 #include "estimators/measurements/units.h"
 
 #include <math.h>
@@ -41,10 +42,9 @@ static void note_conversions(const MeasurementRows *reading) {
             converted |= ONE_MEASUREMENT(i);
     g_autofree char *names = measurement_set_text(converted);
     if (converted)
-        g_ptr_array_add(
-            reading->table->notes,
-            g_strdup_printf("%s: converted %s from the units in the header to cm and degrees",
-                            reading->path, names));
+        texts_add(reading->table->notes,
+                  "%s: converted %s from the units in the header to cm and degrees", reading->path,
+                  names);
 }
 
 static void note_unused_columns(const MeasurementRows *reading) {
@@ -59,8 +59,7 @@ static void note_unused_columns(const MeasurementRows *reading) {
     if (count > MOST_NAMED)
         g_string_append_printf(names, " and %d more", count - MOST_NAMED);
     if (count > 0)
-        g_ptr_array_add(reading->table->notes,
-                        g_strdup_printf("%s: columns not used: %s", reading->path, names->str));
+        texts_add(reading->table->notes, "%s: columns not used: %s", reading->path, names->str);
 }
 
 // A row keeps its first problem.

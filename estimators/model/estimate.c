@@ -168,10 +168,8 @@ static HrirSet *estimate_checked(const Model *model, const Person *person,
     g_autoptr(GPtrArray) unread = texts_new();
     g_autoptr(HrirSet) corners =
         estimate_places(model, person, places, with_itd, notes ? notes : unread, error);
-    if (!corners) {
-        g_prefix_error(error, "cannot use the model %s: ", model_path(model));
-        return NULL;
-    }
+    if (!corners)
+        return fail_in_null(error, "cannot use the model %s: ", model_path(model));
     return hrir_set_blended(corners, blends, directions, count);
 }
 

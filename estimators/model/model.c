@@ -78,8 +78,7 @@ Model *model_open(const char *path, GError **error) {
     model->descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (read_layout(model, error))
         return g_steal_pointer(&model);
-    g_prefix_error(error, "cannot use the model %s: ", path);
-    return NULL;
+    return fail_in_null(error, "cannot use the model %s: ", path);
 }
 
 // The name is relative to the folder of the shipped models.

@@ -117,10 +117,8 @@ bool photo_read(const char *path, const PhotoCrop *crop, Photo *photo, GError **
     g_autoptr(GBytes) file = file_read(path, MOST_BYTES, error);
     if (!file)
         return false;
-    if (!decode_square(file, crop, photo, error)) {
-        g_prefix_error(error, "cannot use the photo %s: ", path);
-        return false;
-    }
+    if (!decode_square(file, crop, photo, error))
+        return fail_in(error, "cannot use the photo %s: ", path);
     if (detail_of(photo) < least_detail)
         return fail(error,
                     "cannot use the photo %s: it is blank in the middle, where the ear should be. "

@@ -1,5 +1,7 @@
 #include "estimators/regression/joint_svr.h"
 
+#include "common/text.h"
+
 #include <math.h>
 #include <string.h>
 #include <svm.h>
@@ -181,7 +183,8 @@ void joint_svr_predict(const JointSvr *svr, const Person *person, Ear ear,
     } while (high - low > precision);
 
     if (notes && fmax(fabs(weightings[0]), fabs(weightings[1])) >= MOST_STANDARD_SCORE)
-        g_ptr_array_add(notes, g_strdup_printf("the %s ear's filter was limited to %d standard "
-                                               "deviations from the training mean",
-                                               ear_name(ear), MOST_STANDARD_SCORE));
+        texts_add(notes,
+                  "the %s ear's filter was limited to %d standard "
+                  "deviations from the training mean",
+                  ear_name(ear), MOST_STANDARD_SCORE);
 }

@@ -121,9 +121,8 @@ static bool enrol_through_form(const Call *call, Study *study, GError **error) {
     g_autoptr(Participant) unmeasured = participant_new(id);
     if (fill_in_form(study, unmeasured, error))
         return true;
-    g_prefix_error(error, "%s is %s: ", id,
+    return fail_in(error, "%s is %s: ", id,
                    has_options(call) ? "enrolled, but without measurements" : "not enrolled");
-    return false;
 }
 
 static bool run_add(const Call *call, GError **error) {
@@ -165,19 +164,15 @@ static bool run_import(const Call *call, GError **error) {
     g_autoptr(GPtrArray) faults = texts_new();
     g_autoptr(GArray) rows = sheet_enrolments(sheet, call_flag(call, "overwrite"), faults);
     bool may_skip = call_flag(call, "skip-faulty") && rows->len > 0;
-    if (!may_skip && !check_no_faults(faults, error)) {
-        g_prefix_error(error, "nobody was imported. Correct these rows%s:\n",
+    if (!may_skip && !check_no_faults(faults, error))
+        return fail_in(error, "nobody was imported. Correct these rows%s:\n",
                        rows->len > 0 ? ", or give --skip-faulty" : "");
-        return false;
-    }
     Enrolment *enrolments = (Enrolment *)rows->data;
     g_autoptr(GPtrArray) warnings = texts_new();
     for (size_t i = 0; i < rows->len; i++)
         enrolments[i].warnings = warnings;
-    if (!study_enrol_all(study, enrolments, rows->len, error)) {
-        g_prefix_error(error, "nobody was imported:\n");
-        return false;
-    }
+    if (!study_enrol_all(study, enrolments, rows->len, error))
+        return fail_in(error, "nobody was imported:\n");
     g_autoptr(GPtrArray) remarks = study_enrolment_remarks(study, enrolments, rows->len);
     say_each("Warning: ", warnings);
     say_each("Note: ", remarks);

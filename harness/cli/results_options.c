@@ -12,19 +12,16 @@ static Results *read_results(const Call *call, char **details, GError **error) {
     const char *study = NULL;
     for (const char *path; (path = call_argument(call, paths->len));
          g_ptr_array_add(paths, (char *)path)) {
-        if (has_extension(path, ".db")) {
-            fail_call(error, "give the study's folder, not the database %s in it", path);
-            return NULL;
-        }
+        if (has_extension(path, ".db"))
+            return fail_call_null(error, "give the study's folder, not the database %s in it",
+                                  path);
         study = g_file_test(path, G_FILE_TEST_IS_DIR) ? path : study;
     }
-    if (study && paths->len > 1) {
-        fail_call(
+    if (study && paths->len > 1)
+        return fail_call_null(
             error,
             "the study %s is read alone. To join it with other trials, export it and give the file",
             study);
-        return NULL;
-    }
     g_ptr_array_add(paths, NULL);
     char **renames = call_list(call, "columns");
     int angles = ANGLES_AS_HEADED;
@@ -34,10 +31,9 @@ static Results *read_results(const Call *call, char **details, GError **error) {
                                 details};
     if (!study)
         return trial_files_read((const char *const *)paths->pdata, &options, error);
-    if (renames || options.left_positive || angles != ANGLES_AS_HEADED) {
-        fail_call(error, "--columns, --left-positive and --angles are for files, not studies");
-        return NULL;
-    }
+    if (renames || options.left_positive || angles != ANGLES_AS_HEADED)
+        return fail_call_null(error,
+                              "--columns, --left-positive and --angles are for files, not studies");
     return study_results(study, call_flag(call, "personal"), details, error);
 }
 

@@ -329,10 +329,8 @@ static bool load_file(size_t index, void *data, GError **error) {
     bool is_usable =
         !loading->fit || fit_expected_confusions(loading->fit, file->hrirs, &(double){0}, error);
     G_UNLOCK(fit);
-    if (!is_usable) {
-        g_prefix_error(error, "%s: ", file->name);
-        return false;
-    }
+    if (!is_usable)
+        return fail_in(error, "%s: ", file->name);
     loading->warnings[index] = texts_join(warnings, "\f");
     if (origin->context->is_trial_run && index > 0) {
         memo_keep(key, loading->warnings[index] ? loading->warnings[index] : "");

@@ -14,8 +14,7 @@ static const Method *find_estimator(const char *name, GError **error) {
     if (method && !method->evaluation_only)
         return method;
     g_autofree char *choices = text_choices(name, "estimators", method_names());
-    fail_call(error, "'%s' is not an estimator.%s", name, choices);
-    return NULL;
+    return fail_call_null(error, "'%s' is not an estimator.%s", name, choices);
 }
 
 // The model that the study uses for the method, else the shipped one.
@@ -116,10 +115,8 @@ bool study_estimate(Study *study, const Participant *participant, const Estimate
     const GArray *grid = model_record(model)->directions;
     g_autoptr(HrirSet) hrirs = model_estimate(
         model, &participant->person, (const Direction *)grid->data, grid->len, notes, error);
-    if (!hrirs) {
-        g_prefix_error(error, "%s: ", participant->id);
-        return false;
-    }
+    if (!hrirs)
+        return fail_in(error, "%s: ", participant->id);
     const char *making = notes->len > 0 ? " Some inputs were limited." : "";
     const char *unused = participant_unused_photos(participant, method->needs_ear_image);
     if (unused)

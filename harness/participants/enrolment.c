@@ -115,8 +115,7 @@ static bool check_changes(const Merge *merge, GError **error) {
                     id, inputs ? inputs : details);
     if (measurements_check(merge->known->person.measurements, error))
         return true;
-    g_prefix_error(error, "%s: ", id);
-    return false;
+    return fail_in(error, "%s: ", id);
 }
 
 // A plan that was made from the old inputs goes, unless it has been answered.

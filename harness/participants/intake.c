@@ -65,6 +65,5 @@ Intake *intake_new(Pool *pool, Study *study, const Enrolment *enrolment, GError 
         take_details(intake, error) && take_photo(pool, intake, EAR_RIGHT, error) &&
         take_photo(pool, intake, EAR_LEFT, error) && take_sofa(study, intake, error))
         return intake;
-    g_prefix_error(error, "%s: ", id);
-    return NULL;
+    return fail_in_null(error, "%s: ", id);
 }

@@ -167,9 +167,8 @@ bool stimuli_make(const Materials *materials, size_t condition, const HrtfReques
         if (levels_match_sources(materials->levellers, protocol->sources->len, stimuli, error))
             return true;
     }
-    g_prefix_error(error, "%s, %s: ", request->participant->id,
+    return fail_in(error, "%s, %s: ", request->participant->id,
                    protocol_condition(protocol, condition)->name);
-    return false;
 }
 
 typedef struct {

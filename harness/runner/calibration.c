@@ -12,8 +12,7 @@ static const double RAMP_S = 0.5;
 static bool check_unchanged(Output *output, GError **error) {
     if (output_wait(output, error))
         return true;
-    g_prefix_error(error, "nothing was calibrated, because ");
-    return false;
+    return fail_in(error, "nothing was calibrated, because ");
 }
 
 bool calibration_play(Output *output, Ear ear, GError **error) {

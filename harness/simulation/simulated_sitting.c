@@ -260,10 +260,8 @@ bool simulate_sittings(Study *study, const char *id, const Answerer *answerer, c
         if (!sitting || !sitting_use_device(sitting, &device, error))
             return false;
         if ((is_first && !introduce(&participant, error)) ||
-            !answer_sitting(&participant, scored, error)) {
-            g_prefix_error(error, "%s: ", id);
-            return false;
-        }
+            !answer_sitting(&participant, scored, error))
+            return fail_in(error, "%s: ", id);
         SittingProgress progress = sitting_progress(sitting);
         is_last = progress.sitting == progress.sittings;
     }

@@ -236,10 +236,8 @@ HrirSet *band_list_filter(const char *text, const char *path, double rate_hz, do
     g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", text, 0, 0);
     for (int i = 0; lines[i]; i++) {
         char *line = g_strstrip(g_strdelimit(lines[i], "#", '\0'));
-        if (*line && !read_line(&list, line, error)) {
-            g_prefix_error(error, "%s, line %d: ", path, i + 1);
-            return NULL;
-        }
+        if (*line && !read_line(&list, line, error))
+            return fail_in_null(error, "%s, line %d: ", path, i + 1);
     }
     if (list.commands == 0)
         return fail_null(error, "%s has no line like 'Filter 1: ON PK Fc 3000 Hz Gain 4 dB Q 1'",

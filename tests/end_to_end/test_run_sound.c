@@ -105,6 +105,23 @@ static void test_five_methods(ServerKind kind) {
     assert_contains(earshot_ok("score five"), "cnn-dnn");
 }
 
+// `./run check` also runs this in its build with PortAudio alone, which reaches the server only
+// through ALSA's plugin.
+static void test_each_side(void) {
+    g_autoptr(SoundServer) server = sound_server_start(44100);
+    make_quick_study("sides", "methods = average\nazimuths = 80, -45\nrepetitions = 1",
+                     "checks = off");
+    g_autoptr(Recording) recording = record_whole_run(server, "sides");
+
+    g_auto(GStrv) names = query_column("sides", "SELECT " FILE_NAME ANSWERS);
+    g_auto(GStrv) targets = query_column("sides", "SELECT target_deg " ANSWERS);
+    g_assert_cmpuint(g_strv_length(names), ==, 2);
+    for (size_t i = 0, end = 0; names[i]; i++) {
+        g_autoptr(Sound) sound = read_rendered("sides-played", names[i]);
+        assert_ears_fit(find_played(recording, sound, &end), strtod(targets[i], NULL));
+    }
+}
+
 static void test_sink_at_48_khz(void) {
     g_autoptr(SoundServer) server = sound_server_start(48000);
     make_quick_study("fast", "methods = average\nazimuths = 80, -45\nrepetitions = 2",
@@ -192,6 +209,7 @@ static void test_pair_of_an_interface(void) {
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     sound_server_add_test("/run/five-methods", test_five_methods);
+    g_test_add_func("/run/each-side", test_each_side);
     g_test_add_func("/run/sink-at-48-khz", test_sink_at_48_khz);
     g_test_add_func("/run/pair-of-an-interface", test_pair_of_an_interface);
     g_test_add_func("/run/reversed-headphones", test_reversed_headphones);

@@ -175,6 +175,8 @@ bool data_set_write(const char *study_folder, const char *folder, GPtrArray *not
         return false;
     if (results->versions->len == 0)
         return fail(error, "%s has no answers yet, so there is nothing to share", study_folder);
+    if (!results_check(results, error))
+        return false;
     g_autofree char *whole = g_canonicalize_filename(folder, NULL);
     g_autofree char *base = g_path_get_basename(whole), *title = text_printable(base);
     results->name = results_keep(results, title); // the study's own may be a person's

@@ -155,6 +155,12 @@ static void test_a_failure_leaves_nothing(void) {
     earshot_refuses(1, "new or empty folder", "share Zanzibar --out public");
     earshot_ok("init unanswered");
     earshot_refuses(1, "no answers", "share unanswered --out nothing");
+    g_autoptr(Study) study = small_study("dropped", "");
+    earshot_ok("participant add dropped Wombat");
+    g_autoptr(Sitting) sitting = sit(study, "Wombat", NULL);
+    answer_next(sitting);
+    earshot_ok("participant exclude dropped Wombat --reason asleep");
+    earshot_refuses(1, "dropped has no answers to score", "share dropped --out nothing");
     g_assert_false(g_file_test("nothing", G_FILE_TEST_EXISTS));
 }
 

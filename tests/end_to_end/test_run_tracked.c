@@ -207,6 +207,38 @@ static void simulated_heads_are_said_to_keep_still(void) {
     g_assert_null(strstr(earshot_ok("score simulated --format csv"), "head_turn"));
 }
 
+// The trial's own sound is still and short, so all that is heard afterwards is the feedback.
+static void feedback_stays_at_the_target_until_it_is_faced(void) {
+    g_autoptr(SoundServer) server = sound_server_start(RATE_HZ);
+    write_text("feedback.ini",
+               "[design]\nmethods = kemar\ndirections = 50/20\nrepetitions = 1\n"
+               "[hrtf kemar]\nfile = " KEMAR "\n[stimulus]\nbursts = 1\nburst_ms = 400\n"
+               "[procedure]\npractice = 0\npause_ms = 0\nchecks = off\nanswer_with = head\n"
+               "head = still\nfeedback = on\nfeedback_ms = 200\n");
+    shell_ok("rm -rf study; earshot init study --protocol feedback.ini; "
+             "earshot participant add study P01");
+    g_autoptr(Recording) recording = recording_start(server, "headphones");
+    g_autoptr(ScriptedHead) head = scripted_head_start(sender_named("opentrack"));
+    Visit visit = {head, NULL, PROMPT};
+    start(&visit);
+    while (!console_shows(visit.console, "Find the sound")) {
+        g_assert_true(reach_prompt(&visit));
+        press_enter(visit.console);
+    }
+    for (int side = 0; side < 2; side++) { // the target is on the left, and then on the right
+        double energies[2];
+        scripted_head_turn(head, (PoseAngles){side == 0 ? 120 : -20, 0, 0});
+        recording_listen(recording, energies);
+        g_usleep(G_USEC_PER_SEC * 8 / 10);
+        recording_listen(recording, energies);
+        g_assert_cmpfloat(energies[side], >, 4 * energies[1 - side]);
+    }
+    scripted_head_turn(head, (PoseAngles){50, 20, 0});
+    console_wait_for(visit.console, "Thank you!");
+    console_free(visit.console);
+    recording_stop(recording);
+}
+
 // The sound is ahead in the room. Each of its two voices must go to the ear that faces it.
 static void a_page_of_ratings_follows_the_head(void) {
     g_autoptr(SoundServer) server = sound_server_start(RATE_HZ);
@@ -246,6 +278,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/tracked/options", trackers_must_match_the_protocol);
     g_test_add_func("/tracked/simulated", simulated_heads_are_said_to_keep_still);
+    g_test_add_func("/tracked/feedback", feedback_stays_at_the_target_until_it_is_faced);
     g_test_add_func("/tracked/ratings", a_page_of_ratings_follows_the_head);
     for (const Sender *sender = senders; sender < senders + sender_count; sender++) {
         g_autofree char *pulse = g_strdup_printf("/tracked/%s/pulseaudio", sender->name),

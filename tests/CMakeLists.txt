@@ -61,7 +61,7 @@ list(FILTER long_tests INCLUDE REGEX "^(end_to_end|harness_audio|analysis_listen
 set_tests_properties(${long_tests} PROPERTIES COST 1)
 list(FILTER long_tests INCLUDE REGEX "_run_|_fit$")
 set_tests_properties(${long_tests} PROPERTIES COST 2)
-set_tests_properties(end_to_end_fit end_to_end_short_fit PROPERTIES COST 3)
+set_tests_properties(end_to_end_fit PROPERTIES COST 3)
 
 # Sound with a few milliseconds in its buffer has real gaps on a busy machine.
 set_tests_properties(end_to_end_run_tracked end_to_end_run_ratings PROPERTIES

@@ -35,7 +35,6 @@ typedef struct {
 } Levels;
 
 // What an output does to a sound can never all be seen, so its first one starts this far down.
-// That also lets a sound server lock on to a card that has woken, before any trial can have a gap.
 enum { RISE_DB = 36 };
 #define RISE_S 4.5
 

@@ -18,7 +18,7 @@ void require_checks(Dialogue *dialogue) {
     dialogue->level_due |= dialogue->protocol->checks;
     dialogue->sides_due = dialogue->protocol->checks;
     dialogue->ready_due |= dialogue->protocol->checks;
-    dialogue->rise_due = true;
+    dialogue->rise_due = dialogue->protocol->checks || dialogue->device_due;
     dialogue->level_begun = dialogue->level_moved = false;
     dialogue->level_queried_s = INFINITY;
 }

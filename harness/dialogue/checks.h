@@ -1,5 +1,6 @@
-// The rise of an output's first sound, which no protocol can turn off, the level check, and the
-// left/right check: one ear at a time, in an order that cannot be guessed.
+// The rise of an output's first sound, the level check, and the left/right check: one ear at a
+// time, in an order that cannot be guessed. An output that was lost gets the rise even without
+// checks, since it can come back louder.
 #pragma once
 
 #include "harness/dialogue/stage.h"

@@ -1,6 +1,5 @@
 // The built program on emulated sound cards, judged by what the cards play.
 #include "common/direction.h"
-#include "harness/dialogue/booth.h"
 #include "stimuli/dsp/decibels.h"
 #include "stimuli/sound_file.h"
 #include "tests/booth/computer.h"
@@ -108,7 +107,7 @@ static Match match_next(const Sound *played, size_t from, const Sound *wanted) {
     return match_at(played, best.start, wanted, wanted->frames);
 }
 
-// Asserts that the USB card played the rise, the answered trials at one gain, and nothing else.
+// Asserts that the USB card played the answered trials and nothing else, all at one gain.
 static void assert_trials_played(size_t count) {
     earshot_ok("render study P01 --trials --out wanted");
     g_auto(GStrv) names = query_column(
@@ -116,7 +115,7 @@ static void assert_trials_played(size_t count) {
     g_assert_cmpuint(g_strv_length(names), ==, count);
     g_autoptr(Sound) played = computer_usb_sound();
     double gain_db = NAN, worst_db = -INFINITY;
-    size_t end = first_sounding(played, 0, 3e-4) + (size_t)(RISE_S * CARD_RATE_HZ);
+    size_t end = 0;
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Sound) wanted = sound_read(names[i], 0, 10, NULL);
         Match match = match_next(played, end, wanted);
@@ -218,7 +217,7 @@ static void test_long_cycle(const System *system) {
     assert_gaps_are_true(server, output);
 }
 
-// Each sound is the first after a sleep, with no rise before it.
+// Each sound is the first after a sleep.
 static void test_waking(const System *system) {
     g_autoptr(SoundServer) server = start_system(system, USB_STEREO);
     DeviceChoice choice = {.typed = output_of(system)};

@@ -23,7 +23,7 @@ static const struct {
     const char *text, *keys;
 } replies[] = {
     {"Quit the test?", "y"},
-    {"is this comfortable?", "q"}, // of the demo, whose design cannot be shortened
+    {"Level check", "q"}, // of the demo, whose design cannot be shortened
     {"Point your nose at it", PRESS_ENTER},
     {PROMPT, "0" PRESS_ENTER},
     {FIT_PROMPT, "f"},

@@ -1,4 +1,4 @@
-// `run` is killed 200 times at random moments, in ten booths that share a study.
+// `run` is killed 200 times at random moments, in four booths that share a study.
 #include "common/random.h"
 #include "tests/end_to_end/participant.h"
 #include "tests/support/study_query.h"
@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-enum { BOOTHS = 10, KILLS_IN_EACH = 20 };
+enum { BOOTHS = 4, KILLS_IN_EACH = 50 };
 
 #define STUDY "killed"
 #define OF_BOOTH "FROM answers WHERE participant = '%s' AND outcome = 'answered' "
@@ -104,8 +104,7 @@ static void test_kills(void) {
     GThread *threads[BOOTHS];
     for (int i = 0; i < BOOTHS; i++) {
         booths[i] = (Booth){.random = random_from_seed(i)};
-        g_snprintf(booths[i].id, sizeof booths[i].id, "B%d", i);
-        earshot_ok("participant add " STUDY " %s", booths[i].id);
+        g_snprintf(booths[i].id, sizeof booths[i].id, "P0%d", i + 1);
         g_autofree char *sink = g_strconcat("for", booths[i].id, NULL);
         sound_server_add_sink(server, sink);
     }

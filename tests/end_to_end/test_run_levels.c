@@ -123,16 +123,15 @@ static double dbfs_after(const Recording *recording, double time_s) {
     return power_to_db(energy / (double)count);
 }
 
-static void test_first_sound_rises(const void *checks) {
+static void test_first_sound_rises(void) {
     g_autoptr(SoundServer) server = sound_server_start(44100);
-    shell_ok("rm -rf rising");
-    make_level_study("rising", checks);
+    make_level_study("rising", "on");
     shell_ok("printf '\\n100\\n100\\n' | earshot calibrate rising");
     g_autoptr(Console) console = console_start("run rising P01");
     console_wait_for(console, "Instructions");
     g_autoptr(Recording) first = recording_start(server, "headphones");
     console_type(console, PRESS_ENTER);
-    console_wait_for(console, g_str_equal(checks, "on") ? LEVEL_PROMPT : PROMPT);
+    console_wait_for(console, LEVEL_PROMPT);
     double level_dbfs = louder_ear_dbfs(first);
     g_assert_cmpfloat_with_epsilon(FULL_SCALE_DB_SPL + level_dbfs, 65, 3);
     g_assert_cmpfloat(dbfs_after(first, 0), <, level_dbfs - 30);
@@ -203,8 +202,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/levels/calibrated", test_calibrated_level_is_the_protocols);
     g_test_add_func("/levels/out-of-reach", test_level_out_of_reach);
-    g_test_add_data_func("/levels/first-sound-rises", "on", test_first_sound_rises);
-    g_test_add_data_func("/levels/rises-without-checks", "off", test_first_sound_rises);
+    g_test_add_func("/levels/first-sound-rises", test_first_sound_rises);
     g_test_add_func("/levels/calibration-of-format-1", test_calibration_of_format_1);
     sound_server_add_test("/levels/no-jump-with-the-volume", test_no_jump_with_the_volume);
     return testing_run();

@@ -165,8 +165,6 @@ void rehearsal_restart(Rehearsal *rehearsal) {
     rehearsal->view = dialogue_view(rehearsal->dialogue);
     g_assert_cmpint(rehearsal->view->stage, ==, STAGE_INSTRUCTIONS);
     press(rehearsal, EVENT_CONFIRM, 0);
-    if (!rehearsal->protocol.checks)
-        hear_rise(rehearsal);
 }
 
 void hear_rise(Rehearsal *rehearsal) {

@@ -39,7 +39,7 @@ Rehearsal *rehearsal_new(int trials);
 void rehearsal_free(Rehearsal *rehearsal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rehearsal, rehearsal_free)
 
-// Starts the dialogue and leaves the instructions. Without checks, it hears the rise too.
+// Starts the dialogue and leaves the instructions.
 void rehearsal_start(Rehearsal *rehearsal);
 
 // Ends the dialogue as a kill would, and starts another on the same record.

@@ -101,15 +101,15 @@ static void regain_device(Rehearsal *test) {
 }
 
 // It needs no key, and leaves the level alone.
-static void test_the_rise_comes_without_checks(void) {
+static void test_a_regained_output_rises_without_checks(void) {
     g_autoptr(Rehearsal) test = rehearsal_new(2);
     test->levels.usual_db = -4;
     rehearsal_start(test);
-    g_assert_true(test->rises == 1 && test->sounds == 0 && test->silenced == 0);
+    g_assert_true(test->rises == 0);
     answer(test, 0);
     regain_device(test);
     hear_rise(test);
-    g_assert_true(test->rises == 2 && test->sounds == 1);
+    g_assert_true(test->rises == 1 && test->sounds == 1);
     answer(test, 0);
     g_assert_cmpint(test->view->stage, ==, STAGE_FINISHED);
     g_assert_cmpfloat(test->level_db, ==, -4);
@@ -341,7 +341,7 @@ int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/level/rise-cannot-be-skipped", test_the_rise_cannot_be_skipped);
     g_test_add_func("/level/stopped-rise", test_a_stopped_rise_stays_below_where_it_was);
-    g_test_add_func("/level/rise-without-checks", test_the_rise_comes_without_checks);
+    g_test_add_func("/level/rise-without-checks", test_a_regained_output_rises_without_checks);
     g_test_add_func("/level/stopped-without-checks", test_a_stopped_rise_brings_the_level_check);
     g_test_add_func("/safeguards/level", test_held_key_raises_level_slowly_to_ceiling);
     g_test_add_func("/safeguards/quiet-start", test_the_quiet_start_is_not_kept_unnoticed);

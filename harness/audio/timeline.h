@@ -7,7 +7,7 @@
 typedef struct {
     double origin_s;   // when the stream's first frame would have sounded, had there been no gap
     double earliest_s; // the same by the promptest reports, which are the truest
-    int reports, late_reports;
+    int reports, late_reports, early_reports; // the last two in a row
     double overdue_s;
 } Timeline;
 

@@ -222,6 +222,12 @@ static double racing(double time_s, G_GNUC_UNUSED Random *random) {
     return cycles < 15 ? -0.0013 * cycles : 0.019;
 }
 
+// It starts out only 1.4% ahead, and first waits when it has gained half a cycle.
+static double starting_to_race(double time_s, G_GNUC_UNUSED Random *random) {
+    double cycles = fmod(time_s * 48000 / 1024 + 35.5, 72);
+    return cycles < 71 ? -0.0003 * cycles : 0.016;
+}
+
 static double busy(double time_s, Random *random) {
     return random_below(random, 20) == 0 ? 0.015 * random_uniform(random) : steady(time_s, random);
 }
@@ -249,6 +255,14 @@ static int count_broken(Unsteadiness late_s, double block_s, double gap_s, Rando
     return broken;
 }
 
+static void test_first_wait_is_no_gap(void) {
+    const double block_s = 1024.0 / 48000;
+    Timeline timeline = {0};
+    for (int i = 0; i < 500; i++)
+        g_assert_cmpint(timeline_report(&timeline, starting_to_race(i * block_s, NULL), block_s),
+                        !=, TIMELINE_GAP);
+}
+
 static void test_gaps_are_told_from_unsteadiness(void) {
     const double deep_s = 1024.0 / 48000, shallow_s = 256.0 / 48000;
     const struct {
@@ -259,7 +273,7 @@ static void test_gaps_are_told_from_unsteadiness(void) {
         {waking, deep_s, deep_s},       {racing, deep_s, 2 * deep_s},
         {busy, deep_s, deep_s},         {steady, shallow_s, shallow_s},
         {jittering, shallow_s, deep_s}, {waking, shallow_s, shallow_s},
-        {busy, shallow_s, shallow_s},
+        {busy, shallow_s, shallow_s},   {starting_to_race, deep_s, 2 * deep_s},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(streams); i++) {
         for (uint64_t seed = 1; seed <= 20; seed++) {
@@ -281,6 +295,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/device/changes-behind-it", test_changes_behind_the_device);
     g_test_add_func("/device/channels", test_channels);
     g_test_add_func("/timeline/gaps-and-unsteadiness", test_gaps_are_told_from_unsteadiness);
+    g_test_add_func("/timeline/first-wait", test_first_wait_is_no_gap);
     g_test_add_func("/feed/stopped-sound-fades", test_stopped_sound_fades);
     g_test_add_func("/feed/path-makes-it-again", test_the_path_makes_the_sound_again);
     g_test_add_func("/feed/only-underruns-in-the-sound", test_only_underruns_in_the_sound_count);

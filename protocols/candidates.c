@@ -24,9 +24,11 @@ static Phase *find_chooser(Outline *outline, const Protocol *protocol, const Con
     return NULL;
 }
 
+// The protocol's own folder is not known here, so a made-up one stands in that `..` can climb from.
 static bool is_same_folder(const char *one, const char *other) {
-    g_autofree char *a = g_canonicalize_filename(one, "/"),
-                    *b = g_canonicalize_filename(other, "/");
+    const char *base = "/?/?/?/?/?/?/?/?/?/?/?/?/?/?/?/?";
+    g_autofree char *a = g_canonicalize_filename(one, base),
+                    *b = g_canonicalize_filename(other, base);
     return strcmp(a, b) == 0;
 }
 

@@ -10,9 +10,15 @@ enum { LOWEST_OUTPUT_RATE_HZ = 44100 };
 #define DEVICE_IN_USE                                                                              \
     "is in use by another Earshot. Let that one end, or choose another with --device."
 #define DEVICE_UNBALANCED "is louder on one side. Centre its balance."
+#ifdef WITH_PULSEAUDIO
 #define DEVICE_UNWATCHED                                                                           \
     "leads to a sound server that Earshot cannot watch. PipeWire needs pipewire-pulse, and any "   \
     "but the usual server must be named in PULSE_SERVER."
+#else
+#define DEVICE_UNWATCHED                                                                           \
+    "leads to a sound server, which this build cannot watch. Choose a card with --device, or "     \
+    "build Earshot with libpulse."
+#endif
 
 // The outputs of a device that lead to the ears, counted from 1. Zeros stand for its usual pair.
 typedef struct {

@@ -315,3 +315,14 @@ bool materials_equaliser(const Materials *materials, const char *id, HrirSet **e
     *equaliser = *sha256 ? equaliser_read(path, STUDY_RATE_HZ, error) : NULL;
     return *equaliser;
 }
+
+bool materials_same_equaliser(const Materials *materials, const char *id, const char *sha256,
+                              HrirSet **equaliser, GError **error) {
+    g_autofree char *now = NULL;
+    return materials_equaliser(materials, id, equaliser, &now, error) &&
+           (g_strcmp0(now, sha256) == 0 ||
+            fail(error,
+                 "%s's headphone filter has changed since their test began. Put the earlier file "
+                 "back",
+                 id));
+}

@@ -50,3 +50,7 @@ char *materials_missing(const Materials *materials, const HrtfRequest *request);
 // set only for a file of their own.
 bool materials_equaliser(const Materials *materials, const char *id, HrirSet **equaliser,
                          char **sha256, GError **error);
+
+// The same for someone whose plan has that hash. Fails if their file has changed.
+bool materials_same_equaliser(const Materials *materials, const char *id, const char *sha256,
+                              HrirSet **equaliser, GError **error);

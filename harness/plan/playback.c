@@ -71,14 +71,15 @@ static size_t chosen_file(const Origin *origin, const Stimuli *stimuli) {
 }
 
 static bool remake_with_field(const Materials *materials, size_t index, HrtfRequest request,
-                              Stimuli *stimuli, GError **error) {
+                              Plan *plan, GError **error) {
+    Stimuli *stimuli = &plan->conditions[index];
     Condition *condition = protocol_condition(materials->protocol, index);
     condition->needs_field = true;
     request.chosen_file = chosen_file(&materials->origins[index], stimuli);
     g_autoptr(HrirSet) equaliser = NULL;
-    g_autofree char *sha256 = NULL;
     stimuli_clear(stimuli);
-    return materials_equaliser(materials, request.participant->id, &equaliser, &sha256, error) &&
+    return materials_same_equaliser(materials, request.participant->id, plan->equaliser_sha256,
+                                    &equaliser, error) &&
            stimuli_make(materials, index, &request, equaliser, stimuli, error);
 }
 
@@ -95,7 +96,7 @@ bool playback_add_fields(Playback *playback, Study *study, const Participant *pa
                                 : materials_of_study(study, NULL, error);
             if (!materials || !materials_load(materials, error) ||
                 !remake_with_field(materials, i, (HrtfRequest){participant, .fitted = fit.hrirs},
-                                   stimuli, error))
+                                   playback->plan, error))
                 return false;
         }
         if (stimuli->field && !coverage_check_turning(protocol_condition(playback->protocol, i),

@@ -10,16 +10,9 @@ const Task *task_of(const Phase *phase) {
 }
 
 bool task_load_materials(const TaskContext *context, HrirSet **equaliser, GError **error) {
-    const char *id = context->participant->id;
-    g_autofree char *sha256 = NULL;
-    if (!materials_load(context->materials, error) ||
-        !materials_equaliser(context->materials, id, equaliser, &sha256, error))
-        return false;
-    return g_strcmp0(sha256, context->plan->equaliser_sha256) == 0 ||
-           fail(error,
-                "%s's headphone filter has changed since their test began. Put the earlier file "
-                "back",
-                id);
+    return materials_load(context->materials, error) &&
+           materials_same_equaliser(context->materials, context->participant->id,
+                                    context->plan->equaliser_sha256, equaliser, error);
 }
 
 char *tasks_remarks(Store *store, const char *id) {

@@ -182,6 +182,18 @@ static void test_a_set_must_cover_the_way(void) {
                     "render half P01 --head rest.csv --out none");
 }
 
+static void test_a_changed_filter_is_refused(void) {
+    make_study("own", "[design]\nmethods = dummy\nazimuths = 0\nrepetitions = 1\n" SHORT_NOISE
+                      "equalisation = {id}.txt\n" DUMMY);
+    write_text("own/P01.txt", "Filter 1: ON PK Fc 1000 Hz Gain 3 dB Q 1\n");
+    write_text("listeners.csv", "id,sofa\nP01," KEMAR "\n");
+    earshot_ok("simulate own --listeners listeners.csv --out begun");
+    write_text("rest.csv", HEADER "0,0,0,0\n");
+    earshot_ok("render begun P01 --head rest.csv --out same");
+    write_text("begun/P01.txt", "Filter 1: ON PK Fc 1000 Hz Gain 9 dB Q 1\n");
+    earshot_refuses(1, "headphone filter has changed", "render begun P01 --head rest.csv --out no");
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/motion/rest", test_rest);
@@ -189,5 +201,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/motion/room", test_the_sound_stays_in_the_room);
     g_test_add_func("/motion/paths", test_paths);
     g_test_add_func("/motion/coverage", test_a_set_must_cover_the_way);
+    g_test_add_func("/motion/changed-filter", test_a_changed_filter_is_refused);
     return testing_run();
 }

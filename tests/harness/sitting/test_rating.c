@@ -191,6 +191,9 @@ static void test_faults_are_named(void) {
          "does not fit in 2 lines of 15 columns"},
         {QUALITY "[hrtf a]\nfile = heads/a.sofa\nchoose_by = quality\n", "needs 'choose_from"},
         {QUALITY "[hrtf a]\nchoose_from = nowhere\nchoose_by = quality\n", "found 0 SOFA files"},
+        {QUALITY "[hrtf a]\nchoose_from = heads\nchoose_by = quality\n"
+                 "[hrtf b]\nchoose_from = ../heads\nchoose_by = quality\n",
+         "found 0 SOFA files in '../heads'"},
     };
     write_heads(2);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

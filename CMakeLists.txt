@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(earshot VERSION 0.3.0 DESCRIPTION "Sound-localization listening tests" LANGUAGES C)
+project(earshot VERSION 0.3.1 DESCRIPTION "Sound-localization listening tests" LANGUAGES C)
 
 option(EARSHOT_WERROR "Treat warnings as errors" OFF)
 option(EARSHOT_SANITIZE "Build with ASan and UBSan" OFF)

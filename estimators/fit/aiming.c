@@ -5,10 +5,14 @@
 #include <math.h>
 
 // A miss costs as it does in the local polar error until it is a quadrant error. Near the
-// horizontal plane, a share of the worth is for the right half.
-static PlaceRow worths_for(size_t anchor) {
-    const double width_deg = 45, half_share = 0.2;
+// horizontal plane, a share of the worth is for the right half. That grows toward the sides, where
+// the places on a ring lie closer together.
+static PlaceRow worths_for(const FitSettings *settings, size_t anchor) {
+    const double width_deg = 45, median_share = 0.2;
     double polar_deg = direction_polar_deg(anchor_direction(anchor));
+    double sideways = fabs(direction_vector(anchor_direction(anchor)).y);
+    double half_share =
+        median_share + (1 - median_share) * (double)settings->side_half_share * sideways;
     double forward = cos(to_radians(polar_deg)), share = half_share * forward * forward;
     PlaceRow worths;
     for (size_t place = 0; place < PLACES; place++) {
@@ -38,12 +42,13 @@ static void measure_term(Aiming *aiming, size_t term) {
     }
 }
 
-Aiming *aiming_new(const Palette *palette, const Grid *grid) {
+Aiming *aiming_new(const FitSettings *settings, const Palette *palette, const Grid *grid) {
     Aiming *aiming = g_new0(Aiming, 1);
+    aiming->settings = settings;
     shaper_init(&aiming->shaper, palette->shapes);
     for (size_t anchor = 0; anchor < ANCHORS; anchor++) {
         aiming->typicals[anchor] = typical_at(palette->typicals, grid, anchor_direction(anchor));
-        aiming->worths[anchor] = worths_for(anchor);
+        aiming->worths[anchor] = worths_for(settings, anchor);
     }
     for (size_t term = TERM_ILD; term < TERMS; term++)
         measure_term(aiming, term);
@@ -88,9 +93,9 @@ static Terms gradient_at(const Aiming *aiming, size_t anchor, const Impression *
 
 // An aim is the sum of its steps uphill, and the shaper keeps its sound within bounds. The steps
 // are of one length unless the ground is flat.
-static void climb(Terms *aim, Terms gradient, float step) {
-    const float ild_haste = 3, flat = 0.02F;
-    gradient.values[TERM_ILD] *= ild_haste;
+static void climb(const Aiming *aiming, Terms *aim, Terms gradient, float step) {
+    const float flat = 0.02F;
+    gradient.values[TERM_ILD] *= aiming->settings->ild_haste;
     terms_add(aim, step / (sqrtf(terms_dot(&gradient, &gradient)) + flat), &gradient);
 }
 
@@ -114,11 +119,12 @@ static void equalise(ContourPair spectra[ANCHORS]) {
 }
 
 // The climb stops early, before it has made too much of these few listeners' quirks. Each round
-// asks half of them.
+// asks half of them, in a new trial.
 void aiming_for_all(const Aiming *aiming, const Matcher *matchers, size_t count,
                     Terms aims[ANCHORS]) {
     enum { ROUNDS = 12 };
-    const float step = 0.08F;
+    g_autofree Matcher *half = g_new(Matcher, count / 2);
+    Random random = random_from_seed(0);
     for (size_t anchor = 0; anchor < ANCHORS; anchor++)
         aims[anchor] = (Terms){0};
     for (size_t round = 0; round < ROUNDS; round++) {
@@ -128,12 +134,15 @@ void aiming_for_all(const Aiming *aiming, const Matcher *matchers, size_t count,
         equalise(spectra);
         for (size_t index = 0; index < RINGS; index++) {
             Ring ring = ring_at(index);
-            const Matcher *half = &matchers[index * count + round % 2 * count / 2];
+            const Matcher *asked = &matchers[index * count + round % 2 * count / 2];
+            for (size_t i = 0; i < count / 2; i++)
+                matcher_in_one_trial(&half[i], &asked[i], aiming->settings, &random);
             Impression heard[PLACES];
             impressions_of(&spectra[ring.first], ring.count, heard);
             for (size_t i = 0; i < ring.count; i++)
-                climb(&aims[ring.first + i],
-                      gradient_at(aiming, ring.first + i, &heard[i], half, count / 2), step);
+                climb(aiming, &aims[ring.first + i],
+                      gradient_at(aiming, ring.first + i, &heard[i], half, count / 2),
+                      aiming->settings->step);
         }
     }
 }
@@ -150,7 +159,7 @@ void aiming_for_each(const Aiming *aiming, size_t anchor, const Matcher *matcher
             spectra[i] = spectra_for_aim(aiming, anchor, &aims[i]);
         impressions_of(spectra, count, heard);
         for (size_t i = 0; i < count; i++)
-            climb(&aims[i], gradient_at(aiming, anchor, &heard[i], &matchers[i], 1), step);
+            climb(aiming, &aims[i], gradient_at(aiming, anchor, &heard[i], &matchers[i], 1), step);
     }
     for (size_t i = 0; i < count; i++)
         sounds[i] = shaper_best_sound(&aiming->shaper, &aiming->typicals[anchor], &aims[i]);

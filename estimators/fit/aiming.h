@@ -4,14 +4,15 @@
 #include "estimators/fit/matching.h"
 
 typedef struct {
+    const FitSettings *settings;
     Shaper shaper;
     Typical typicals[ANCHORS];
     PlaceRow worths[ANCHORS];  // of hearing the anchor's sound at each place, from 0 to 1
     Terms by_term[WAYS][CUES]; // what one of each term adds to a cue that is not cut off at 0
 } Aiming;
 
-// The grid is that of the palette. Free it with g_free.
-Aiming *aiming_new(const Palette *palette, const Grid *grid);
+// The grid is that of the palette. The settings must outlive it. Free it with g_free.
+Aiming *aiming_new(const FitSettings *settings, const Palette *palette, const Grid *grid);
 
 ContourPair aiming_spectra(const Aiming *aiming, size_t anchor, const Terms *sound);
 

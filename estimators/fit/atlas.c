@@ -139,35 +139,36 @@ Atlas *atlas_learn(const Ears *ears) {
 }
 
 // One standard normal value for each ear. A person's two ears are much alike.
-static void draw_pair(Random *random, float pair[EAR_COUNT]) {
-    const double likeness = 0.7;
+static void draw_pair(double likeness, Random *random, float pair[EAR_COUNT]) {
     double first = random_normal(random);
     pair[EAR_LEFT] = (float)first;
     pair[EAR_RIGHT] =
         (float)(likeness * first + sqrt(1 - likeness * likeness) * random_normal(random));
 }
 
-Anatomy anatomy_draw(Random *random) {
-    const float ripple_db = 0.6F, pinna_channel = 19; // 4.8 kHz
-    const float smooth = 0.6F; // the correlation from one channel to the next
+Anatomy anatomy_draw(const FitSettings *settings, Random *random) {
+    const double likeness = (double)settings->ear_likeness_pct / 100;
+    const float pinna_channel = 19; // 4.8 kHz
+    const float smooth = 0.6F;      // the correlation from one channel to the next
     Anatomy anatomy;
     float pair[EAR_COUNT];
     for (size_t mode = 0; mode < MODES; mode++) {
-        draw_pair(random, pair);
+        draw_pair(likeness, random, pair);
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
             anatomy.ears[ear].modes[mode] = pair[ear];
     }
     for (size_t wave = 0; wave < WAVES; wave++) {
         float last[EAR_COUNT];
-        draw_pair(random, last);
+        draw_pair(likeness, random, last);
         for (size_t channel = 0; channel < CHANNELS; channel++) {
             float size = channel == CHANNEL_BROADBAND
                              ? 0.4F
                              : CLAMP((float)channel / pinna_channel, 0.3F, 1);
-            draw_pair(random, pair);
+            draw_pair(likeness, random, pair);
             for (Ear ear = 0; ear < EAR_COUNT; ear++) {
                 last[ear] = smooth * last[ear] + sqrtf(1 - smooth * smooth) * pair[ear];
-                anatomy.ears[ear].ripples_db[wave][channel] = ripple_db * size * last[ear];
+                anatomy.ears[ear].ripples_db[wave][channel] =
+                    settings->ripple_db * size * last[ear];
             }
         }
     }

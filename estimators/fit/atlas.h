@@ -5,6 +5,7 @@
 #include "estimators/fit/cone.h"
 #include "estimators/fit/ears.h"
 #include "estimators/fit/palette.h"
+#include "estimators/fit/settings.h"
 
 enum { MODES = 48 };
 
@@ -29,7 +30,7 @@ typedef struct {
     } ears[EAR_COUNT];
 } Anatomy;
 
-Anatomy anatomy_draw(Random *random);
+Anatomy anatomy_draw(const FitSettings *settings, Random *random);
 
 // What the anatomy adds to the mean on a ring.
 void atlas_departure(const Atlas *atlas, const Anatomy *anatomy, size_t ring, ConePair *departure);

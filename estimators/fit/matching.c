@@ -117,8 +117,8 @@ float listening_lapse_rate(const ListeningStyle *style) {
     return 0.02F + 0.6F * logistic(1.3F * style->habits[HABIT_LAPSES] - 2.2F);
 }
 
-// The reciprocal of the variance of each cue's noise.
-static void find_trusts(const ListeningStyle *style, size_t ring, float trusts[CUES]) {
+static void find_trusts(const FitSettings *settings, const ListeningStyle *style, size_t ring,
+                        float trusts[CUES]) {
     static const struct {
         float noise_db, dominance; // of the nearer ear: 1 is that of Baumgartner et al. (2014)
     } usual[] = {
@@ -136,7 +136,7 @@ static void find_trusts(const ListeningStyle *style, size_t ring, float trusts[C
         trusts[EAR_LEFT * MOST_BANDS + band] = (1 - right) * trust;
         trusts[EAR_RIGHT * MOST_BANDS + band] = right * trust;
     }
-    float ild_noise_db = 1.4F * expf(0.4F * habits[HABIT_ILD_NOISE]);
+    float ild_noise_db = settings->ild_noise_db * expf(0.4F * habits[HABIT_ILD_NOISE]);
     trusts[CUE_MEAN_ILD] = trusts[CUE_BROADBAND_ILD] = 0;
     trusts[habits[HABIT_ILD_KIND] > 0 ? CUE_BROADBAND_ILD : CUE_MEAN_ILD] =
         1 / (ild_noise_db * ild_noise_db);
@@ -158,8 +158,8 @@ static PlaceRow expectations_of(const ListeningStyle *style, size_t ring) {
 }
 
 // The ILD that goes with an ITD depends on the head, and on the lab that measured it.
-static void remember(const Atlas *atlas, size_t ring, const ConePair *departure,
-                     const ListeningStyle *style, PlaceRow cues[CUES]) {
+static void remember(const Atlas *atlas, const FitSettings *settings, size_t ring,
+                     const ConePair *departure, const ListeningStyle *style, PlaceRow cues[CUES]) {
     const float *habits = style->habits;
     ConePair own = *departure;
     float log_scales[EAR_COUNT];
@@ -169,7 +169,8 @@ static void remember(const Atlas *atlas, size_t ring, const ConePair *departure,
                           (ear == EAR_RIGHT ? 0.015F : -0.015F) * habits[HABIT_EAR_SIZE_DIFFERENCE];
     }
     cues_of_cones(&own, style->way, log_scales, cues);
-    float gain = 1 + 0.1F * habits[HABIT_ILD_GAIN], offset_db = 0.7F * habits[HABIT_ILD_OFFSET];
+    float gain = 1 + 0.1F * habits[HABIT_ILD_GAIN];
+    float offset_db = settings->ild_offset_db * habits[HABIT_ILD_OFFSET];
     for (size_t cue = CUE_MEAN_ILD; cue < CUES; cue++)
         FOR_EACH_QUAD (i)
             cues[cue].quads[i] = gain * cues[cue].quads[i] + offset_db;
@@ -179,12 +180,12 @@ static void remember(const Atlas *atlas, size_t ring, const ConePair *departure,
 
 // The listener takes the place that is nearest to the cues once noise is added to them. That is
 // close to drawing it by a softmax whose temperature is the noise on the places' differences.
-void matcher_init(Matcher *matcher, const Atlas *atlas, size_t ring, const ConePair *departure,
-                  const ListeningStyle *style) {
+void matcher_init(Matcher *matcher, const Atlas *atlas, const FitSettings *settings, size_t ring,
+                  const ConePair *departure, const ListeningStyle *style) {
     PlaceRow cues[CUES], squares = {0};
-    remember(atlas, ring, departure, style, cues);
-    float trusts[CUES], mean_squares = 0;
-    find_trusts(style, ring, trusts);
+    remember(atlas, settings, ring, departure, style, cues);
+    float *trusts = matcher->trusts, mean_squares = 0;
+    find_trusts(settings, style, ring, trusts);
     for (size_t cue = 0; cue < CUES; cue++) {
         FOR_EACH_QUAD (i)
             squares.quads[i] += trusts[cue] * cues[cue].quads[i] * cues[cue].quads[i];
@@ -192,8 +193,8 @@ void matcher_init(Matcher *matcher, const Atlas *atlas, size_t ring, const ConeP
         mean_squares += trusts[cue] * mean * mean;
     }
     float variance = MAX(places_sum(&squares) / PLACES - mean_squares, 0);
-    float sharpness =
-        expf(0.2F * style->habits[HABIT_DECISIVENESS]) / sqrtf(0.1F + 0.4F * variance);
+    float sharpness = settings->decisiveness * expf(0.2F * style->habits[HABIT_DECISIVENESS]) /
+                      sqrtf(0.1F + 0.4F * variance);
     PlaceRow expectations = expectations_of(style, ring);
     matcher->way = style->way;
     FOR_EACH_QUAD (i)
@@ -202,6 +203,21 @@ void matcher_init(Matcher *matcher, const Atlas *atlas, size_t ring, const ConeP
         float weight = sharpness * trusts[cue];
         FOR_EACH_QUAD (i)
             matcher->weights[cue].quads[i] = weight * cues[cue].quads[i];
+    }
+}
+
+// The noise is uniform, which is quicker to draw. Its sum over the cues is nearly normal.
+void matcher_in_one_trial(Matcher *trial, const Matcher *matcher, const FitSettings *settings,
+                          Random *random) {
+    const double reach = sqrt(3) * (double)settings->heard_noise;
+    *trial = (Matcher){.way = matcher->way};
+    places_add(&trial->offsets, settings->sharpening, &matcher->offsets);
+    for (size_t cue = 0; cue < CUES; cue++) {
+        places_add(&trial->weights[cue], settings->sharpening, &matcher->weights[cue]);
+        if (matcher->trusts[cue] > 0)
+            places_add(&trial->offsets,
+                       (float)random_between(random, -reach, reach) / sqrtf(matcher->trusts[cue]),
+                       &trial->weights[cue]);
     }
 }
 

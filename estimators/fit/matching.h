@@ -55,11 +55,17 @@ float listening_lapse_rate(const ListeningStyle *style);
 typedef struct {
     size_t way;
     PlaceRow offsets, weights[CUES];
+    float trusts[CUES]; // the reciprocal of the variance of each cue's noise
 } Matcher;
 
 // `departure` is that of the listener's ears from the atlas's mean, on that ring.
-void matcher_init(Matcher *matcher, const Atlas *atlas, size_t ring, const ConePair *departure,
-                  const ListeningStyle *style);
+void matcher_init(Matcher *matcher, const Atlas *atlas, const FitSettings *settings, size_t ring,
+                  const ConePair *departure, const ListeningStyle *style);
+
+// The same listener in one trial. Noise on the cues sends a sound to places that sound alike, and
+// most of all to the extreme ones, which chances that are drawn place by place miss.
+void matcher_in_one_trial(Matcher *trial, const Matcher *matcher, const FitSettings *settings,
+                          Random *random);
 
 // The chance that the sound is heard at each place, and at any place in front.
 PlaceRow matcher_chances(const Matcher *matcher, const Impression *sound);

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-// After each answer so many members try a change. Each try goes through all the answers, so a long
-// fit makes fewer, and its next sound is ready as soon.
+// After each answer so many members try a change, times the effort. Each try goes through all the
+// answers, so a long fit makes fewer, and its next sound is ready as soon.
 enum { MOVES = 160, MOST_LIKELIHOODS = 160 * MOVES };
 
 // Drawing new ears takes as long as several moves, so those share them.
@@ -33,6 +33,7 @@ typedef struct {
 
 struct Population {
     const Atlas *atlas;
+    const FitSettings *settings;
     Random random;
     size_t count, moves, answers;
     Member *members;
@@ -49,7 +50,7 @@ static void supposed_release(SupposedListener *listener) {
 
 static Body *body_draw(Population *population) {
     Body *body = g_rc_box_new(Body);
-    body->anatomy = anatomy_draw(&population->random);
+    body->anatomy = anatomy_draw(population->settings, &population->random);
     for (size_t asked = 0; asked < ASKED_RINGS; asked++)
         atlas_departure(population->atlas, &body->anatomy, asked_ring(asked),
                         &body->departures[asked]);
@@ -72,8 +73,8 @@ static Member member_new(const Population *population, Body *body, const Listeni
     double log_likelihood = 0;
     for (size_t asked = 0; asked < ASKED_RINGS; asked++) {
         Matcher *matcher = &listener->matchers[asked];
-        matcher_init(matcher, population->atlas, asked_ring(asked), &body->departures[asked],
-                     style);
+        matcher_init(matcher, population->atlas, population->settings, asked_ring(asked),
+                     &body->departures[asked], style);
         const GArray *observations = population->observations[asked];
         for (size_t i = 0; i < observations->len; i++) {
             const Observation *seen = &g_array_index(observations, Observation, i);
@@ -88,10 +89,11 @@ static Member member_new(const Population *population, Body *body, const Listeni
     return (Member){listener, log_likelihood};
 }
 
-Population *population_new(const Atlas *atlas, size_t count, uint64_t seed) {
+Population *population_new(const Atlas *atlas, const FitSettings *settings, size_t count,
+                           uint64_t seed) {
     Population *population = g_new(Population, 1);
-    *population =
-        (Population){atlas, random_from_seed(seed), count, .members = g_new(Member, count)};
+    *population = (Population){atlas, settings, random_from_seed(seed), count,
+                               .members = g_new(Member, count)};
     for (size_t asked = 0; asked < ASKED_RINGS; asked++)
         population->observations[asked] = g_array_new(FALSE, FALSE, sizeof(Observation));
     for (size_t i = 0; i < count; i++) {
@@ -173,7 +175,8 @@ static void move_member(Population *population, Member *member, const Body *fres
 }
 
 static void move_members(Population *population) {
-    size_t moves = MIN(MOVES, MOST_LIKELIHOODS / population->answers);
+    size_t moves =
+        (size_t)population->settings->effort * MIN(MOVES, MOST_LIKELIHOODS / population->answers);
     for (size_t done = 0; done < moves; done += MOVES_PER_DRAW) {
         Body *fresh = body_draw(population);
         for (size_t i = 0; i < MOVES_PER_DRAW; i++)
@@ -223,8 +226,8 @@ Matcher *population_matchers(const Population *population) {
             const SupposedListener *listener = population->members[i].listener;
             ConePair departure;
             atlas_departure(population->atlas, &listener->body->anatomy, ring, &departure);
-            matcher_init(&matchers[ring * population->count + i], population->atlas, ring,
-                         &departure, &listener->style);
+            matcher_init(&matchers[ring * population->count + i], population->atlas,
+                         population->settings, ring, &departure, &listener->style);
         }
     }
     return matchers;

@@ -13,8 +13,9 @@ static inline size_t asked_ring(size_t asked) {
 
 typedef struct Population Population;
 
-// Of listeners at large. The atlas must outlive it.
-Population *population_new(const Atlas *atlas, size_t count, uint64_t seed);
+// Of listeners at large. The atlas and the settings must outlive it.
+Population *population_new(const Atlas *atlas, const FitSettings *settings, size_t count,
+                           uint64_t seed);
 void population_free(Population *population);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Population, population_free)
 

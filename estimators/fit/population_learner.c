@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { MEMBERS = 192, CANDIDATE_BATCHES = 3 };
+// The members are so many times the effort, and a question is tried on so many of them.
+enum { MEMBERS = 192, MEMBERS_ASKED = 96, CANDIDATE_BATCHES = 3 };
 
 // The median plane tells most about the ears. The sides tell what ILD goes with an ITD.
 static const double SIDE_SHARE = 0.25;
@@ -15,24 +16,30 @@ static const double JUDGED_AZIMUTHS_DEG[] = {0, 45, -45, 180, 135, -135};
 
 typedef struct {
     uint64_t seed;
-    const Questions *questions;
-    Spot spots[SPOTS];
+    size_t members, spot_count;
+    Spot spots[MOST_SPOTS];
+    const Questions *questions; // [spot_count]
     Aiming *aiming;
     Population *population;
 } Inquiry;
 
 static void *begin(const LearnerContext *context, GError **error) {
-    const Atlas *atlas = fit_array_load(context->weights, "atlas", sizeof *atlas, error);
-    const Questions *questions =
-        atlas ? fit_array_load(context->weights, "questions", sizeof *questions, error) : NULL;
-    if (!questions)
+    const Weights *weights = context->weights;
+    const FitSettings *settings = fit_settings_load(weights, error);
+    const Atlas *atlas = settings ? fit_array_load(weights, "atlas", sizeof *atlas, error) : NULL;
+    if (!atlas)
         return NULL;
-    Inquiry *inquiry = g_new(Inquiry, 1);
-    *inquiry = (Inquiry){
-        context->seed, questions, .aiming = aiming_new(&context->palette, context->grid),
-        .population = population_new(atlas, MEMBERS, seed_derive(context->seed, "population", 0))};
-    spots_list(inquiry->spots);
-    return inquiry;
+    g_autofree Inquiry *inquiry = g_new(Inquiry, 1);
+    *inquiry = (Inquiry){.seed = context->seed, .members = (size_t)settings->effort * MEMBERS};
+    inquiry->spot_count = spots_list(settings, inquiry->spots);
+    inquiry->questions =
+        fit_array_load(weights, "questions", inquiry->spot_count * sizeof(Questions), error);
+    if (!inquiry->questions)
+        return NULL;
+    inquiry->aiming = aiming_new(settings, &context->palette, context->grid);
+    inquiry->population = population_new(atlas, settings, inquiry->members,
+                                         seed_derive(context->seed, "population", 0));
+    return g_steal_pointer(&inquiry);
 }
 
 static void end(void *state) {
@@ -44,12 +51,12 @@ static void end(void *state) {
 
 static ContourPair spectra_of(const Inquiry *inquiry, size_t spot, unsigned sound) {
     return aiming_spectra(inquiry->aiming, inquiry->spots[spot].anchor,
-                          &inquiry->questions->sounds[spot][sound]);
+                          &inquiry->questions[spot].sounds[sound]);
 }
 
 static size_t draw_spot(const Inquiry *inquiry, size_t asked, bool in_front, Random *random) {
     for (;;) {
-        size_t spot = random_below(random, SPOTS);
+        size_t spot = random_below(random, inquiry->spot_count);
         if (inquiry->spots[spot].asked == asked && inquiry->spots[spot].is_in_front == in_front)
             return spot;
     }
@@ -74,7 +81,8 @@ static FitQuestion ask(const void *state, size_t index, bool in_front, double sh
         }
         impressions_of(spectra, PLACES, heard);
         for (size_t i = 0; i < PLACES; i++) {
-            Forecast forecast = population_forecast(inquiry->population, asked, &heard[i], 2);
+            Forecast forecast = population_forecast(inquiry->population, asked, &heard[i],
+                                                    inquiry->members / MEMBERS_ASKED);
             double as_meant = in_front ? forecast.front_chance : 1 - forecast.front_chance;
             double worth = forecast.information * pow(as_meant, 0.5 + shortfall);
             if (worth > best || (batch == 0 && i == 0)) {
@@ -86,10 +94,10 @@ static FitQuestion ask(const void *state, size_t index, bool in_front, double sh
     return chosen;
 }
 
-// SPOTS if it is none.
+// The number of spots if it is none.
 static size_t spot_of(const Inquiry *inquiry, Direction direction) {
     size_t spot = 0;
-    while (spot < SPOTS &&
+    while (spot < inquiry->spot_count &&
            !direction_equal(anchor_direction(inquiry->spots[spot].anchor), direction))
         spot++;
     return spot;
@@ -98,15 +106,15 @@ static size_t spot_of(const Inquiry *inquiry, Direction direction) {
 static const Terms *sound_of(const void *state, FitQuestion question) {
     const Inquiry *inquiry = state;
     size_t spot = spot_of(inquiry, question.direction);
-    return spot < SPOTS && question.sound < SOUNDS_PER_SPOT
-               ? &inquiry->questions->sounds[spot][question.sound]
+    return spot < inquiry->spot_count && question.sound < SOUNDS_PER_SPOT
+               ? &inquiry->questions[spot].sounds[question.sound]
                : NULL;
 }
 
 static void learn(void *state, FitQuestion question, bool heard_in_front) {
     Inquiry *inquiry = state;
     size_t spot = spot_of(inquiry, question.direction);
-    g_assert(spot < SPOTS);
+    g_assert(spot < inquiry->spot_count);
     ContourPair spectra = spectra_of(inquiry, spot, question.sound);
     Impression heard;
     impressions_of(&spectra, 1, &heard);
@@ -116,7 +124,7 @@ static void learn(void *state, FitQuestion question, bool heard_in_front) {
 static void find_aims(const void *state, Terms aims[ANCHORS]) {
     const Inquiry *inquiry = state;
     g_autofree Matcher *matchers = population_matchers(inquiry->population);
-    aiming_for_all(inquiry->aiming, matchers, MEMBERS, aims);
+    aiming_for_all(inquiry->aiming, matchers, inquiry->members, aims);
 }
 
 static double confusion_chance(const void *state, size_t judged, const ContourPair *spectra) {

@@ -6,18 +6,19 @@
 #include "estimators/fit/population.h"
 
 // A spot is an anchor on an asked ring that lies well in front or well behind.
-enum { SPOTS = 22, SOUNDS_PER_SPOT = 6 * PLACES };
+enum { MOST_SPOTS = 28, SOUNDS_PER_SPOT = 6 * PLACES };
 
 typedef struct {
     size_t asked, anchor;
     bool is_in_front;
 } Spot;
 
-void spots_list(Spot spots[SPOTS]);
+// Gives their number.
+size_t spots_list(const FitSettings *settings, Spot spots[MOST_SPOTS]);
 
 typedef struct {
-    Terms sounds[SPOTS][SOUNDS_PER_SPOT];
+    Terms sounds[SOUNDS_PER_SPOT];
 } Questions;
 
-// Free them with g_free.
+// Those at each spot. Free them with g_free.
 Questions *questions_make(const Aiming *aiming, const Atlas *atlas, uint64_t seed);

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { LISTENERS_AT_LARGE = 600 };
-static const double BLUR_DEG = 12;
+static const double BLUR_DEG = 18;
 
 // The results differ from the mean in ways that their diffuse-field filter adds to, so they are
 // held to less than the typical contrast of levels.
@@ -22,18 +22,20 @@ static Weights *train(const Training *training, G_GNUC_UNUSED GError **error) {
     leave_room_for_filter(ears);
     Terms aims[ANCHORS] = {0};
     Palette palette = {ears->typicals, ears->shapes, aims, (float)(1 - cos(to_radians(BLUR_DEG)))};
-    g_autofree Aiming *aiming = aiming_new(&palette, ears->grid);
+    g_autofree Aiming *aiming = aiming_new(&FIT_SETTINGS, &palette, ears->grid);
     g_autofree Questions *questions =
         questions_make(aiming, atlas, seed_derive(training->seed, "questions", 0));
-    g_autoptr(Population) at_large =
-        population_new(atlas, LISTENERS_AT_LARGE, seed_derive(training->seed, "at large", 0));
+    g_autoptr(Population) at_large = population_new(atlas, &FIT_SETTINGS, LISTENERS_AT_LARGE,
+                                                    seed_derive(training->seed, "at large", 0));
     g_autofree Matcher *matchers = population_matchers(at_large);
     aiming_for_all(aiming, matchers, LISTENERS_AT_LARGE, aims);
 
     Weights *weights = weights_new();
     palette_save(&palette, ears->grid_count, weights);
     fit_array_save(weights, "atlas", atlas, sizeof *atlas);
-    fit_array_save(weights, "questions", questions, sizeof *questions);
+    size_t spots = spots_list(&FIT_SETTINGS, (Spot[MOST_SPOTS]){0});
+    fit_array_save(weights, "questions", questions, spots * sizeof *questions);
+    fit_settings_save(&FIT_SETTINGS, weights);
     return weights;
 }
 
@@ -50,8 +52,9 @@ static bool estimate(const Weights *weights, G_GNUC_UNUSED const Person *person,
 const Method fitted_method = {
     .name = "fitted",
     .label = "Fitted",
-    .recipe = "spectra with the contrast of real ears that are heard nearest to each direction by "
-              "supposed listeners who agree with the answers; minimum phase; ITD from head size",
+    .recipe =
+        "spectra with the contrast of real ears that are heard nearest to each direction by "
+        "noisy supposed listeners who agree with the answers; minimum phase; ITD from head size",
     .pooled = true,
     .coverage = COVERS_SPHERE,
     .minimum_phase = true,

@@ -80,19 +80,35 @@ static double fingerprint(const HrirSet *set) {
     return sum;
 }
 
-// The figures are those of release 0.2.0.
-static void the_retired_fit_sounds_as_it_did(void) {
-    g_autoptr(Fit) fit = start(retired, 2);
+// What the release that shipped a model made of some answers.
+typedef struct {
+    const char *path;
+    size_t answers;
+    unsigned wrong_one_in;
+    double questions, result;
+} ReleasedFit;
+
+static const ReleasedFit RELEASE_0_2_0 = {"estimators/pretrained/retired/fitted-1.model", TRIALS, 4,
+                                          8.37594, 14.49438};
+static const ReleasedFit RELEASE_0_3_0 = {"estimators/pretrained/retired/fitted-2.model", 24, 12,
+                                          3.43291, 7.57517};
+
+static void a_retired_fit_sounds_as_it_did(const void *data) {
+    const ReleasedFit *released = data;
+    g_autoptr(Model) model = model_open(source_path(released->path), NULL);
+    g_autoptr(Fit) fit = start(model, 2);
     double questions = 0;
-    for (size_t i = 0; i < TRIALS; i++) {
+    for (size_t i = 0; i < released->answers; i++) {
         FitQuestion question = fit_question(fit);
         g_autoptr(HrirSet) sound = fit_sound(fit, question);
         questions += fingerprint(sound);
-        fit_answer(fit, question, is_in_front(question) == (question.sound % 4 > 0), NULL);
+        bool is_right = question.sound % released->wrong_one_in > 0;
+        fit_answer(fit, question, is_in_front(question) == is_right, NULL);
     }
+    g_assert_cmpint(fit_verdict(fit), ==, FIT_FITTED);
     g_autoptr(HrirSet) result = fit_result(fit);
-    g_assert_cmpfloat_with_epsilon(questions, 8.37594, 1e-3);
-    g_assert_cmpfloat_with_epsilon(fingerprint(result), 14.49438, 1e-2);
+    g_assert_cmpfloat_with_epsilon(questions, released->questions, 1e-3);
+    g_assert_cmpfloat_with_epsilon(fingerprint(result), released->result, 1e-2);
 }
 
 static void the_order_is_balanced_and_hidden(void) {
@@ -152,9 +168,9 @@ static void every_sound_is_on_its_side(void) {
     GError *error = NULL;
     plausibility_check_cues(result, NULL, &(SofaRequest){0}, "fitted", &error);
     g_assert_no_error(error);
-    Spot spots[SPOTS];
-    spots_list(spots);
-    for (size_t spot = 0; spot < SPOTS; spot++) {
+    Spot spots[MOST_SPOTS];
+    size_t count = spots_list(&FIT_SETTINGS, spots);
+    for (size_t spot = 0; spot < count; spot++) {
         Direction direction = anchor_direction(spots[spot].anchor);
         g_assert_true(spots[spot].is_in_front == (fabs(direction.azimuth_deg) < 90));
         for (unsigned sound = 0; sound < SOUNDS_PER_SPOT; sound += 5) {
@@ -254,16 +270,23 @@ static void a_doctored_model_is_refused(void) {
     ((Contour *)palette.shapes)->db[20] = 1e30F;
     g_assert_false(palette_load(&palette, count, weights, &error));
     assert_fails_with(error, "no training gives");
+    FitSettings *settings = (FitSettings *)fit_settings_load(weights, NULL);
+    g_assert_cmpmem(settings, sizeof *settings, &FIT_SETTINGS, sizeof FIT_SETTINGS);
+    settings->effort = 0;
+    g_autoptr(GError) refusal = NULL;
+    g_assert_null(fit_settings_load(weights, &refusal));
+    assert_contains(refusal->message, "no training gives");
 }
 
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     shipped = model_open_for(method_find("fitted"), NULL, NULL);
-    retired = model_open(source_path("estimators/pretrained/retired/fitted-1.model"), NULL);
+    retired = model_open(source_path(RELEASE_0_2_0.path), NULL);
     g_assert_true(shipped && retired);
     g_test_add_data_func("/fit/resumes", shipped, stored_answers_give_the_same_fit);
     g_test_add_data_func("/fit/retired/resumes", retired, stored_answers_give_the_same_fit);
-    g_test_add_func("/fit/retired/samples", the_retired_fit_sounds_as_it_did);
+    g_test_add_data_func("/fit/retired/0.2.0", &RELEASE_0_2_0, a_retired_fit_sounds_as_it_did);
+    g_test_add_data_func("/fit/retired/0.3.0", &RELEASE_0_3_0, a_retired_fit_sounds_as_it_did);
     g_test_add_func("/fit/order", the_order_is_balanced_and_hidden);
     g_test_add_func("/fit/adapts", an_answer_changes_what_is_asked);
     g_test_add_func("/fit/sides", every_sound_is_on_its_side);

@@ -45,7 +45,7 @@ static void measure_term(Aiming *aiming, size_t term) {
 Aiming *aiming_new(const FitSettings *settings, const Palette *palette, const Grid *grid) {
     Aiming *aiming = g_new0(Aiming, 1);
     aiming->settings = settings;
-    shaper_init(&aiming->shaper, palette->shapes);
+    shaper_init(&aiming->shaper, palette->shapes, palette->least_ild_db);
     for (size_t anchor = 0; anchor < ANCHORS; anchor++) {
         aiming->typicals[anchor] = typical_at(palette->typicals, grid, anchor_direction(anchor));
         aiming->worths[anchor] = worths_for(settings, anchor);

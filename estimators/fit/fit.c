@@ -40,7 +40,7 @@ static bool start_learner(Fit *fit, GError **error) {
         return false;
     context->weights = fit->weights;
     context->grid = grid_new(fit->layout->directions, fit->layout->count);
-    shaper_init(&context->shaper, context->palette.shapes);
+    shaper_init(&context->shaper, context->palette.shapes, context->palette.least_ild_db);
     fit->learner = learner_for(fit->weights);
     fit->state = fit->learner->begin(context, error);
     return fit->state;

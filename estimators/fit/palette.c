@@ -42,12 +42,18 @@ void palette_save(const Palette *palette, size_t grid_count, Weights *weights) {
     fit_array_save(weights, "shapes", palette->shapes, SHAPES * sizeof(Contour));
     fit_array_save(weights, "unfitted", palette->unfitted_aims, ANCHORS * sizeof(Terms));
     fit_array_save(weights, "blur", &palette->blur, sizeof palette->blur);
+    fit_array_save(weights, "least ild", &palette->least_ild_db, sizeof palette->least_ild_db);
+}
+
+// For what the models of earlier releases lack.
+static float size_or(const Weights *weights, const char *name, float absent) {
+    const float *value = fit_array_load(weights, name, sizeof *value, NULL);
+    return value ? fabsf(*value) : absent;
 }
 
 bool palette_load(Palette *palette, size_t grid_count, const Weights *weights, GError **error) {
-    // The models of release 0.2 have no blur.
-    const float *blur = fit_array_load(weights, "blur", sizeof *blur, NULL);
-    palette->blur = blur ? fabsf(*blur) : 0;
+    palette->blur = size_or(weights, "blur", 0);
+    palette->least_ild_db = size_or(weights, "least ild", -INFINITY);
     return (palette->typicals =
                 fit_array_load(weights, "typical", grid_count * sizeof(Typical), error)) &&
            (palette->shapes = fit_array_load(weights, "shapes", SHAPES * sizeof(Contour), error)) &&
@@ -74,7 +80,7 @@ static Terms aim_between(const Vector *anchors, const Terms *aims, double blur,
 void palette_make_hrirs(const Palette *palette, const Terms aims[ANCHORS], const size_t *places,
                         HrirSet *set) {
     Shaper shaper;
-    shaper_init(&shaper, palette->shapes);
+    shaper_init(&shaper, palette->shapes, palette->least_ild_db);
     Vector anchors[ANCHORS];
     for (size_t i = 0; i < ANCHORS; i++)
         anchors[i] = direction_vector(anchor_direction(i));

@@ -27,6 +27,7 @@ typedef struct {
     const Contour *shapes;      // [SHAPES]
     const Terms *unfitted_aims; // [ANCHORS]: those for listeners at large
     float blur;                 // how evenly the aims are blended, as 1 less the cosine of an angle
+    float least_ild_db;         // for its shaper
 } Palette;
 
 // The arrays of a fit's model are made of nothing but floats, and are stored as those. Loading

@@ -52,8 +52,9 @@ Typical typical_at(const Typical *typicals, const Grid *grid, Direction directio
     return typical_blend(typicals, &blend);
 }
 
-void shaper_init(Shaper *shaper, const Contour *shapes) {
+void shaper_init(Shaper *shaper, const Contour *shapes, float least_ild_db) {
     memcpy(shaper->shapes, shapes, sizeof shaper->shapes);
+    shaper->least_ild_db = least_ild_db;
     for (size_t shape = 0; shape < SHAPES; shape++) {
         Pattern *patterns = shaper->patterns[shape];
         for (size_t kind = 0; kind < CONTRASTS; kind++)
@@ -121,6 +122,16 @@ static float broadband_ild_db(const ContourPair *pair) {
            contour_broadband_db(&pair->ears[EAR_LEFT]);
 }
 
+// Limits a change of the ILD. The least ILD sets in steeply beside the median plane, where either
+// ear may be the louder.
+static double ild_change_within_room_db(const Shaper *shaper, double mean_db, double change_db) {
+    const double steepness = 3;
+    double side = copysign(1, mean_db), size_db = fabs(mean_db);
+    double room_db = ILD_ROOM_DB + ILD_ROOM_SHARE * size_db;
+    double least_db = fmin(steepness * size_db - ILD_ROOM_DB, shaper->least_ild_db);
+    return side * CLAMP(side * change_db, fmax(-room_db, least_db - size_db), room_db);
+}
+
 Terms shaper_best_sound(const Shaper *shaper, const Typical *typical, const Terms *aim) {
     Terms sound = {.values[TERM_CONSTANT] = 1};
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
@@ -130,9 +141,9 @@ Terms shaper_best_sound(const Shaper *shaper, const Typical *typical, const Term
     ContourPair shaped = shaper_spectra(shaper, &typical->mean, &sound);
     double mean_db = broadband_ild_db(&typical->mean);
     double drift_db = broadband_ild_db(&shaped) - mean_db;
-    double room_db = ILD_ROOM_DB + ILD_ROOM_SHARE * fabs(mean_db);
     double wanted_db = CLAMP(ILD_EAGERNESS * aim->values[TERM_ILD], -ILD_ROOM_DB, ILD_ROOM_DB);
-    sound.values[TERM_ILD] = (float)(CLAMP(wanted_db + drift_db, -room_db, room_db) - drift_db);
+    sound.values[TERM_ILD] =
+        (float)(ild_change_within_room_db(shaper, mean_db, wanted_db + drift_db) - drift_db);
     return sound;
 }
 

@@ -46,9 +46,10 @@ enum { BOUNDS = CONTRASTS + 1 }; // the last is the distance from the mean
 typedef struct {
     Contour shapes[SHAPES]; // at right angles to each other, with a level of 0 dB
     Pattern patterns[SHAPES][BOUNDS];
+    float least_ild_db; // by which the near ear stays the louder
 } Shaper;
 
-void shaper_init(Shaper *shaper, const Contour *shapes);
+void shaper_init(Shaper *shaper, const Contour *shapes, float least_ild_db);
 
 // The sound that makes the most of an aim with no more contrast than is typical, in either ear.
 Terms shaper_best_sound(const Shaper *shaper, const Typical *typical, const Terms *aim);

@@ -7,6 +7,7 @@
 
 enum { LISTENERS_AT_LARGE = 600 };
 static const double BLUR_DEG = 18;
+static const float LEAST_ILD_DB = 1;
 
 // The results differ from the mean in ways that their diffuse-field filter adds to, so they are
 // held to less than the typical contrast of levels.
@@ -21,7 +22,8 @@ static Weights *train(const Training *training, G_GNUC_UNUSED GError **error) {
     g_autofree Atlas *atlas = atlas_learn(ears);
     leave_room_for_filter(ears);
     Terms aims[ANCHORS] = {0};
-    Palette palette = {ears->typicals, ears->shapes, aims, (float)(1 - cos(to_radians(BLUR_DEG)))};
+    Palette palette = {ears->typicals, ears->shapes, aims, (float)(1 - cos(to_radians(BLUR_DEG))),
+                       LEAST_ILD_DB};
     g_autofree Aiming *aiming = aiming_new(&FIT_SETTINGS, &palette, ears->grid);
     g_autofree Questions *questions =
         questions_make(aiming, atlas, seed_derive(training->seed, "questions", 0));

@@ -180,6 +180,30 @@ static void every_sound_is_on_its_side(void) {
     }
 }
 
+// The ILD is a cue to front and back too, so some listener's answers will pull it toward the far
+// ear.
+static void no_aim_makes_the_far_ear_the_louder(void) {
+    g_autoptr(HrirSet) set = unfitted_hrirs(shipped);
+    g_autoptr(Weights) weights = model_read_part(shipped, 0, NULL);
+    Palette palette;
+    g_assert_true(palette_load(&palette, set->count, weights, NULL));
+    Random random = random_from_seed(4);
+    for (int rightward = -1; rightward <= 1; rightward += 2) {
+        Terms aims[ANCHORS];
+        for (size_t anchor = 0; anchor < ANCHORS; anchor++) {
+            for (size_t term = 0; term < TERMS; term++)
+                aims[anchor].values[term] = (float)random_normal(&random);
+            aims[anchor].values[TERM_ILD] = (float)rightward;
+        }
+        palette_make_hrirs(&palette, aims, NULL, set);
+        for (size_t i = 0; i < set->count; i++) {
+            double lateral_deg = direction_lateral_deg(set->directions[i]);
+            if (fabs(lateral_deg) > 5)
+                g_assert_cmpfloat(hrir_ild_db(set, i) * copysign(1, lateral_deg), >, 0);
+        }
+    }
+}
+
 static void a_wider_head_has_longer_itds(void) {
     double itds_s[2];
     for (int wide = 0; wide < 2; wide++) {
@@ -290,6 +314,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/fit/order", the_order_is_balanced_and_hidden);
     g_test_add_func("/fit/adapts", an_answer_changes_what_is_asked);
     g_test_add_func("/fit/sides", every_sound_is_on_its_side);
+    g_test_add_func("/fit/far-ear", no_aim_makes_the_far_ear_the_louder);
     g_test_add_func("/fit/head", a_wider_head_has_longer_itds);
     g_test_add_func("/fit/useless", useless_answers_keep_the_unfitted_hrtfs);
     g_test_add_data_func("/fit/unknown", shipped, an_unknown_question_is_refused);

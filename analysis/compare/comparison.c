@@ -70,9 +70,20 @@ static bool check_size(const Slices *slices, Factor factor, GError **error) {
     return check_pair_count(pairs, factor_name(factor), error);
 }
 
-static void list_levels(const Listing *listing, const Slice *levels, size_t count, Factor factor,
+// A flat phase beside others has a perfect polar error, which is no finding.
+static bool is_testable(const Listing *listing, const Slice *slice, Score score) {
+    return slice->has_elevation || !score_needs_elevation(score) ||
+           listing->comparison->slices->space == SPACE_HORIZONTAL;
+}
+
+static void list_levels(const Listing *listing, const Slice *all, size_t all_count, Factor factor,
                         Score score) {
-    if (factor != BY_GROUP) {
+    Slice levels[MOST_COMPARED_LEVELS];
+    size_t count = 0;
+    for (size_t i = 0; i < all_count; i++)
+        if (is_testable(listing, &all[i], score))
+            levels[count++] = all[i];
+    if (factor != BY_GROUP && count > 1) {
         OverallTest overall = overall_test(levels, count, factor, score);
         g_array_append_val(listing->comparison->overall, overall);
     }
@@ -98,7 +109,7 @@ static bool list_changes(const Listing *listing, size_t first, GError **error) {
                 list_pair(listing,
                           (PairTest){one->score, BY_GROUP, key, one->key, true, one->factor,
                                      baseline,
-                                     .spans_course = one->spans_course && other->spans_course});
+                                     .spans_course = one->spans_course || other->spans_course});
         }
         if (!check_pair_count((pairs->len - end) / listing->comparison->score_count, "change",
                               error))
@@ -120,7 +131,7 @@ static bool list_factor(const Listing *listing, Factor factor, GError **error) {
     size_t first = comparison->pairs->len;
     for (size_t start = 0, count; start < slices->count; start += count) {
         count = slices_count_levels(slices, start);
-        for (size_t i = 0; i < comparison->score_count && count > 1; i++)
+        for (size_t i = 0; i < comparison->score_count; i++)
             list_levels(listing, &slices->items[start], count, factor, comparison->scores[i]);
     }
     return factor == BY_GROUP || !grouping_has(by, BY_GROUP) || list_changes(listing, first, error);
@@ -275,6 +286,23 @@ static size_t count_feedback_trials(const Listing *listing) {
     return count;
 }
 
+static void *fail_for_no_pair(const Listing *listing, GError **error) {
+    const Comparison *comparison = listing->comparison;
+    const Slices *slices = comparison->slices;
+    bool has_flat = false;
+    for (size_t i = 0; i < slices->count; i++)
+        has_flat |= !is_testable(listing, &slices->items[i], comparison->scores[0]);
+    return fail_null(
+        error, "%s has answers for only one %s%s%s, so there is nothing to compare%s",
+        listing->plan.results->name,
+        factor_name(slices->grouping.factors[has_flat ? slices->grouping.count - 1 : 0]),
+        has_flat ? " with elevations" : "",
+        slices->several_versions ? " in each protocol version" : "",
+        comparison->feedback_trials > 0
+            ? ". Phases with feedback are compared only if --phases names them"
+            : "");
+}
+
 Comparison *comparison_new(const Results *results, const Grouping *grouping, const Score *scores,
                            size_t count, GError **error) {
     if (grouping && grouping_has(grouping, BY_PARTICIPANT))
@@ -291,13 +319,7 @@ Comparison *comparison_new(const Results *results, const Grouping *grouping, con
     if (!choose_scores(comparison, results, scores, count, error) || !list_all(&listing, error))
         return NULL;
     if (comparison->pairs->len == 0)
-        return fail_null(error,
-                         "%s has answers for only one %s%s, so there is nothing to compare%s",
-                         results->name, factor_name(by.factors[0]),
-                         comparison->slices->several_versions ? " in each protocol version" : "",
-                         comparison->feedback_trials > 0
-                             ? ". Phases with feedback are compared only if --phases names them"
-                             : "");
+        return fail_for_no_pair(&listing, error);
     comparison->unlike_targets = find_unlike_targets(&listing);
     test_all(&listing);
     return g_steal_pointer(&comparison);
@@ -318,14 +340,7 @@ Comparison *comparison_of_ends(const Results *results, Score score) {
     if (!tests->pools[BY_SITTING] ||
         (grouping_has(&by, BY_SITTING) && results->planned_pairs->len > 0))
         return NULL;
-    g_autoptr(Slices) steps =
-        slices_outline(results->trials, (Grouping){{BY_SITTING, BY_PHASE}, 2}, plan_takes, plan);
-    // Slices are sorted by version first, and the latest may not have come to its end.
-    const Slice *last = steps->items;
-    for (const Slice *step = last; step < steps->items + steps->count; step++)
-        last = step->key.sitting >= last->key.sitting ? step : last;
-    listing.ends[0] = steps->items[0].listeners[0]->first;
-    listing.ends[1] = last->listeners[0]->first;
+    plan_find_ends(plan, listing.ends);
     g_autoptr(Comparison) comparison =
         comparison_start(&listing, grouping_with(grouping_without(by, BY_PHASE), BY_SITTING));
     comparison->ends[0] = listing.ends[0];

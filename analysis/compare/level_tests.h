@@ -26,7 +26,7 @@ typedef struct {
     SliceKey baseline;
 
     bool planned;
-    bool spans_course;     // it is of the last phase or sitting and the first
+    bool spans_course;     // it is of the last phase or sitting and the first, in some group
     Difference difference; // key minus versus
     double means[2];       // of the two groups' scores or changes
     double p_holm;

@@ -1,5 +1,7 @@
 #include "analysis/compare/plan.h"
 
+#include "analysis/statistics/tests.h"
+
 static size_t count_pairs(const Plan *plan, Factor factor) {
     const GArray *pairs = plan->results->planned_pairs;
     size_t count = 0;
@@ -73,6 +75,43 @@ Grouping plan_grouping(const Plan *plan, const TrialSet *trials) {
         !slices->pools[BY_SITTING])
         grouping = grouping_without(grouping, BY_PHASE);
     return grouping;
+}
+
+// Enough are half of a group, or as many as a test needs.
+static bool is_taken_by_enough(const Slice *step, const Slices *groups) {
+    for (const Slice *group = groups->items; group < groups->items + groups->count; group++) {
+        size_t count = 0;
+        for (size_t i = 0; i < step->listener_count; i++)
+            count += step->listeners[i]->first->group == group->key.group;
+        if (group->key.protocol_version == step->key.protocol_version &&
+            2 * count < group->listener_count && count < fewest_listeners(1, false))
+            return false;
+    }
+    return true;
+}
+
+// Without `groups`, every step counts. False unless the ends are in different sittings.
+static bool find_ends(const Slices *steps, const Slices *groups, const Trial *ends[2]) {
+    ends[0] = ends[1] = NULL;
+    for (const Slice *step = steps->items; step < steps->items + steps->count; step++) {
+        if (groups && !is_taken_by_enough(step, groups))
+            continue;
+        if (!ends[0])
+            ends[0] = step->listeners[0]->first;
+        // Slices are sorted by version first, and the latest may not have come to its end.
+        if (!ends[1] || step->key.sitting >= ends[1]->sitting)
+            ends[1] = step->listeners[0]->first;
+    }
+    return ends[0] && ends[0]->sitting != ends[1]->sitting;
+}
+
+void plan_find_ends(const Plan *plan, const Trial *ends[2]) {
+    const TrialSet *trials = plan->results->trials;
+    g_autoptr(Slices) steps =
+        slices_outline(trials, (Grouping){{BY_SITTING, BY_PHASE}, 2}, plan_takes, plan);
+    g_autoptr(Slices) groups = slices_outline(trials, (Grouping){{BY_GROUP}, 1}, plan_takes, plan);
+    if (!find_ends(steps, groups, ends))
+        find_ends(steps, NULL, ends);
 }
 
 // A factor may be missing if only one of its levels was picked.

@@ -21,6 +21,10 @@ bool plan_takes(const Trial *trial, const void *plan);
 // groups'.
 Grouping plan_grouping(const Plan *plan, const TrialSet *trials);
 
+// A trial of the first test and one of the last, among those that enough listeners of every group
+// took. There must be some test.
+void plan_find_ends(const Plan *plan, const Trial *ends[2]);
+
 // Whether tests of the results by this grouping are the ones that were planned.
 bool plan_applies(const Plan *plan, const Grouping *grouping);
 

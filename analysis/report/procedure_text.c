@@ -289,13 +289,35 @@ static void put_language(GString *text, const char *language) {
         put(text, "The screens' words came from the study's own file, %s. ", language);
 }
 
-static void put_procedure(GString *text, const Results *results, const ProtocolVersion *version) {
-    const Protocol *protocol = version->protocol;
+static int count_sittings(const Protocol *protocol, const StudyGroup *group) {
+    int count = 0;
+    for (int sitting = 1; sitting <= protocol->sittings; sitting++) {
+        bool attends = false;
+        for (size_t i = 0; i < group->phases->len; i++)
+            attends |= phase_runs_in(group->phases->pdata[i], sitting);
+        count += attends;
+    }
+    return count;
+}
+
+static void put_sittings(GString *text, const Results *results, const Protocol *protocol) {
     put(text, "Each listener was to attend %d sitting%s", protocol->sittings,
         plural(protocol->sittings));
     if (protocol->sittings > 1 && protocol->rest_hours > 0)
         put(text, ", at least %g hours apart", protocol->rest_hours);
+    for (size_t i = 0, told = 0; i < protocol->groups->len; i++) {
+        const StudyGroup *group = protocol_group(protocol, i);
+        int count = count_sittings(protocol, group);
+        if (count < protocol->sittings)
+            put(text, "%s those of the group “%s” only %d", told++ ? " and" : ", but",
+                results_label(results, group->name), count);
+    }
     put(text, ". ");
+}
+
+static void put_procedure(GString *text, const Results *results, const ProtocolVersion *version) {
+    const Protocol *protocol = version->protocol;
+    put_sittings(text, results, protocol);
     bool has_answers_by_keys = false;
     for (size_t i = 0; i < protocol->phases->len; i++) {
         const Phase *phase = protocol_phase(protocol, i);

@@ -150,8 +150,9 @@ static void write_tests(const Report *report, const Comparison *comparison) {
     if (hopeless > 0)
         fprintf(report->page,
                 "<p class=\"note\">Not shown: %zu pair%s that could not be significant with so few "
-                "listeners, whatever they answered. earshot compare shows all.</p>\n",
-                hopeless, plural(hopeless));
+                "listeners, whatever they answered.%s</p>\n",
+                hopeless, plural(hopeless),
+                comparison->ends[0] ? "" : " earshot compare shows all.");
 }
 
 // A study with one method still gets a report, which says why it has no tests.

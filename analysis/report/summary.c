@@ -31,10 +31,21 @@ static bool is_of_learning(const Comparison *comparison) {
            slices_vary_in(slices, BY_GROUP) || slices->items[0].listeners[0]->first->with_feedback;
 }
 
+// Such as "after in sitting 3". The phase is named where the study has several.
+static char *end_label(const Results *results, const Trial *end) {
+    SliceKey key = {.phase = end->phase, .sitting = end->sitting};
+    g_autofree char *sitting = slice_key_label(&key, BY_SITTING, results);
+    if (results->trials->levels[BY_PHASE].items->len < 2)
+        return g_steal_pointer(&sitting);
+    g_autofree char *phase = slice_key_label(&key, BY_PHASE, results);
+    return g_strconcat(phase, " in ", sitting, NULL);
+}
+
 Table *summary_table(const Results *results, const Slices *slices, const Comparison *comparison,
                      const Comparison *ends) {
-    bool shows_ends = ends && is_of_learning(comparison);
-    slices = shows_ends ? ends->slices : slices;
+    bool has_pairs = comparison && results->planned_pairs->len > 0;
+    bool shows_ends = ends && !has_pairs && is_of_learning(comparison);
+    slices = shows_ends ? ends->slices : has_pairs ? comparison->slices : slices;
     Score score = summary_score(results);
     const ScoreColumn columns[] = {
         {PART_LISTENERS, score}, {PART_ESTIMATE, score}, {PART_VERSION, score}};
@@ -48,9 +59,16 @@ Table *summary_table(const Results *results, const Slices *slices, const Compari
     g_autofree char *pooled = slices_pooled(slices);
     table_add_note(table, "In brackets are 95%% intervals.%s%s%s", pooled ? " The " : "",
                    pooled ? pooled : "", pooled ? " are pooled." : "");
-    if (shows_ends)
-        table_add_note(table, "These are the first test and the last.");
+    if (shows_ends) {
+        g_autofree char *first = end_label(results, ends->ends[0]);
+        g_autofree char *last = end_label(results, ends->ends[1]);
+        table_add_note(
+            table, "These are the first test and the last that enough listeners took: %s, and %s.",
+            first, last);
+    }
     table_add_chance(table, results, &score);
+    if (score_needs_elevation(score))
+        table_note_flat_phases(table, results);
     return table;
 }
 
@@ -77,15 +95,12 @@ static void put_p(GString *text, const char *before, double p) {
 
 static void put_level(const Telling *telling, const char *before, const SliceKey *key,
                       Factor factor) {
-    g_autofree char *label = slice_key_label(key, factor, telling->results);
     const Trial *const *ends = telling->comparison->ends;
-    put(telling->text, "%s", before);
-    if (factor == BY_SITTING && ends[0] && ends[0]->phase != ends[1]->phase) {
-        SliceKey end = {.phase = ends[key->sitting == ends[1]->sitting]->phase};
-        g_autofree char *phase = slice_key_label(&end, BY_PHASE, telling->results);
-        put(telling->text, "%s in ", phase);
-    }
-    put(telling->text, "%s", label);
+    g_autofree char *label =
+        factor == BY_SITTING && ends[0] && ends[0]->phase != ends[1]->phase
+            ? end_label(telling->results, ends[key->sitting == ends[1]->sitting])
+            : slice_key_label(key, factor, telling->results);
+    put(telling->text, "%s%s", before, label);
 }
 
 // The levels at which the other factors are held, and those that are pooled.
@@ -159,6 +174,8 @@ static char *describe_test(const Results *results, const Comparison *comparison,
 }
 
 typedef enum {
+    RANK_NAMED, // by the protocol's pairs, on the main score
+    RANK_NAMED_OTHER,
     RANK_GAINS,    // of the groups, from the first test to the last
     RANK_LEARNING, // last against first, where that is the design's question
     RANK_PLANNED,
@@ -167,8 +184,11 @@ typedef enum {
     RANK_NONE,
 } Rank;
 
-static Rank rank_of(const PairTest *test, Score score, bool is_of_learning, bool has_ends) {
+static Rank rank_of(const Results *results, const PairTest *test, Score score, bool is_of_learning,
+                    bool has_ends) {
     bool on_score = test->score == score;
+    if (test->planned && results->planned_pairs->len > 0)
+        return on_score ? RANK_NAMED : RANK_NAMED_OTHER;
     if (on_score && test->spans_course && !has_ends)
         return !is_of_learning ? RANK_DRIFT : test->is_of_changes ? RANK_GAINS : RANK_LEARNING;
     if (test->planned)
@@ -196,14 +216,14 @@ GPtrArray *summary_of_tests(const Results *results, const Comparison *comparison
             for (size_t i = 0; both[k] && i < both[k]->pairs->len; i++) {
                 const PairTest *test = &g_array_index(both[k]->pairs, PairTest, i);
                 any_can_differ |= k == 0 && test->score == score && test->can_be_significant;
-                if (rank_of(test, score, learns, ends && k == 0) == rank &&
+                if (rank_of(results, test, score, learns, ends && k == 0) == rank &&
                     !isnan(test->difference.mean) && listed++ < MOST_TESTS_LISTED)
                     g_ptr_array_add(sentences, describe_test(results, both[k], test));
             }
         }
     }
     if (listed > MOST_TESTS_LISTED)
-        texts_add(sentences, "There are %zu more such test%s, which earshot compare shows.",
+        texts_add(sentences, "There are %zu more such test%s. See Comparisons, below.",
                   listed - MOST_TESTS_LISTED, plural(listed - MOST_TESTS_LISTED));
     return sentences;
 }

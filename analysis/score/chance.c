@@ -185,13 +185,32 @@ static void note_each_once(Table *table, const Results *results, const Slices *p
     }
 }
 
+static const Grouping by_phase = {{BY_PHASE}, 1};
+
+// NULL if there are none, or too many to tell of.
+static Slices *phases_of(const TrialSet *trials) {
+    size_t count = trials->levels[BY_PHASE].items->len;
+    return count > 0 && count <= MOST_PHASES_TOLD ? slices_outline(trials, by_phase, NULL, NULL)
+                                                  : NULL;
+}
+
+void table_note_flat_phases(Table *table, const Results *results) {
+    g_autoptr(Slices) phases = phases_of(results->trials);
+    g_autoptr(GPtrArray) names = texts_new();
+    for (size_t i = 0; phases && i < phases->count; i++)
+        if (!phases->items[i].has_elevation)
+            g_ptr_array_add(names, slice_title(phases, &phases->items[i].key, results));
+    g_autofree char *list = texts_join(names, ", ");
+    if (list && names->len < phases->count)
+        table_add_note(table,
+                       "Nothing has an elevation in %s, so the polar and elevation errors there "
+                       "are 0. They lower any figure that pools the phases.",
+                       list);
+}
+
 void table_add_chance(Table *table, const Results *results, const Score *score) {
     const TrialSet *trials = results->trials;
-    const Grouping by_phase = {{BY_PHASE}, 1};
-    size_t phase_count = trials->levels[BY_PHASE].items->len;
-    g_autoptr(Slices) phases = phase_count > 0 && phase_count <= MOST_PHASES_TOLD
-                                   ? slices_outline(trials, by_phase, NULL, NULL)
-                                   : NULL;
+    g_autoptr(Slices) phases = phases_of(trials);
     g_autoptr(GPtrArray) texts = texts_new();
     bool any_near_ears = false, is_flat = true;
     for (size_t i = 0; i < (phases ? phases->count : 1); i++) {

@@ -16,3 +16,6 @@ Chance chance_of(const TrialSet *trials, const Grouping *grouping, const SliceKe
 
 // Sentences on the chance of one score or, given NULL, of all. Phases that differ get their own.
 void table_add_chance(Table *table, const Results *results, const Score *score);
+
+// For a table with scores of elevation: names the horizontal phases, which cannot err in it.
+void table_note_flat_phases(Table *table, const Results *results);

@@ -50,6 +50,12 @@ static inline Space space_settled(unsigned planes) {
     return planes == SPACE_BOTH_PLANES ? SPACE_HORIZONTAL : (Space)planes;
 }
 
+// Whether it is 0 or has no value, whatever is answered, where nothing has an elevation.
+static inline bool score_needs_elevation(Score score) {
+    return score == SCORE_POLAR_RMS ||
+           (score >= SCORE_LOCAL_ELEVATION_RMS && score <= SCORE_ELEVATION_GAIN);
+}
+
 // The scores that are compared and drawn unless others are asked for: with elevation those of
 // Middlebrooks (1999), and then the main three. Gives their number.
 size_t usual_scores(Space space, const Score **usual);

@@ -190,5 +190,10 @@ GPtrArray *score_tables(const Results *results, const Slices *slices, ScoreReque
         note_intervals(last, slices, request.summary == SUMMARY_POOLED);
     if (!is_picked && (style.as_data || !request.brief))
         table_add_chance(last, results, NULL);
+    bool shows_elevation = !is_picked && slices->space != SPACE_HORIZONTAL;
+    for (size_t i = 0; i < request.score_count; i++)
+        shows_elevation |= score_needs_elevation(request.scores[i]);
+    if (shows_elevation)
+        table_note_flat_phases(last, results);
     return tables;
 }

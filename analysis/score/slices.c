@@ -114,6 +114,7 @@ static bool tally_share(size_t number, void *shares, G_GNUC_UNUSED GError **erro
             continue;
         ListenerTally *listener = find_listener(share, index, recent, trial);
         listener->unfinished |= trial->unfinished;
+        listener->has_elevation |= !trial_is_horizontal(trial);
         if (share->scores)
             tally_add_trial(&listener->tally, trial);
         planes &= space_of_trial(trial);
@@ -167,6 +168,7 @@ static Slices *gather(Share all) {
             slices->items[slices->count++] = (Slice){.key = *key, .listeners = &listeners[i]};
         Slice *slice = &slices->items[slices->count - 1];
         slice->listener_count++;
+        slice->has_elevation |= listeners[i]->has_elevation;
         for (int factor = 0; factor < NAMED_FACTOR_COUNT; factor++)
             slices->pools[factor] |=
                 factor != BY_PARTICIPANT &&

@@ -10,7 +10,7 @@ typedef struct {
     SliceKey key;
     const char *participant;
     const Trial *first;
-    bool unfinished;
+    bool unfinished, has_elevation;
     Tally tally;
 } ListenerTally;
 
@@ -19,6 +19,7 @@ typedef struct {
     Tally total;
     ListenerTally *const *listeners; // sorted by name
     size_t listener_count;
+    bool has_elevation; // in some target or response
 } Slice;
 
 typedef struct {

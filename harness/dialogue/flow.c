@@ -53,6 +53,7 @@ static Step go_to_agenda(Dialogue *dialogue) {
         enter_stage(dialogue, STAGE_INSTRUCTIONS);
         view->instructions = dialogue->phase->is_implied ? dialogue->phase->instructions
                                                          : dialogue->protocol->instructions;
+        view->is_only_page = !dialogue->ready_due;
     } else if (dialogue->break_due) {
         enter_stage(dialogue, STAGE_BREAK);
     } else if (dialogue->rise_due || dialogue->level_due) {

@@ -98,6 +98,7 @@ typedef struct {
     Notice notice;
     ResponseKind response;
     const char *instructions; // the lab's own, in STAGE_INSTRUCTIONS and STAGE_READY; or NULL
+    bool is_only_page;        // in STAGE_INSTRUCTIONS: no STAGE_READY will follow
     bool is_practice;
     bool gives_feedback;
     int done, total;

@@ -194,9 +194,10 @@ static char *paragraph(const Language *language, const char *key) {
     return g_strdup(language_sentence(language, key));
 }
 
-// Frees both, either of which may be NULL.
+// Frees both, either of which may be NULL or empty.
 static char *joined(char *first, char *second) {
-    char *both = g_strconcat(first ? first : "", first && second ? "\n\n" : "", second, NULL);
+    bool has_both = first && *first && second && *second;
+    char *both = g_strconcat(first ? first : "", has_both ? "\n\n" : "", second, NULL);
     g_free(first);
     g_free(second);
     return both;
@@ -229,6 +230,13 @@ static char *place_line(const Language *language, const Place *place) {
                        language_sentence(language, next), NULL);
 }
 
+static char *outlook(const Language *language, const View *view) {
+    return joined(is_timed(view)
+                      ? wording_number(language, "ready.timed", "minutes", minutes_left(view))
+                      : NULL,
+                  place_line(language, &view->place));
+}
+
 // A phase's own words know better than ours whether its answers count.
 static char *ready_page(const Language *language, const View *view) {
     bool says_role = !view->instructions || view->is_practice;
@@ -238,9 +246,7 @@ static char *ready_page(const Language *language, const View *view) {
     if (view->gives_feedback)
         page = joined(page, paragraph(language, view_aims(view) ? "ready.feedback-by-ear"
                                                                 : "ready.feedback"));
-    if (is_timed(view))
-        page = joined(page, wording_number(language, "ready.timed", "minutes", minutes_left(view)));
-    return joined(page, place_line(language, &view->place));
+    return joined(page, outlook(language, view));
 }
 
 static char *farewell_page(const Language *language, const View *view) {
@@ -266,8 +272,9 @@ char *wording_page(const Language *language, const View *view) {
         return of_tracker;
     switch (view->stage) {
     case STAGE_INSTRUCTIONS:
-        return view->instructions ? g_strdup(view->instructions)
-                                  : paragraph(language, words_of(view).instructions);
+        return joined(view->is_only_page ? outlook(language, view) : NULL,
+                      view->instructions ? g_strdup(view->instructions)
+                                         : paragraph(language, words_of(view).instructions));
     case STAGE_RISE:
         return paragraph(language, "level.rising");
     case STAGE_LEVEL:

@@ -51,6 +51,29 @@ static char *opening_of(const Results *results) {
     return g_strdup(sentences->pdata[0]);
 }
 
+static char *main_table_of(const Results *results) {
+    g_autoptr(Slices) slices = slices_new(results->trials, grouping_usual(results->trials));
+    g_autoptr(Comparison) comparison = comparison_new(results, NULL, NULL, 0, NULL);
+    g_autoptr(Comparison) ends = comparison_of_ends(results, summary_score(results));
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
+    g_ptr_array_add(tables, summary_table(results, slices, comparison, ends));
+    return tables_as_text(tables, FORMAT_MARKDOWN);
+}
+
+// More listeners of a group, who take a test in these sittings and make fewer confusions in each.
+static void add_course(Results *results, const char *group, int listeners, const char *sittings) {
+    for (int listener = 0; listener < listeners; listener++) {
+        g_autofree char *id = g_strdup_printf("P%zu", results->trials->count);
+        g_autoptr(Results) own = results_new(id);
+        for (const char *digit = sittings; *digit; digit++)
+            add_phase(own, id, "m", "test", *digit - '0', MAX('5' - *digit - listener % 2, 0));
+        for (size_t i = 0; i < own->trials->count; i++) {
+            own->trials->items[i].group = group;
+            add_answers(results, 1, own->trials->items[i]);
+        }
+    }
+}
+
 static void phases_are_apart_and_in_running_order(void) {
     g_autoptr(Results) results = training_results();
     g_autofree char *usual = scores_as_text(results, grouping_usual(results->trials), in_brief),
@@ -131,6 +154,71 @@ static void the_last_test_is_set_against_the_first(void) {
                              "0078125,0.0078125,1,sitting,6,");
 }
 
+static void the_last_test_is_one_that_enough_took(void) {
+    static const struct {
+        const char *groups[2];
+        int listeners[2];
+        const char *sittings[2], *opening;
+    } cases[] = {
+        {{NULL, NULL}, {9, 1}, {"123", "1234"}, "sitting 3 minus sitting 1"},
+        {{NULL, NULL}, {1, 5}, {"12", "1234"}, "sitting 4 minus sitting 1"},
+        {{NULL, NULL}, {14, 6}, {"12", "1234"}, "sitting 4 minus sitting 1"},
+        {{"control", "trained"}, {6, 7}, {"13", "12345"}, "from sitting 1 to sitting 3, trained"},
+        {{"control", "trained"}, {6, 7}, {"24", "1234"}, "from sitting 2 to sitting 4, trained"},
+        {{"control", "trained"}, {6, 7}, {"1", "123"}, "sitting 3 minus sitting 1, in the group"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Results) results = results_new("uneven");
+        for (size_t k = 0; k < 2; k++)
+            add_course(results, cases[i].groups[k], cases[i].listeners[k], cases[i].sittings[k]);
+        g_autofree char *opening = opening_of(results);
+        assert_contains(opening, cases[i].opening);
+    }
+}
+
+static void the_main_table_has_what_was_compared(void) {
+    g_autoptr(Results) daily = training_results(), planned = results_new("planned");
+    g_autofree char *ends = main_table_of(daily);
+    assert_contains(ends, "start in sitting 1, and end in sitting 2.");
+
+    add_course(planned, NULL, 8, "123");
+    g_array_append_vals(planned->planned_pairs, &(LevelPair){"3", "1", BY_SITTING}, 1);
+    g_autofree char *sittings = main_table_of(planned);
+    assert_contains(sittings, "| 1 | 8 | 87.5 ");
+    assert_contains(sittings, "| 3 | 8 | 37.5 ");
+}
+
+static void a_named_pair_comes_before_all_else(void) {
+    g_autoptr(Results) results = training_results();
+    g_array_append_vals(results->planned_pairs, &(LevelPair){"jsvr", "average", BY_METHOD}, 1);
+    g_autofree char *opening = opening_of(results);
+    assert_contains(opening, "Front/back confusions (%), JSVR minus Average, in the phase start");
+    assert_contains(opening, "(planned)");
+}
+
+static void a_flat_phase_is_not_tested_on_elevation(void) {
+    g_autoptr(Results) results = results_new("mixed");
+    for (int i = 0; i < 8 * 4; i++) {
+        g_autofree char *id = g_strdup_printf("P%d", i / 4);
+        Trial trial = answer(id, i % 2 ? "b" : "a", 0, 10);
+        trial.phase = i / 2 % 2 ? "high" : "flat";
+        trial.response.elevation_deg = i / 2 % 2 * (10 + i);
+        add_answers(results, 1, trial);
+    }
+    g_autoptr(Comparison) comparison =
+        comparison_new(results, NULL, &(Score){SCORE_POLAR_RMS}, 1, NULL);
+    g_assert_cmpuint(comparison->pairs->len, ==, 1);
+    g_assert_cmpuint(comparison->overall->len, ==, 1);
+    g_assert_cmpstr(g_array_index(comparison->pairs, PairTest, 0).versus.phase, ==, "high");
+    g_autofree char *text = scores_as_text(results, by_method, in_brief);
+    assert_contains(text, "Nothing has an elevation in flat, so");
+
+    GError *error = NULL;
+    g_assert_null(
+        comparison_new(results, &(Grouping){{BY_PHASE}, 1}, &(Score){SCORE_POLAR_RMS}, 1, &error));
+    assert_fails_with(error, "only one phase with elevations");
+}
+
 // Everyone gains by practice, and the trained gain two or three confusions in four more.
 static Results *controlled_results(const char *trained_method) {
     Results *results = results_new("controlled");
@@ -169,6 +257,18 @@ static void a_controlled_study_opens_with_the_gains(void) {
     g_autofree char *scores = scores_as_text(results, (Grouping){{BY_PHASE}, 1}, in_brief);
     assert_contains(scores, "| training | 24 | 100.0 | 100.0 | 0.0 |\n| after |");
     assert_contains(scores, "The groups are pooled.");
+}
+
+static void gains_end_with_the_last_phase_of_both_groups(void) {
+    g_autoptr(Results) results = controlled_results("m");
+    for (size_t i = 0, count = results->trials->count; i < count; i++) {
+        Trial later = results->trials->items[i];
+        later.sitting = 4;
+        later.phase = "retention";
+        add_answers(results, !later.with_feedback && g_str_equal(later.group, "trained"), later);
+    }
+    g_autofree char *opening = opening_of(results);
+    assert_contains(opening, "gains in front/back confusions (%) from before to after, trained");
 }
 
 static void one_hypothesis_can_be_planned_alone(void) {
@@ -238,7 +338,12 @@ int main(int argc, char **argv) {
     g_test_add_func("/phases/compared", later_phases_are_tested_against_earlier_ones);
     g_test_add_func("/phases/planned", picking_phases_eases_no_planned_test);
     g_test_add_func("/phases/ends", the_last_test_is_set_against_the_first);
+    g_test_add_func("/phases/uneven-ends", the_last_test_is_one_that_enough_took);
+    g_test_add_func("/phases/main-table", the_main_table_has_what_was_compared);
+    g_test_add_func("/phases/plan-first", a_named_pair_comes_before_all_else);
+    g_test_add_func("/phases/flat", a_flat_phase_is_not_tested_on_elevation);
     g_test_add_func("/groups/gains", a_controlled_study_opens_with_the_gains);
+    g_test_add_func("/groups/retention", gains_end_with_the_last_phase_of_both_groups);
     g_test_add_func("/groups/planned", one_hypothesis_can_be_planned_alone);
     g_test_add_func("/scales/one-family", the_scales_are_one_family_in_the_warning_too);
     g_test_add_func("/names/order", listed_methods_keep_their_order);

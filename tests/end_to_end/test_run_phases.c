@@ -208,6 +208,7 @@ static void test_a_kill_in_a_timed_phase(void) {
     console_type(resumed, PRESS_ENTER);
     g_assert_cmpint(console_finish(resumed), ==, 0);
     g_assert_null(strstr(console_transcript(resumed), "trained"));
+    assert_contains(console_transcript(killed), "Part 1 of 3. The next part is training.");
     // Only the last attempt runs over the time.
     g_assert_cmpfloat(query_number("timed", USED_S), >=, 3);
     g_assert_cmpfloat(

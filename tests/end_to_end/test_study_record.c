@@ -121,6 +121,16 @@ static void phases_and_elevations_reach_every_output(void) {
         assert_contains(page, parts[i]);
 }
 
+static void a_group_may_attend_fewer_sittings(void) {
+    make_study("days",
+               "[design]\nmethods = average\nazimuths = 0, 180\nrepetitions = 1\nsittings = 3\n"
+               "[procedure]\npractice = 0\n[group trained]\n[group control]\nphases = test\n"
+               "[phase test]\nin_sittings = 1, 3\n[phase drill]\nfeedback = on\n");
+    take_sitting("days", "P01", (Mishaps){0});
+    g_autofree char *page = report_of("days");
+    assert_contains(page, "attend 3 sittings, but those of the group “control” only 2.");
+}
+
 static void groups_sources_and_rest_reach_every_output(void) {
     make_study("camps", "[design]\nmethods = average\ndirections = random 2\nazimuth_range = -40, "
                         "40\nelevation_range = 0, 0\n"
@@ -244,5 +254,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/study-record/models", only_models_that_were_played_are_cited);
     g_test_add_func("/study-record/groups", groups_sources_and_rest_reach_every_output);
     g_test_add_func("/study-record/preset", the_training_preset_opens_with_the_gains);
+    g_test_add_func("/study-record/fewer-sittings", a_group_may_attend_fewer_sittings);
     return testing_run();
 }

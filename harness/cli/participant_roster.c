@@ -34,8 +34,9 @@ static bool erase(const Call *call, Study *study, const Participant *participant
         return false;
     say("Erased %s. Copies of the study, exports and your original files are not affected.",
         participant->id);
-    say_list("Note: choose_from goes on without ", files->candidates,
-             ". Anyone for whom it was chosen keeps the sounds that were made from it.");
+    say_list("Note: choose_from goes on without ", files->candidates, ".");
+    say_list("Warning: HRTFs from it, perhaps in all directions, stay in the records of ",
+             files->hearers, ", who heard them. They go when those people are removed.");
     say_list("Warning: these were left, since everyone hears them or they may not be personal: ",
              files->left, ". Erase by hand any that must go.");
     if (!study_protocol(study, NULL))

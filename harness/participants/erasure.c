@@ -62,33 +62,49 @@ static void add_folder(const FileSearch *search) {
     }
 }
 
-bool name_holds_id(const char *name, const char *id) {
-    for (const char *at = name; (at = strstr(at, id)); at++)
-        if ((at == name || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[strlen(id)]))
-            return true;
-    return false;
+// IDs are one in any letter case, and a Mac spells accents in file names in a way of its own.
+static char *folded(const char *text) {
+    if (g_str_is_ascii(text))
+        return g_ascii_strdown(text, -1);
+    g_autofree char *valid = g_utf8_make_valid(text, -1), *lower = g_utf8_casefold(valid, -1);
+    return g_utf8_normalize(lower, -1, G_NORMALIZE_ALL_COMPOSE);
 }
 
-// As the whole name of a folder, or of a file but for its extension.
-static bool name_is_id(const char *name, const char *id) {
-    for (const char *at = name; (at = strstr(at, id)); at++)
-        if ((at == name || at[-1] == '/') && strchr("/.", at[strlen(id)]))
-            return true;
-    return false;
+// How an ID stands in a name. The whole is that of a folder, or of a file but for its extension.
+typedef enum { MENTION_NONE, MENTION_LETTERS, MENTION_WORD, MENTION_WHOLE } Mention;
+
+static Mention mention_in(const char *name_as_spelt, const char *id_as_spelt) {
+    g_autofree char *name = folded(name_as_spelt), *id = folded(id_as_spelt);
+    Mention best = MENTION_NONE;
+    for (const char *at = name; (at = strstr(at, id)); at++) {
+        char before = (char)(at == name ? '/' : at[-1]), after = at[strlen(id)];
+        Mention found = before == '/' && strchr("/.", after)                ? MENTION_WHOLE
+                        : g_ascii_isalnum(before) || g_ascii_isalnum(after) ? MENTION_LETTERS
+                                                                            : MENTION_WORD;
+        best = MAX(best, found);
+    }
+    return best;
+}
+
+bool name_holds_id(const char *name, const char *id) {
+    return mention_in(name, id) >= MENTION_WORD;
 }
 
 // The protocol that named a file may since have been edited, and be on no record.
 static Claim claim_by_name(const FileSearch *search, const char *name) {
-    bool is_named = name_holds_id(name, search->id);
+    const char *id = search->id;
+    Mention own = mention_in(name, id);
+    bool is_named = own >= MENTION_WORD, is_exact = own == MENTION_WHOLE;
     for (size_t i = 0; i < search->people->len; i++) {
         const char *other = ((const Participant *)search->people->pdata[i])->id;
-        if (strcmp(other, search->id) != 0 && name_holds_id(name, other) &&
-            (is_named ? strstr(other, search->id) != NULL : name_is_id(name, other)))
+        if (strcmp(other, id) != 0 &&
+            (is_named ? name_holds_id(name, other) && mention_in(other, id) != MENTION_NONE
+                      : mention_in(name, other) == MENTION_WHOLE))
             return CLAIM_OF_ANOTHER;
     }
-    bool is_exact = name_is_id(name, search->id);
-    bool is_number = search->id[strspn(search->id, "0123456789")] == '\0';
-    if (has_extension(name, ".sofa") ? is_exact || (is_named && !is_number)
+    // Numbers and single letters stand in many a file's name.
+    bool is_telling = strlen(id) > 1 && id[strspn(id, "0123456789")] != '\0';
+    if (has_extension(name, ".sofa") ? is_exact || (is_named && is_telling)
                                      : is_exact && has_extension(name, ".wav"))
         return CLAIM_CERTAIN;
     return is_named ? CLAIM_DOUBTFUL : CLAIM_NONE;
@@ -170,6 +186,17 @@ static char *own_sofa_path(const FileSearch *search, const char *sha256) {
     return owners == 1 ? measured_path(search->folder, sha256) : NULL;
 }
 
+static void add_hearers(const FileSearch *search, Store *store, const char *path, GPtrArray *ids) {
+    g_autofree char *sha256 = file_sha256(path, NULL);
+    g_autoptr(Rows) rows = store_hearers_of(store, sha256);
+    while (rows_next(rows)) {
+        const char *id = rows_text(rows, "participant");
+        if (strcmp(id, search->id) != 0 &&
+            !g_ptr_array_find_with_equal_func(ids, id, g_str_equal, NULL))
+            g_ptr_array_add(ids, pool_text(search->pool, id));
+    }
+}
+
 PersonalFiles *personal_files_find(Pool *pool, Study *study, const Participant *participant,
                                    GError **error) {
     g_autoptr(GPtrArray) people = study_participants(study, error);
@@ -190,14 +217,16 @@ PersonalFiles *personal_files_find(Pool *pool, Study *study, const Participant *
         mark_copies(&search, own);
 
     PersonalFiles *found = pool_alloc(pool, PersonalFiles, 1);
-    *found = (PersonalFiles){pool_list(pool), pool_list(pool), pool_list(pool)};
+    *found = (PersonalFiles){pool_list(pool), pool_list(pool), pool_list(pool), pool_list(pool)};
     for (size_t i = 0; i < files->len; i++) {
         const StudyFile *file = file_at(&search, i);
         bool is_erased = file->claim == CLAIM_CERTAIN && !file->is_shared;
         if (file->claim == CLAIM_CERTAIN || file->claim == CLAIM_DOUBTFUL)
             g_ptr_array_add(is_erased ? found->erased : found->left, file->name);
-        if (is_erased && file->is_candidate)
+        if (is_erased && file->is_candidate) {
             g_ptr_array_add(found->candidates, file->name);
+            add_hearers(&search, study_store(study), file->path, found->hearers);
+        }
     }
     return found;
 }

@@ -4,7 +4,7 @@
 #include "common/pool.h"
 #include "harness/participants/enrolment.h"
 
-// Whether the ID stands in the name, with no letter or digit touching it.
+// Whether the ID stands in the name, in any case, with no letter or digit touching it.
 bool name_holds_id(const char *name, const char *id);
 
 // Lists of names within the study's folder. Their own SOFA file in measured/ goes without saying.
@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *erased;
     GPtrArray *candidates; // those of them that a choose_from has to do without
     GPtrArray *left;       // may be theirs, but everyone hears it, or only its name suggests so
+    GPtrArray *hearers;    // IDs of the others who were given HRTFs from one of the candidates
 } PersonalFiles;
 
 // Theirs is what any version of the protocol names with {id}, HRTFs and filters that are named

@@ -160,6 +160,12 @@ void store_delete_unused_versions(Store *store) {
         NULL);
 }
 
+Rows *store_hearers_of(Store *store, const char *sha256) {
+    return sql_select(
+        store, "SELECT DISTINCT participant FROM conditions WHERE origin_sha256 = ? ORDER BY 1",
+        WITH(TEXT(sha256)));
+}
+
 void store_forget_candidate(Store *store, const char *name) {
     sql_run(store, "UPDATE rankings SET file = 'an erased file' WHERE file = ?", WITH(TEXT(name)));
     sql_run(store,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/pool.h"
+#include "harness/store/rows.h"
 #include "harness/store/store.h"
 #include "protocols/protocol.h"
 #include "stimuli/sound.h"
@@ -56,6 +57,9 @@ Sound *store_load_source(Store *store, int version, const Source *of);
 
 // Those that nobody has a plan for, and nobody has ever answered.
 void store_delete_unused_versions(Store *store);
+
+// Each `participant` who has HRTFs that were made from this file.
+Rows *store_hearers_of(Store *store, const char *sha256);
 
 // Takes a file of a choose_from off the record, but for the fact that there was one. Its versions
 // then go on with the other files.

@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-static const char *output_of(Outcome *outcome) {
-    if (outcome->status != 0)
-        g_error("exit status %d:\n%s%s", outcome->status, outcome->out, outcome->err);
-    const char *out = g_intern_string(outcome->out);
-    outcome_free(outcome);
-    return out;
-}
-
 static void every_command_has_help_with_an_example(void) {
     g_autoptr(GRegex) listed = g_regex_new("^  ([a-z]+(?: [a-z]+)?)  ", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -61,13 +53,13 @@ static void slips_get_a_suggestion(void) {
 }
 
 static void install(const char *prefix) {
-    output_of(shell("cmake --install '%s' --prefix '%s'", build_path("."), prefix));
+    shell_ok("cmake --install '%s' --prefix '%s'", build_path("."), prefix);
 }
 
 static void the_installed_program_stands_alone(void) {
     install("an installation");
-    output_of(shell("mv 'an installation' moved"));
-    assert_contains(output_of(shell("moved/bin/earshot demo --simulate")), "cnn-dnn");
+    shell_ok("mv 'an installation' moved");
+    assert_contains(shell_ok("moved/bin/earshot demo --simulate"), "cnn-dnn");
 
     g_autofree char *manual = read_text("moved/share/man/man1/earshot.1");
     assert_contains(manual, ".SS \"earshot participant add STUDY ID\"");
@@ -81,18 +73,18 @@ static void the_installed_program_stands_alone(void) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(completions); i++)
         g_assert_cmpstr(
-            output_of(shell(". moved/share/bash-completion/completions/earshot\n"
-                            "COMP_WORDS=(earshot %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
-                            "_earshot earshot \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\" || true\n"
-                            "echo \"${COMPREPLY[*]}\"",
-                            completions[i][0])),
+            shell_ok(". moved/share/bash-completion/completions/earshot\n"
+                     "COMP_WORDS=(earshot %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
+                     "_earshot earshot \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\" || true\n"
+                     "echo \"${COMPREPLY[*]}\"",
+                     completions[i][0]),
             ==, completions[i][1]);
 }
 
 // An anchor is a heading in lower case, with hyphens for spaces and no other punctuation.
 static bool has_anchor(const char *page, const char *anchor) {
-    const char *anchors = output_of(shell(
-        "echo; sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\\L&/p}' '%s'", page));
+    const char *anchors = shell_ok(
+        "echo; sed -nE '/^#+ /{s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\\L&/p}' '%s'", page);
     g_autofree char *line = g_strconcat("\n", anchor, "\n", NULL);
     return strstr(anchors, line);
 }
@@ -117,7 +109,7 @@ static size_t check_links(const char *page) {
 
 static void the_installed_manuals_links_work(void) {
     install("linked");
-    g_auto(GStrv) pages = g_strsplit(output_of(shell("find linked -name '*.md'")), "\n", -1);
+    g_auto(GStrv) pages = g_strsplit(shell_ok("find linked -name '*.md'"), "\n", -1);
     size_t links = 0;
     for (char **page = pages; **page; page++)
         links += check_links(*page);
@@ -128,10 +120,9 @@ static void the_installed_manuals_links_work(void) {
 // a terminal or outside data, so only their commands and options are checked. The guide's are
 // run by test_guide.c.
 static void check_page(const char *page, size_t number) {
-    output_of(
-        shell("mkdir page%zu; cd page%zu; cp -r '%s' .\n"
-              "sed -n '/^```sh$/,/^```$/{/^```/!p}' '%s' >page.sh; bash -e page.sh </dev/null",
-              number, number, source_path("examples"), page));
+    shell_ok("mkdir page%zu; cd page%zu; cp -r '%s' .\n"
+             "sed -n '/^```sh$/,/^```$/{/^```/!p}' '%s' >page.sh; bash -e page.sh </dev/null",
+             number, number, source_path("examples"), page);
 
     g_autofree char *wrapped = read_text(page);
     g_auto(GStrv) pieces = g_strsplit(wrapped, "\\\n", -1);
@@ -153,7 +144,7 @@ static void check_page(const char *page, size_t number) {
 
 static void the_manuals_commands_work(void) {
     g_auto(GStrv) pages = g_strsplit(
-        output_of(shell("ls '%s'/{README.md,docs/*.md,results/*.md}", source_path("."))), "\n", -1);
+        shell_ok("ls '%s'/{README.md,docs/*.md,results/*.md}", source_path(".")), "\n", -1);
     g_assert_cmpuint(g_strv_length(pages), >, 10);
     for (size_t i = 0; *pages[i]; i++)
         check_page(pages[i], i);

@@ -98,17 +98,6 @@ static char *try_control(const char *address, const char *arguments) {
     return try_command(line);
 }
 
-const char *shell_ok(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *script = g_strdup_vprintf(format, values);
-    va_end(values);
-    g_autoptr(Outcome) outcome = shell("%s", script);
-    if (outcome->status != 0)
-        g_error("exit status %d: %s", outcome->status, outcome->err);
-    return g_intern_string(outcome->out);
-}
-
 // Repeats a command until it prints the text.
 static void await_output(const char *line, const char *text) {
     for (int64_t since_us = g_get_monotonic_time();; wait_a_moment(since_us)) {

@@ -38,10 +38,6 @@ GPid sound_server_attach(SoundServer *server, const char *line);
 // Runs pactl on the server, and gives the number that it prints: that of a loaded module.
 int sound_server_control(const SoundServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Runs a script, such as one of the server's tools, asserting success. Gives standard output, which
-// is never freed.
-const char *shell_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
 // Returns once the server lists the sink.
 void sound_server_await_sink(const SoundServer *server, const char *name);
 

@@ -112,6 +112,17 @@ Outcome *shell(const char *format, ...) {
     return run_line(line);
 }
 
+const char *shell_ok(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *script = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_autoptr(Outcome) outcome = shell("%s", script);
+    if (outcome->status != 0)
+        g_error("exit status %d:\n%s%s", outcome->status, outcome->out, outcome->err);
+    return g_intern_string(outcome->out);
+}
+
 Outcome *earshot(const char *format, ...) {
     va_list values;
     va_start(values, format);

@@ -41,7 +41,8 @@ Outcome *earshot(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Runs a script with bash, where the built program is first on the PATH.
 Outcome *shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-// As earshot(), asserting success. Gives standard output, which is never freed.
+// As shell() and earshot(), asserting success. They give standard output, which is never freed.
+const char *shell_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *earshot_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // As earshot(), asserting this status and a message that contains `expected`.

@@ -60,9 +60,43 @@ static void test_files_of_a_dropped_method_go_too(void) {
     g_assert_false(g_file_test("dropped/old/P1", G_FILE_TEST_EXISTS));
 }
 
+static void test_a_name_may_be_in_any_case(void) {
+    study_free(small_study("cased", ""));
+    shell_ok("cd cased; mkdir p1; for file in p1/hrtf.sofa p1_hrtf.sofa p1-B.sofa p1.pdf "
+             "zoe\xcc\x88.SOFA b.sofa 'hrtf b_nh2.sofa'; do echo $file > \"$file\"; done");
+    earshot_ok("participant add cased P1-b");
+    earshot_ok("participant add cased ZOË");
+    earshot_ok("participant add cased B");
+    assert_contains(said_by_remove("cased P1"), "p1.pdf");
+    said_by_remove("cased ZOË");
+    assert_contains(said_by_remove("cased B"), "hrtf b_nh2.sofa");
+    assert_files("cased", "bright.sofa dull.sofa hrtf b_nh2.sofa p1-B.sofa p1.pdf");
+}
+
+static void test_those_who_heard_a_scan_are_named(void) {
+    shell_ok("mkdir pair");
+    write_head("pair/Ann.sofa", 0.25F);
+    write_head("pair/x.sofa", 0.5F);
+    write_text("heard.ini", "[design]\nmethods = best\nazimuths = 0, 180\n[hrtf best]\n"
+                            "choose_from = pair\nchoose_by = quality\n"
+                            "[phase quality]\ntask = rating\n[phase test]\n");
+    earshot_ok("init heard --protocol heard.ini");
+    earshot_ok("participant add heard Ann");
+    earshot_ok("participant add heard Bob");
+    earshot_ok("participant add heard Cy");
+    g_autoptr(Study) study = study_open("heard", STUDY_WRITE, NULL);
+    for (const char *const *id = (const char *const[]){"Ann", "Bob", NULL}; *id; id++) {
+        g_autoptr(Sitting) sitting = sit(study, *id, NULL);
+        sitting_next(sitting);
+    }
+    assert_contains(said_by_remove("heard Ann"), "stay in the records of Bob, who");
+}
+
 int main(int argc, char **argv) {
     testing_init(&argc, &argv);
     g_test_add_func("/erasure/candidates", test_candidates_go_with_their_owner);
     g_test_add_func("/erasure/dropped-method", test_files_of_a_dropped_method_go_too);
+    g_test_add_func("/erasure/letter-case", test_a_name_may_be_in_any_case);
+    g_test_add_func("/erasure/hearers", test_those_who_heard_a_scan_are_named);
     return testing_run();
 }

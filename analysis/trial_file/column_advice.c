@@ -86,6 +86,10 @@ static void advise_on_direction(const ColumnSurvey *survey, Guess *guess, Role r
                                 GPtrArray *items) {
     const Coordinates *best = NULL;
     const Sighting **azimuth = &guess->columns[AXIS_AZIMUTH][role];
+    // Beside a polar angle that the user has named, the file's azimuth is a lateral angle.
+    if (survey->map->theirs[axis_facts[AXIS_POLAR].fields[role]] &&
+        !guess->columns[AXIS_LATERAL][role])
+        guess->columns[AXIS_LATERAL][role] = *azimuth;
     for (int attempt = 0; attempt < 2 && !best; attempt++) {
         for (int i = COORDINATES_COUNT - 1; i >= 0; i--)
             if (i != AZIMUTH_ALONE && has_all(guess, role, &all_coordinates[i]))

@@ -4,6 +4,7 @@
 #include "common/number.h"
 #include "common/text.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_COLUMNS_SURVEYED = 1000 };
@@ -87,6 +88,19 @@ static Role learnt_role_of(const ColumnSurvey *survey, const Sighting *column) {
                                                           : ROLE_NONE;
 }
 
+// Beside pitch_resp, a plain pitch is the target's.
+static Role partner_role_of(const ColumnSurvey *survey, const Sighting *column) {
+    g_autofree char *start = g_strconcat(column->words, "_", NULL),
+                    *end = g_strconcat("_", column->words, NULL);
+    bool is_taken[ROLE_COUNT + 1] = {false};
+    for (const Sighting *at = survey->columns; at < survey->columns + survey->count; at++)
+        if (g_str_has_prefix(at->words, start) || g_str_has_suffix(at->words, end))
+            is_taken[role_of(at->words)] = true;
+    return is_taken[ROLE_TARGET] == is_taken[ROLE_RESPONSE] ? ROLE_NONE
+           : is_taken[ROLE_TARGET]                          ? ROLE_RESPONSE
+                                                            : ROLE_TARGET;
+}
+
 static bool is_read(const ColumnSurvey *survey, int field) {
     Role role;
     Axis axis = axis_of_field(field, &role);
@@ -100,7 +114,8 @@ static bool is_read(const ColumnSurvey *survey, int field) {
 }
 
 static void identify(const ColumnSurvey *survey, Sighting *column, bool has_longitude) {
-    bool is_direction = axis_of_field(column->field, &column->role) != AXIS_NONE;
+    Axis named = axis_of_field(column->field, &column->role);
+    bool is_direction = named != AXIS_NONE;
     column->is_read = is_read(survey, column->field);
     column->axis = AXIS_NONE;
     if (heading_is_time(column->heading) ||
@@ -110,16 +125,28 @@ static void identify(const ColumnSurvey *survey, Sighting *column, bool has_long
         column->role = role_of(column->words);
     if (column->role == ROLE_NONE)
         column->role = learnt_role_of(survey, column);
+    bool is_greek = words_match(column->words, "theta|θ|φ|ϕ|" WORD("phi"));
+    if (column->role == ROLE_NONE &&
+        (is_greek || axis_of(column->words, true, has_longitude) != AXIS_NONE))
+        column->role = partner_role_of(survey, column);
     bool has_role = column->role != ROLE_NONE;
-    column->axis = axis_of(column->words, has_role, has_longitude);
+    // Any angle gets taken for an azimuth or an elevation, but the other axes are named on purpose.
+    bool is_meant = is_direction && named != AXIS_AZIMUTH && named != AXIS_ELEVATION;
+    column->axis = is_meant ? named : axis_of(column->words, has_role, has_longitude);
     column->is_vague = column->axis == AXIS_NONE &&
-                       (words_match(column->words, "inclination") ||
-                        (has_role && words_match(column->words, "theta|θ|φ|ϕ|" WORD("phi"))));
+                       (words_match(column->words, "inclination") || (has_role && is_greek));
 }
 
 static bool may_be_vertical(const Sighting *column) {
     return column->is_vague || column->axis == AXIS_ELEVATION || column->axis == AXIS_COLATITUDE ||
            column->axis == AXIS_POLAR || column->axis == AXIS_Z;
+}
+
+static bool is_bookkeeping(const Sighting *column) {
+    return heading_is_time(column->heading) ||
+           words_match(column->words,
+                       "trial|time|durat|level|gain|seed|" WORD(
+                           "n|nr|no|number|index|id|order|age|db|rt|started|stopped"));
 }
 
 // Trials whose directions have other names must not pass for ratings because they have some too.
@@ -142,9 +169,14 @@ ColumnSurvey *column_survey_new(Pool *pool, const ColumnMap *map, const TableRea
     const char *const *texts = table_reader_columns(reader);
     size_t count = MIN(g_strv_length((char **)texts), MOST_COLUMNS_SURVEYED);
     ColumnSurvey *survey = pool_alloc(pool, ColumnSurvey, 1);
-    *survey = (ColumnSurvey){map,   reader,          path, pool_alloc(pool, Sighting, count),
-                             count, pool_list(pool), false};
-    bool has_longitude = false, lacks_elevation = false;
+    *survey = (ColumnSurvey){map,
+                             reader,
+                             path,
+                             pool_alloc(pool, Sighting, count),
+                             count,
+                             .suspects = pool_list(pool),
+                             .strangers = pool_list(pool)};
+    bool has_longitude = false;
     for (size_t i = 0; i < count; i++) {
         Heading *heading = pool_keep(pool, heading_new(texts[i]), heading_free);
         survey->columns[i] = (Sighting){heading, pool_keep(pool, words_of(texts[i]), g_free), i,
@@ -152,16 +184,25 @@ ColumnSurvey *column_survey_new(Pool *pool, const ColumnMap *map, const TableRea
         has_longitude |= words_match(survey->columns[i].words, "longitude|" WORD("long?"));
     }
     for (Role role = 0; role < ROLE_NONE; role++)
-        lacks_elevation |=
+        survey->level_roles +=
             column_map_coordinates(map, reader, role) == &all_coordinates[AZIMUTH_ALONE];
     for (Sighting *column = survey->columns; column < survey->columns + count; column++) {
         identify(survey, column, has_longitude);
-        if (lacks_elevation && !column_map_ignores_elevation(map) && !column->is_read &&
-            may_be_vertical(column))
+        if (survey->level_roles == 0 || column_map_ignores_elevation(map) || column->is_read)
+            continue;
+        if (may_be_vertical(column))
             g_ptr_array_add(survey->suspects, column);
+        else if (!is_bookkeeping(column))
+            g_ptr_array_add(survey->strangers, column);
     }
     survey->holds_ratings = holds_ratings(survey);
     return survey;
+}
+
+// The option that would work, as the last line of a message.
+static char *what_to_try(const ColumnSurvey *survey) {
+    g_autofree char *columns = column_advice(survey);
+    return g_strconcat(*columns ? "Try --columns " : "Try without --columns", columns, NULL);
 }
 
 static bool check_present(const ColumnSurvey *survey, GError **error) {
@@ -178,7 +219,7 @@ static bool check_present(const ColumnSurvey *survey, GError **error) {
     }
     if (names->len == 0)
         return true;
-    g_autofree char *missing = texts_join(names, " or "), *columns = column_advice(survey);
+    g_autofree char *missing = texts_join(names, " or "), *advice = what_to_try(survey);
     g_autofree char *found = g_strjoinv(", ", (char **)table_reader_columns(survey->reader));
     g_autofree char *rule =
         names->len > 1
@@ -187,8 +228,8 @@ static bool check_present(const ColumnSurvey *survey, GError **error) {
                   "Say which holds it with --columns %s=NAME%s", trial_columns[last].name,
                   last <= FIELD_METHOD ? ", with no NAME if the file has only one" : "");
     return table_reader_fail(survey->reader, NO_FIELD, error,
-                             "there is no column %s among %.400s. %s.\nTry --columns %s", missing,
-                             found, rule, columns);
+                             "there is no column %s among %.400s. %s.\n%s", missing, found, rule,
+                             advice);
 }
 
 static bool check_unit(const ColumnSurvey *survey, int field, GError **error) {
@@ -211,11 +252,11 @@ static bool check_elevation(const ColumnSurvey *survey, Role role, GError **erro
         !(column->axis == AXIS_COLATITUDE ||
           (column->axis == AXIS_POLAR && azimuth->axis == AXIS_LATERAL)))
         return true;
-    g_autofree char *columns = column_advice(survey);
+    g_autofree char *advice = what_to_try(survey);
     return table_reader_fail(survey->reader, column->field, error,
                              "by its heading it holds %s, which are not elevations. If the heading "
-                             "is wrong, change it.\nTry --columns %s",
-                             column->axis == AXIS_POLAR ? "polar angles" : "colatitudes", columns);
+                             "is wrong, change it.\n%s",
+                             column->axis == AXIS_POLAR ? "polar angles" : "colatitudes", advice);
 }
 
 bool column_survey_check_header(const ColumnSurvey *survey, GError **error) {
@@ -228,7 +269,21 @@ bool column_survey_check_header(const ColumnSurvey *survey, GError **error) {
            check_elevation(survey, ROLE_RESPONSE, error);
 }
 
-bool column_survey_check_row(const ColumnSurvey *survey, GError **error) {
+// Headings in another language tell nothing, so the values have to.
+static void watch_strangers(ColumnSurvey *survey) {
+    for (guint i = survey->strangers->len; i-- > 0;) {
+        Sighting *column = survey->strangers->pdata[i];
+        const char *cell = table_reader_cell(survey->reader, column->index);
+        WrittenNumber number;
+        if (!number_scan(cell, &number) || (number.value >= 0 && number.value < 10))
+            continue;
+        column->has_angles = fabs(number.value) <= 360;
+        g_ptr_array_remove_index_fast(survey->strangers, i);
+    }
+}
+
+bool column_survey_check_row(ColumnSurvey *survey, GError **error) {
+    watch_strangers(survey);
     for (size_t i = 0; i < survey->suspects->len; i++) {
         const Sighting *column = survey->suspects->pdata[i];
         const char *cell = table_reader_cell(survey->reader, column->index);
@@ -236,17 +291,16 @@ bool column_survey_check_row(const ColumnSurvey *survey, GError **error) {
         if (!number_scan(cell, &number) ||
             number.value == (column->axis == AXIS_COLATITUDE ? 90 : 0))
             continue;
-        g_autofree char *columns = column_advice(survey),
-                        *item = g_strconcat("=", column->heading->name, NULL);
+        g_autofree char *columns = column_advice(survey), *items = g_strconcat(columns, ",", NULL),
+                        *item = g_strconcat("=", column->heading->name, ",", NULL);
         return table_reader_fail(
             survey->reader, NO_FIELD, error,
             "the column %s looks like elevations, and its %s would be scored as 0. Say which "
             "columns hold them, as in --columns %s\n" AZIMUTH_ALONE_ADVICE,
             column->heading->text, cell,
-            strstr(columns, item) ? columns
-                                  : "target_elevation_deg=NAME,response_elevation_deg=NAME\n"
-                                    "For angles from straight above, write colatitude in place of "
-                                    "elevation.");
+            strstr(items, item)
+                ? columns
+                : "target_elevation_deg=NAME,response_elevation_deg=NAME\n" OTHER_ANGLES_ADVICE);
     }
     return true;
 }
@@ -254,12 +308,15 @@ bool column_survey_check_row(const ColumnSurvey *survey, GError **error) {
 char *column_survey_unread_pairs(const ColumnSurvey *survey) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     bool has_role[ROLE_COUNT] = {false};
+    size_t with_angles = 0;
     for (const Sighting *at = survey->columns; at < survey->columns + survey->count; at++) {
-        if (!at->is_read && (at->role != ROLE_NONE || at->axis != AXIS_NONE)) {
+        bool is_telling = !at->is_read && (at->role != ROLE_NONE || at->axis != AXIS_NONE);
+        if (is_telling || at->has_angles)
             g_ptr_array_add(names, at->heading->text);
-            // Beside response_elevation, a plain elevation is the target's.
-            has_role[at->role == ROLE_RESPONSE] = true;
-        }
+        has_role[at->role == ROLE_RESPONSE] |= is_telling;
+        with_angles += at->has_angles;
     }
-    return has_role[ROLE_TARGET] && has_role[ROLE_RESPONSE] ? texts_join(names, ", ") : NULL;
+    bool has_pair = (has_role[ROLE_TARGET] && has_role[ROLE_RESPONSE]) ||
+                    with_angles >= MAX(survey->level_roles, 1);
+    return has_pair ? texts_join(names, ", ") : NULL;
 }

@@ -172,7 +172,7 @@ static bool read_file(Import *import, const char *path, const char *listener, GE
     if (!table)
         return false;
     g_autoptr(Pool) pool = pool_new();
-    const ColumnSurvey *survey = column_survey_new(pool, import->map, table, path);
+    ColumnSurvey *survey = column_survey_new(pool, import->map, table, path);
     if (!column_survey_check_header(survey, error))
         return false;
     const TrialSet *trials = import->results->trials;
@@ -194,7 +194,7 @@ static bool read_file(Import *import, const char *path, const char *listener, GE
     g_autofree char *unread = is_export ? NULL : column_survey_unread_pairs(survey);
     if (unread)
         results_add_fact(import->results, FACT_READING,
-                         "These columns of targets and responses were not read: %s.", unread);
+                         "What may be targets and responses was not read: %s.", unread);
     import->is_export = is_export && !import->has_several_files;
     return true;
 }

@@ -20,9 +20,8 @@ static double scale_of(const TrialReading *reading, int field) {
     return in_radians ? to_degrees(1) : 1;
 }
 
-TrialReading trial_reading_start(TableReader *table, const ColumnMap *map,
-                                 const ColumnSurvey *survey, const TrialFileOptions *options,
-                                 const char *listener) {
+TrialReading trial_reading_start(TableReader *table, const ColumnMap *map, ColumnSurvey *survey,
+                                 const TrialFileOptions *options, const char *listener) {
     TrialReading reading = {
         .table = table,
         .survey = survey,
@@ -66,8 +65,7 @@ static bool wrap_elevation(TrialReading *reading, int field, double *angle_deg, 
         return table_reader_fail(
             reading->table, field, error,
             "%g° is not between -90° and 90°. Leave a missing value empty. If these are not "
-            "elevations, give them to --columns as target_colatitude_deg or target_polar_deg, and "
-            "the same for the response",
+            "elevations, say with --columns what they are.\n" OTHER_ANGLES_ADVICE,
             *angle_deg);
     reading->wrapped_elevation = true;
     *angle_deg = azimuth_wrap(*angle_deg);

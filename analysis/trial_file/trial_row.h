@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     TableReader *table;
-    const ColumnSurvey *survey;
+    ColumnSurvey *survey;
     const TrialFileOptions *options;
     const char *listener;   // of a file that has no column for the participant
     bool ignores_elevation; // on request
@@ -25,9 +25,8 @@ typedef struct {
 } TrialReading;
 
 // The header must have passed the survey's check.
-TrialReading trial_reading_start(TableReader *table, const ColumnMap *map,
-                                 const ColumnSurvey *survey, const TrialFileOptions *options,
-                                 const char *listener);
+TrialReading trial_reading_start(TableReader *table, const ColumnMap *map, ColumnSurvey *survey,
+                                 const TrialFileOptions *options, const char *listener);
 
 // Reads the table's current row. The trial's names last until the next row. A row with neither
 // target nor response is no trial, and gets a target of NaN.

@@ -40,6 +40,8 @@ static const char *score_as_advised(const char *options) {
         g_autoptr(Outcome) outcome = earshot("score trials.csv %s", next);
         const char *advice = g_strrstr(outcome->err, "Try --columns ");
         advice = advice ? advice : strstr(outcome->err, "as in --columns ");
+        if (strstr(outcome->err, "Try without --columns"))
+            *next = '\0';
         if (advice) {
             g_free(next);
             next = g_strndup(strchr(advice, '-'), strcspn(strchr(advice, '-'), "\n"));
@@ -83,6 +85,15 @@ static void other_coordinates_give_one_result(void) {
         {"AE", "TargetYaw,TargetPitch,ResponseYaw,ResponsePitch", ""},
         {"aw", "target_azi,target_elv,response_azi,response_elv", ""},
         {"ae", "stim_lon,stim_lat,resp_lon,resp_lat", ""},
+        {"ae", "AZ,EL,AZ_resp,EL_resp", ""},
+        {"ae", "AZ,EL,AZ_resp,EL_resp", "--columns target=az,response=az_resp"},
+        {"ae", "target_az,target_el,az,el", ""},
+        {"ae", "yaw,pitch,answer yaw,answer pitch", ""},
+        {"ac", "stim_phi,stim_theta,phi,theta", ""},
+        {"ae", "target,target_elevation,response,response_elevation", "--columns target_x=east"},
+        {"lp", "target,up_1,response,up_2", "--columns target_polar=up_1,response_polar=up_2"},
+        {"lp", "target,target_elevation,response,response_elevation",
+         "--columns target_polar=target_elevation,response_polar=response_elevation"},
         {"lp", "lat_target,pol_target,lat_response,pol_response", ""},
         {"lp", "lat_target,pol_target,lat_response,pol_response",
          "--columns target=lat_target,response=lat_response"},
@@ -136,8 +147,19 @@ static void no_pair_of_columns_is_passed_over_unnamed(void) {
     assert_contains(earshot_ok("score trials.csv --columns "
                                "participant=,method=,target=reiz_winkel,response=antwort_winkel"),
                     "not read: Reiz Höhe, Antwort Höhe.");
+    write_text("trials.csv",
+               HEADER ",Durchgang,Sollhöhe,Isthöhe\nA,m,45,50,1,0,0\nA,m,9,9,2,40,-5\n");
+    assert_contains(earshot_ok("score trials.csv"), "not read: Sollhöhe, Isthöhe.");
+    write_text("trials.csv", HEADER ",Höhe,response_elevation\nA,m,45,50,30,20\n");
+    assert_contains(earshot_ok("score trials.csv"), "not read: Höhe.");
+    write_text("trials.csv",
+               HEADER ",trial,age,level_db,room,id,source_id\nA,m,45,50,30,25,65,12,1,2\n");
+    g_assert_null(strstr(earshot_ok("score trials.csv"), "not read"));
     write_text("trials.csv", HEADER ",head_pitch,response_key,start\nA,m,45,50,3,j,2\n");
     g_assert_null(strstr(earshot_ok("score trials.csv"), "not read"));
+
+    write_text("trials.csv", HEADER ",target_elevation,response_elevation\nA,m,45,50,180,170\n");
+    earshot_refuses(1, "target_lateral_deg", "score trials.csv");
 
     // Angles from 0° to 90° could be elevations or colatitudes, so neither is advised.
     write_text("trials.csv", HEADER ",target_theta,response_theta\nA,m,45,50,30,80\n");

@@ -372,6 +372,10 @@ char *origin_missing(const Origin *origin, const HrtfRequest *request) {
     return origin->files && kind->missing ? kind->missing(origin, request) : NULL;
 }
 
+bool origin_is_shared(const Origin *origin) {
+    return kind_of(origin->condition)->hrtfs == shared_hrtfs;
+}
+
 bool origin_hrtfs(const Origin *origin, const HrtfRequest *request, Hrtfs *hrtfs, GError **error) {
     return kind_of(origin->condition)->hrtfs(origin, request, hrtfs, error);
 }

@@ -38,7 +38,7 @@ typedef struct {
     const HrirSet *measured;  // stands in for their own SOFA file; may be NULL
     const HrirSet *fitted;    // the result of their fit; before it, NULL gives provisional HRTFs
     size_t chosen_file;       // of those in its folder
-    const struct Plan *other; // whose provisional levels are near enough; or NULL
+    const struct Plan *other; // whose provisional or shared levels will do; or NULL
 } HrtfRequest;
 
 typedef struct {
@@ -60,6 +60,9 @@ void origin_clear(Origin *origin);
 
 // What the participant lacks for it, such as "x14, x15" or "a SOFA file"; NULL if nothing.
 char *origin_missing(const Origin *origin, const HrtfRequest *request);
+
+// Whether its files are the same for everyone.
+bool origin_is_shared(const Origin *origin);
 
 // Safe on several threads.
 bool origin_hrtfs(const Origin *origin, const HrtfRequest *request, Hrtfs *hrtfs, GError **error);

@@ -178,14 +178,25 @@ typedef struct {
     Plan *plan;
 } Planning;
 
+static Stimuli levels_of(const Stimuli *stimuli) {
+    Stimuli levels = {.gain_db = stimuli->gain_db,
+                      .peak_dbfs = stimuli->peak_dbfs,
+                      .highest_level_dbfs = stimuli->highest_level_dbfs,
+                      .mean_level_dbfs = stimuli->mean_level_dbfs};
+    memcpy(levels.offsets_db, stimuli->offsets_db, sizeof levels.offsets_db);
+    return levels;
+}
+
 static bool plan_condition(size_t index, void *context, GError **error) {
     const Planning *planning = context;
     Stimuli *stimuli = &planning->plan->conditions[index];
     if (!planning->plan->group->hears[index])
         return true;
     const Plan *other = planning->request->other;
-    if (other && other->group->hears[index] && !other->conditions[index].hrirs) {
-        *stimuli = other->conditions[index];
+    if (other && other->group->hears[index] &&
+        (!other->conditions[index].hrirs ||
+         origin_is_shared(&planning->materials->origins[index]))) {
+        *stimuli = levels_of(&other->conditions[index]);
         return true;
     }
     if (!stimuli_make(planning->materials, index, planning->request, planning->equaliser, stimuli,

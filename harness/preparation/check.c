@@ -31,7 +31,7 @@ typedef struct {
     const Materials *materials;
     Calibration calibration;
     Verdict *verdicts;
-    const Plan *first; // of the first participant, whose provisional levels serve all; or NULL
+    const Plan *first; // whose provisional and shared levels serve all; or NULL
 } Inspection;
 
 static Verdict verdict_from_store(Store *store, const Participant *participant) {

@@ -133,7 +133,8 @@ static bool take_fit(Study *study, const PersonalFit *request, PersonalFitOutcom
         RunOptions options = {.device = request->device,
                               .channels = request->channels,
                               .ends_early =
-                                  request->compares ? has_nothing_to_compare : has_verdict};
+                                  request->compares ? has_nothing_to_compare : has_verdict,
+                              .is_one_part = !request->compares};
         if (!runner_run(study, LISTENER_ID, &options, &outcome->progress, error))
             return false;
         if (!take_stock(study, request, outcome, error))

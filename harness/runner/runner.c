@@ -48,7 +48,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)
 static Agenda agenda(void *context) {
     Runner *runner = context;
     bool is_cut = runner->options->ends_early && runner->options->ends_early(runner->study);
-    return is_cut ? (Agenda){0} : sitting_agenda(runner->sitting);
+    Agenda next = is_cut ? (Agenda){0} : sitting_agenda(runner->sitting);
+    if (runner->options->is_one_part)
+        next.place.parts = 1;
+    return next;
 }
 
 static Levels levels(void *context) {

@@ -11,6 +11,7 @@ typedef struct {
     const char *trackers[LIMB_COUNT]; // where each sends to, as "[HOST:]PORT"; or NULL
     bool new_version;
     bool (*ends_early)(Study *study); // asked before each trial; may be NULL
+    bool is_one_part; // it will end early with its first part, so no other is announced
     // Asked before a sitting that comes too soon after the last; NULL lets it begin.
     bool (*confirm_early)(const char *id, double hours, double least_hours, GError **error);
 } RunOptions;

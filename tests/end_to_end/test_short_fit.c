@@ -90,6 +90,7 @@ static void one_answer_throughout_keeps_the_unfitted(void) {
     console_wait_for(stopped, "Quit the test?");
     console_type(stopped, "y");
     console_finish(stopped);
+    g_assert_null(strstr(console_transcript(stopped), "Part 1 of"));
     assert_contains(console_messages(stopped), "after 1 of the fit's 4 sounds");
     earshot_ok("estimate same.sofa.unfinished me --method unfitted --out plain.sofa");
 

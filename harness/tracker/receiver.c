@@ -13,7 +13,6 @@
 #define OWN_HOST "127.0.0.1"
 
 enum { LARGEST_DATAGRAM = 65536, SETTLING_MS = 1, IDLE_MS = 50 };
-static const double SENDER_GONE_S = 2;
 
 struct Receiver {
     Tracker *tracker;
@@ -22,20 +21,8 @@ struct Receiver {
     GThread *thread;
     atomic_bool closing, has_heard;
 
-    bool is_exposed; // to other computers
-    struct sockaddr_in sender;
-    double sender_heard_s; // 0 until there is one
-    bool sender_keeps_port;
+    in_addr_t sender; // the computer that sent the first pose; INADDR_ANY until then
 };
-
-// A sender that is started again comes from another port, and some take a new one each time.
-static bool is_welcome(const Receiver *receiver, const struct sockaddr_in *from, double now_s) {
-    if (!receiver->is_exposed || receiver->sender_heard_s == 0)
-        return true;
-    return from->sin_addr.s_addr == receiver->sender.sin_addr.s_addr &&
-           (from->sin_port == receiver->sender.sin_port || !receiver->sender_keeps_port ||
-            now_s - receiver->sender_heard_s > SENDER_GONE_S);
-}
 
 static double clock_s(void) {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
@@ -45,15 +32,11 @@ static void receive_one(Receiver *receiver, char *datagram) {
     struct sockaddr_in from = {0};
     ssize_t size = recvfrom(receiver->socket, datagram, LARGEST_DATAGRAM, MSG_DONTWAIT,
                             (struct sockaddr *)&from, &(socklen_t){sizeof from});
-    double now_s = clock_s();
-    if (size < 0 || !is_welcome(receiver, &from, now_s))
+    if (size < 0 || (receiver->sender != INADDR_ANY && from.sin_addr.s_addr != receiver->sender))
         return;
     receiver->has_heard = true;
-    if (!tracker_take(receiver->tracker, datagram, size, now_s))
-        return;
-    receiver->sender_keeps_port = from.sin_port == receiver->sender.sin_port;
-    receiver->sender = from;
-    receiver->sender_heard_s = now_s;
+    if (tracker_take(receiver->tracker, datagram, size, ntohs(from.sin_port), clock_s()))
+        receiver->sender = from.sin_addr.s_addr;
 }
 
 static void *receive(void *context) {
@@ -106,7 +89,6 @@ Receiver *receiver_open(const char *place, GError **error) {
     g_autoptr(Receiver) receiver = g_new0(Receiver, 1);
     receiver->tracker = tracker_new();
     receiver->place = g_strdup_printf("%s:%d", host, ntohs(address.sin_port));
-    receiver->is_exposed = strcmp(host, OWN_HOST) != 0;
     receiver->socket = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     if (receiver->socket < 0 ||
         bind(receiver->socket, (struct sockaddr *)&address, sizeof address) != 0) {

@@ -7,8 +7,8 @@
 
 typedef struct Receiver Receiver;
 
-// Takes "[HOST:]PORT", where HOST is an address of this computer, and by default 127.0.0.1. On any
-// other it keeps to the first sender of a pose.
+// Takes "[HOST:]PORT", where HOST is an address of this computer, and by default 127.0.0.1. It
+// keeps to the first computer that sends a pose.
 Receiver *receiver_open(const char *place, GError **error);
 void receiver_close(Receiver *receiver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Receiver, receiver_close)

@@ -10,7 +10,14 @@ static const double JUMP_DEG = 45, JUMP_DEG_PER_S = 1000;
 static const double STILL_DEG = 2;
 // A flood is thinned to this.
 static const double SHORTEST_STEP_S = 0.0015;
-enum { MOST_POSES = 1200000, STEADY_REPEATS = 20 };
+enum { MOST_POSES = 1200000, STEADY_REPEATS = 20, STEADY_RETURNS = 3 };
+
+// Where one of a stream's values comes from.
+typedef struct {
+    int port, port_before;
+    int returns; // in a row, to either of these
+    double heard_s;
+} Sender;
 
 // All that comes in one form, under one address.
 typedef struct {
@@ -19,6 +26,7 @@ typedef struct {
     unsigned waiting; // a bit for each value that has come since the last pose
     double changed_s[READING_VALUES];
     int repeats; // of a value that had not changed, too late to be a datagram's double
+    Sender senders[READING_VALUES];
 } Stream;
 
 struct Tracker {
@@ -155,6 +163,18 @@ static void finish_pose(Tracker *tracker, Stream *stream) {
         take_pose(tracker, &stream->reading, stream->heard_s);
 }
 
+// Two programs' poses must never be mixed, so the first that keeps its port shuts out the other.
+// But some take a new port for each datagram, and any does when it is started again.
+static bool is_welcome(Sender *sender, int port, double now_s) {
+    if (port != sender->port && sender->returns == STEADY_RETURNS &&
+        now_s - sender->heard_s <= RESTART_S)
+        return false;
+    bool is_known = port == sender->port || port == sender->port_before;
+    *sender = (Sender){port, sender->port, is_known ? MIN(sender->returns + 1, STEADY_RETURNS) : 0,
+                       now_s};
+    return true;
+}
+
 static void add_values(Tracker *tracker, Stream *stream, const Reading *reading, double now_s) {
     int count = form_value_count(reading->form);
     for (int i = 0; i < count; i++) {
@@ -177,6 +197,7 @@ static void add_values(Tracker *tracker, Stream *stream, const Reading *reading,
 
 typedef struct {
     Tracker *tracker;
+    int port;
     double now_s;
     bool held_pose;
 } Arrival;
@@ -198,13 +219,17 @@ static void take_reading(void *context, const Reading *reading) {
         for (int i = 0; i < READING_VALUES; i++)
             stream->reading.values[i] = NAN;
     }
+    for (int i = 0; i < form_value_count(reading->form); i++)
+        if (!isnan(reading->values[i]) &&
+            !is_welcome(&stream->senders[i], arrival->port, arrival->now_s))
+            return;
     arrival->held_pose = true;
     add_values(tracker, stream, reading, arrival->now_s);
 }
 
-bool tracker_take(Tracker *tracker, const void *datagram, size_t size, double now_s) {
+bool tracker_take(Tracker *tracker, const void *datagram, size_t size, int port, double now_s) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tracker->mutex);
-    Arrival arrival = {tracker, now_s, false};
+    Arrival arrival = {tracker, port, now_s, false};
     datagram_read(datagram, size, take_reading, &arrival);
     return arrival.held_pose;
 }

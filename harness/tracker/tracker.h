@@ -10,8 +10,8 @@ Tracker *tracker_new(void);
 void tracker_free(Tracker *tracker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tracker, tracker_free)
 
-// True if it held a pose, or part of one.
-bool tracker_take(Tracker *tracker, const void *datagram, size_t size, double now_s);
+// True if it held a pose, or part of one. `port` is the sender's, and tells programs apart.
+bool tracker_take(Tracker *tracker, const void *datagram, size_t size, int port, double now_s);
 
 // A sender may split a pose over messages and leave out what has not changed. Such a pose counts
 // once this is called a few milliseconds later. True while one is waiting for that.

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Tracker) tracker = tracker_new();
-    tracker_take(tracker, data, size, 1);
+    tracker_take(tracker, data, size, 0, 1);
     tracker_settle(tracker, 1.1);
     Reading reading = tracker_state(tracker, 1.1).reading;
     Axes axes = {form_value_count(reading.form) == 4 ? UNIT_QUATERNION : UNIT_DEGREES,

@@ -25,7 +25,7 @@ static void pass(double duration_s) {
                 sender_datagrams(&lab.senders[limb], lab.poses[limb], lab.last[limb]);
             for (size_t i = 0; i < sent->len; i++)
                 tracker_take(tracker, g_bytes_get_data(sent->pdata[i], NULL),
-                             g_bytes_get_size(sent->pdata[i]), lab.rehearsal->now_s);
+                             g_bytes_get_size(sent->pdata[i]), 0, lab.rehearsal->now_s);
             tracker_settle(tracker, lab.rehearsal->now_s + 0.005);
         }
         pass_time(lab.rehearsal, 0.01);

@@ -31,7 +31,7 @@ static TrackerState send_pose(Rig *rig, PoseAngles head, double after_s) {
     for (size_t i = 0; i < datagrams->len; i++)
         for (int copy = 0; copy <= rig->doubles; copy++)
             tracker_take(rig->tracker, g_bytes_get_data(datagrams->pdata[i], NULL),
-                         g_bytes_get_size(datagrams->pdata[i]), rig->now_s);
+                         g_bytes_get_size(datagrams->pdata[i]), 0, rig->now_s);
     tracker_settle(rig->tracker, rig->now_s + 0.004);
     return tracker_state(rig->tracker, rig->now_s);
 }
@@ -200,16 +200,16 @@ static void rubbish_and_floods_do_no_harm(void) {
             sender_datagrams(sender, (PoseAngles){NAN, NAN, NAN}, (float[4]){0});
         for (size_t size = 0; size < g_bytes_get_size(whole->pdata[0]); size++) {
             g_autofree char *cut = g_memdup2(g_bytes_get_data(whole->pdata[0], NULL), size);
-            g_assert_false(tracker_take(rig.tracker, cut, size, rig.now_s));
+            g_assert_false(tracker_take(rig.tracker, cut, size, 0, rig.now_s));
         }
         g_assert_true(sender->wire == WIRE_INTEGERS ||
                       !tracker_take(rig.tracker, g_bytes_get_data(unreal->pdata[0], NULL),
-                                    g_bytes_get_size(unreal->pdata[0]), rig.now_s));
+                                    g_bytes_get_size(unreal->pdata[0]), 0, rig.now_s));
         for (int i = 0; i < 500; i++) {
             uint64_t noise[6];
             for (int k = 0; k < 6; k++)
                 noise[k] = random_bits(&random);
-            g_assert_false(tracker_take(rig.tracker, noise, sizeof noise, rig.now_s));
+            g_assert_false(tracker_take(rig.tracker, noise, sizeof noise, 0, rig.now_s));
         }
         double from_s = rig.now_s;
         for (int i = 1; i <= 1000; i++)
@@ -250,33 +250,63 @@ static int socket_on(const char *host) {
     return result;
 }
 
-static void send_yaw(int from, int port, double yaw_deg) {
-    struct sockaddr_in to = {AF_INET, htons((uint16_t)port), .sin_addr = {inet_addr("127.0.0.2")}};
+static int port_of(int socket) {
+    struct sockaddr_in own = {0};
+    getsockname(socket, (struct sockaddr *)&own, &(socklen_t){sizeof own});
+    return ntohs(own.sin_port);
+}
+
+static void send_yaw(int from, const char *host, int port, double yaw_deg) {
+    struct sockaddr_in to = {AF_INET, htons((uint16_t)port), .sin_addr = {inet_addr(host)}};
     double numbers[6] = {[3] = yaw_deg};
     g_assert_cmpint(sendto(from, numbers, sizeof numbers, 0, (struct sockaddr *)&to, sizeof to), >,
                     0);
 }
 
+// Waits for a yaw of at least this, and a moment for what follows it.
+static double settled_yaw(Receiver *receiver, double least_deg) {
+    Tracker *tracker = receiver_tracker(receiver);
+    while (!(tracker_state(tracker, 0).reading.values[0] >= least_deg))
+        g_usleep(1000);
+    g_usleep(20000);
+    return tracker_state(tracker, 0).reading.values[0];
+}
+
+static void two_programs_on_one_port_are_not_mixed(void) {
+    int first = socket_on("127.0.0.1"), second = socket_on("127.0.0.1");
+    int holder = socket_on("127.0.0.1"), port = port_of(holder);
+    close(holder);
+    g_autofree char *place = g_strdup_printf("%d", port);
+    g_autoptr(Receiver) receiver = receiver_open(place, NULL);
+    for (int i = 1; i <= 10; i++) { // some take a new port each time
+        int passing = socket_on("127.0.0.1");
+        send_yaw(passing, "127.0.0.1", port, i);
+        close(passing);
+    }
+    g_assert_cmpfloat(settled_yaw(receiver, 10), ==, 10);
+    for (int i = 1; i <= 10; i++) {
+        send_yaw(first, "127.0.0.1", port, 10 + i);
+        send_yaw(second, "127.0.0.1", port, 0);
+    }
+    send_yaw(first, "127.0.0.1", port, 30);
+    send_yaw(second, "127.0.0.1", port, 40);
+    g_assert_cmpfloat(settled_yaw(receiver, 30), ==, 30);
+    close(first);
+    close(second);
+}
+
 static void a_named_address_keeps_to_its_first_sender(void) {
     int first = socket_on("127.0.0.3"), second = socket_on("127.0.0.4");
-    struct sockaddr_in own = {0};
-    getsockname(first, (struct sockaddr *)&own, &(socklen_t){sizeof own});
-    int port = ntohs(own.sin_port);
+    int port = port_of(first);
     g_autofree char *place = g_strdup_printf("127.0.0.2:%d", port);
     g_autoptr(Receiver) receiver = receiver_open(place, NULL);
     g_autoptr(GError) error = NULL;
     g_assert_null(receiver_open(place, &error));
     assert_fails_with(error, "choose another port");
 
-    Tracker *tracker = receiver_tracker(receiver);
-    send_yaw(first, port, 1);
-    send_yaw(second, port, 2);
-    send_yaw(first, port, 3);
-    send_yaw(second, port, 4);
-    while (!(tracker_state(tracker, 0).reading.values[0] >= 3))
-        g_usleep(1000);
-    g_usleep(20000);
-    g_assert_cmpfloat(tracker_state(tracker, 0).reading.values[0], ==, 3);
+    for (int i = 1; i <= 4; i++)
+        send_yaw(i % 2 ? first : second, "127.0.0.2", port, i);
+    g_assert_cmpfloat(settled_yaw(receiver, 3), ==, 3);
     close(first);
     close(second);
 }
@@ -309,5 +339,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/tracker/pace", the_pace_is_measured);
     g_test_add_func("/tracker/first-sender", a_named_address_keeps_to_its_first_sender);
     g_test_add_func("/tracker/command", the_command_shows_poses_or_advice);
+    g_test_add_func("/tracker/two-programs", two_programs_on_one_port_are_not_mixed);
     return testing_run();
 }

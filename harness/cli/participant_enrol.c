@@ -88,7 +88,7 @@ static bool enrol_from_call(const Call *call, Study *study, bool overwrite, GErr
 }
 
 static bool fill_in_form(Study *study, const Participant *participant, GError **error) {
-    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
+    g_autoptr(Materials) materials = materials_of_study(study, NULL);
     Person typed = participant->person;
     if (!measurement_form_run(participant->id, materials ? materials->needed : 0,
                               typed.measurements, error))
@@ -109,7 +109,7 @@ static void say_saved(Study *study, const char *id) {
 static bool wants_form(const Call *call, Study *study) {
     if (call_text(call, "measurements") || !screen_is_possible())
         return false;
-    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
+    g_autoptr(Materials) materials = materials_of_study(study, NULL);
     return materials && materials->used != 0;
 }
 

@@ -25,6 +25,7 @@ static void keep_fault(Materials *materials, GError **fault) {
 typedef struct {
     const Model *const *replacements;
     const GPtrArray *versions; // whose models stay in use; may be NULL
+    const char *folder;        // of the study that has those
     bool is_bound;             // to those, whatever the protocol's files now hold
 } ModelChoice;
 
@@ -54,8 +55,9 @@ static const Model *open_model(Materials *materials, const ModelChoice *choice,
     const UsedFile *recorded = recorded_model(choice, method);
     bool keeps_recorded = recorded && strcmp(recorded->name, name) == 0 &&
                           (choice->is_bound || !path || !g_file_test(path, G_FILE_TEST_EXISTS));
-    Model *model =
-        keeps_recorded && recorded->sha256 ? study_find_model(folder, recorded->sha256) : NULL;
+    Model *model = keeps_recorded && recorded->sha256
+                       ? study_find_model(choice->folder, recorded->sha256)
+                       : NULL;
     model = model ? model : model_open_for(method, path, error);
     if (!model)
         return NULL;
@@ -178,14 +180,20 @@ static void follow_version(Materials *materials, Study *study, const Version *ve
                                                  protocol_source(materials->protocol, i));
 }
 
-Materials *materials_of_study(Study *study, const Model *const *replacements, GError **error) {
+Materials *materials_of_study(Study *study, GError **error) {
+    return materials_of_copy(study, study, NULL, error);
+}
+
+Materials *materials_of_copy(Study *study, Study *original, const Model *const *replacements,
+                             GError **error) {
     const Protocol *protocol = study_protocol(study, error);
     if (!protocol)
         return NULL;
-    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study));
+    g_autoptr(GPtrArray) versions = store_load_versions(study_store(study)),
+                         originals = store_load_versions(study_store(original));
     g_autoptr(Materials) materials =
         open_with(protocol, study_protocol_text(study), study_folder(study),
-                  &(ModelChoice){replacements, versions, false});
+                  &(ModelChoice){replacements, originals, study_folder(original), false});
     int number;
     if (!match_version(study, protocol, materials->version, true, &number, error))
         return NULL;
@@ -201,8 +209,8 @@ Materials *materials_of_version(Study *study, const Protocol *protocol, int numb
     const Version *version = versions_find(versions, number);
     if (version)
         g_ptr_array_add(only, (void *)version);
-    Materials *materials =
-        open_with(protocol, "", study_folder(study), &(ModelChoice){NULL, only, true});
+    Materials *materials = open_with(protocol, "", study_folder(study),
+                                     &(ModelChoice){NULL, only, study_folder(study), true});
     if (version) {
         follow_version(materials, study, version);
         version_list_file_changes(version, materials->version, materials->faults);

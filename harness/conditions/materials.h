@@ -30,9 +30,13 @@ void materials_free(Materials *materials);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Materials, materials_free)
 
 // The same for what protocol.ini names now; NULL if it cannot be parsed. A shipped model that
-// people have answered with stays in use. `replacements` is NULL, or a NULL-ended list of models
-// that come before all others.
-Materials *materials_of_study(Study *study, const Model *const *replacements, GError **error);
+// people have answered with stays in use.
+Materials *materials_of_study(Study *study, GError **error);
+
+// The same with the models that the study's original keeps. `replacements` is NULL, or a NULL-ended
+// list of models that come before all others.
+Materials *materials_of_copy(Study *study, Study *original, const Model *const *replacements,
+                             GError **error);
 
 // The same for a stored version, whose protocol is given. A file that has changed is a fault.
 Materials *materials_of_version(Study *study, const Protocol *protocol, int number);

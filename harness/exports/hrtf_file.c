@@ -19,7 +19,7 @@ static const Method *find_estimator(const char *name, GError **error) {
 
 // The model that the study uses for the method, else the shipped one.
 static Model *open_study_model(Study *study, const Method *method, GError **error) {
-    g_autoptr(Materials) materials = materials_of_study(study, NULL, error);
+    g_autoptr(Materials) materials = materials_of_study(study, error);
     if (!materials)
         return NULL;
     gssize index = protocol_find_condition(materials->protocol, method->name);

@@ -46,7 +46,7 @@ Playback *playback_preview(Study *study, const Participant *participant, GError 
     if (has_answers)
         return playback_load(study, participant->id, error);
 
-    g_autoptr(Materials) materials = materials_of_study(study, NULL, error);
+    g_autoptr(Materials) materials = materials_of_study(study, error);
     Plan *plan = materials && materials_load(materials, error)
                      ? plan_make(study, materials, (HrtfRequest){.participant = participant}, error)
                      : NULL;
@@ -93,7 +93,7 @@ bool playback_add_fields(Playback *playback, Study *study, const Participant *pa
             if (!materials)
                 materials = playback->version
                                 ? materials_of_version(study, playback->protocol, playback->version)
-                                : materials_of_study(study, NULL, error);
+                                : materials_of_study(study, error);
             if (!materials || !materials_load(materials, error) ||
                 !remake_with_field(materials, i, (HrtfRequest){participant, .fitted = fit.hrirs},
                                    playback->plan, error))

@@ -152,7 +152,7 @@ static double sound_length_s(const Materials *materials) {
 }
 
 Findings *study_check(Study *study, CheckDetail detail, GError **error) {
-    g_autoptr(Materials) materials = materials_of_study(study, NULL, error);
+    g_autoptr(Materials) materials = materials_of_study(study, error);
     g_autoptr(GPtrArray) participants = materials ? study_participants(study, error) : NULL;
     if (!participants)
         return NULL;
@@ -184,7 +184,7 @@ void findings_free(Findings *findings) {
 }
 
 GPtrArray *study_enrolment_remarks(Study *study, const Enrolment *enrolments, size_t count) {
-    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
+    g_autoptr(Materials) materials = materials_of_study(study, NULL);
     g_autoptr(Pool) pool = pool_new();
     g_autoptr(GArray) remarks = remarks_new();
     for (size_t i = 0; materials && i < count; i++) {

@@ -143,7 +143,7 @@ Table *status_table(Study *study, GError **error) {
         {"last_answer_utc", NULL, COLUMN_TEXT, 0, "When they last answered, in UTC."},
         {"group", NULL, COLUMN_TEXT, 0, "The participant's group."},
     };
-    g_autoptr(Materials) materials = materials_of_study(study, NULL, NULL);
+    g_autoptr(Materials) materials = materials_of_study(study, NULL);
     g_autoptr(GHashTable) protocols =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)protocol_free);
     store_begin(study_store(study));

@@ -164,8 +164,8 @@ static bool begin_fold(Turns *turns, GError **error) {
         g_ptr_array_add(models, pool_keep(turns->fold, model, model_free));
     }
     g_ptr_array_add(models, NULL);
-    turns->materials =
-        materials_of_study(turns->draft.study, (const Model *const *)models->pdata, error);
+    turns->materials = materials_of_copy(turns->draft.study, turns->simulation->original,
+                                         (const Model *const *)models->pdata, error);
     pool_keep(turns->fold, turns->materials, materials_free);
     for (Model **model = (Model **)models->pdata; turns->materials && *model; model++)
         describe_folds(turns, *model);

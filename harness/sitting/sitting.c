@@ -55,7 +55,7 @@ Sitting *sitting_open(Study *study, const char *id, const SittingOptions *option
     sitting->lock = participant_lock(study, id, error);
     if (!sitting->lock || !check_may_sit(sitting, error))
         return NULL;
-    sitting->own_materials = options->materials ? NULL : materials_of_study(study, NULL, error);
+    sitting->own_materials = options->materials ? NULL : materials_of_study(study, error);
     sitting->materials = options->materials ? options->materials : sitting->own_materials;
     int version = sitting->materials
                       ? plan_settle(study, sitting->materials, sitting->participant, options, error)

@@ -43,8 +43,9 @@ static void a_study_outlives_its_shipped_model(void) {
     outcome_free(shell("sed -i '/other.model/d' kept/protocol.ini; rm kept/other.model"));
     answer_one("kept", "P2");
     g_assert_cmpstr(query("kept", "SELECT count(DISTINCT origin_sha256) FROM conditions"), ==, "1");
-    g_autoptr(Outcome) copy = shell("cmp other.model kept/models/*");
-    g_assert_cmpint(copy->status, ==, 0);
+    shell_ok("cmp other.model kept/models/*");
+    earshot_ok("simulate kept --sofa " KEMAR " --out pilot");
+    shell_ok("cmp other.model pilot/models/*");
 }
 
 static void any_file_with_the_hash_will_do(void) {

@@ -196,8 +196,10 @@ static Slices *phases_of(const TrialSet *trials) {
 
 void table_note_flat_phases(Table *table, const Results *results) {
     g_autoptr(Slices) phases = phases_of(results->trials);
+    if (!phases)
+        return;
     g_autoptr(GPtrArray) names = texts_new();
-    for (size_t i = 0; phases && i < phases->count; i++)
+    for (size_t i = 0; i < phases->count; i++)
         if (!phases->items[i].has_elevation)
             g_ptr_array_add(names, slice_title(phases, &phases->items[i].key, results));
     g_autofree char *list = texts_join(names, ", ");

@@ -61,6 +61,8 @@ void shaper_init(Shaper *shaper, const Contour *shapes, float least_ild_db) {
             patterns[kind] = pattern_of(&shapes[shape], bands_auditory(), (PatternKind)kind);
         patterns[DISTANCE] = (Pattern){0};
         patterns[DISTANCE].db[shape] = 1;
+        for (size_t i = 0; i < BOUNDS; i++)
+            shaper->squared_lengths[shape][i] = pattern_dot(&patterns[i], &patterns[i]);
     }
 }
 
@@ -78,7 +80,7 @@ static void sweep(const Shaper *shaper, const float *weights, Bound *bounds) {
         float slope = weights[shape], curvature = 0;
         for (size_t i = 0; i < BOUNDS; i++) {
             slope -= bounds[i].price * pattern_dot(&patterns[i], &bounds[i].now);
-            curvature += bounds[i].price * pattern_dot(&patterns[i], &patterns[i]);
+            curvature += bounds[i].price * shaper->squared_lengths[shape][i];
         }
         for (size_t i = 0; i < BOUNDS; i++)
             pattern_add(&bounds[i].now, slope / curvature, &patterns[i]);

@@ -46,7 +46,8 @@ enum { BOUNDS = CONTRASTS + 1 }; // the last is the distance from the mean
 typedef struct {
     Contour shapes[SHAPES]; // at right angles to each other, with a level of 0 dB
     Pattern patterns[SHAPES][BOUNDS];
-    float least_ild_db; // by which the near ear stays the louder
+    float squared_lengths[SHAPES][BOUNDS]; // of those patterns
+    float least_ild_db;                    // by which the near ear stays the louder
 } Shaper;
 
 void shaper_init(Shaper *shaper, const Contour *shapes, float least_ild_db);

@@ -24,11 +24,13 @@ if(EARSHOT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 if(EARSHOT_SANITIZE OR EARSHOT_FUZZ)
-  add_compile_options(-g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  # At a fixed address, the sanitizers' tables need no relocating at each of the tests' starts.
+  add_compile_options(-g1 -fno-pie -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-no-pie -fsanitize=address,undefined)
   add_compile_definitions($<$<C_COMPILER_ID:Clang>:__SANITIZE_ADDRESS__>) # as GCC does itself
   if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 15)
     add_library(fork_guard STATIC tests/fork_guard.c)
-    link_libraries(fork_guard -static-libasan -static-libubsan -Wl,--undefined=guard_forks)
+    link_libraries(fork_guard -static-libasan -static-libubsan -Wl,--undefined=guard_forks
+      -Wl,--wrap=_ZN11__sanitizer13StackDepotPutENS_10StackTraceE)
   endif()
 endif()

@@ -121,7 +121,7 @@ static void draw_key(Canvas *canvas, Point at, bool has_chance) {
 
 static Canvas *draw_strips(const Drawing *drawing, const Strip *strips, size_t count) {
     const Panels *panels = drawing->panels;
-    size_t per_row = drawing->spans_page ? MIN(count, MAIN_SCORE_COUNT) : 1;
+    size_t per_row = drawing->spans_page ? CLAMP(count, 1, MAIN_SCORE_COUNT) : 1;
     TextSize names = texts_size(name_style(panels), panels->titles);
     double left = names.width + 5, gap = 11;
     double row_height = count / per_row > MAIN_SCORE_COUNT ? 14 : 20; // six rows must fit a page
